@@ -1,0 +1,34 @@
+//===- Modifiers.td - Groups that several chapters use --------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+def UnsignedType : Group<".u16 .u32 .u64">;
+def SignedType : Group<".s16 .s32 .s64">;
+def IntType : Group<"UnsignedType SignedType">;
+def Int32Type : Group<".u32 .s32">;
+def Int64Type : Group<".u64 .s64">;
+def BitType : Group<".b16 .b32 .b64">;
+def ByteType : Group<".b8 .u8 .s8">;
+def HalfType : Group<".f16 .f16x2">;
+def BrainType : Group<".bf16 .bf16x2">;
+def AddressType : Group<".u32 .u64">;
+
+def Rounding : Group<".rn .rz .rm .rp">;
+def IntRounding : Group<".rni .rzi .rmi .rpi">;
+def BoolOperation : Group<".and .or .xor">;
+def Equality : Group<".eq .ne">;
+def Comparison : Group<"Equality .lt .le .gt .ge">;
+
+def Scope : Group<".cta .cluster .gpu .sys", [Needs<".cluster", "7.8 sm_90">]>;
+def SharedCta
+    : Group<".shared .shared::cta", [Needs<".shared::cta", "7.8 sm_30">]>;
+def SharedSpace : Group<"SharedCta .shared::cluster",
+                        [Needs<".shared::cluster", "7.8 sm_90">]>;
+def CtaGroup : Group<".cta_group::1 .cta_group::2">;
+
+def Layout : OrderedGroup<".row .col">;
+
+def DoubleNeedsSm13 : Needs<".f64", "1.0 sm_13">;
