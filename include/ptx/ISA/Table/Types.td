@@ -9,7 +9,7 @@
 /// instructions; its values live in bit-size registers.
 class DataType<string text, int width, string typeKind, bit canDeclare = false> {
   string name = text;
-  int bits = width;
+  int bitWidth = width;
   string kind = typeKind;
   bit declarable = canDeclare;
 }
