@@ -32,3 +32,13 @@ def CtaGroup : Group<".cta_group::1 .cta_group::2">;
 def Layout : OrderedGroup<".row .col">;
 
 def DoubleNeedsSm13 : Needs<".f64", "1.0 sm_13">;
+
+// Selectors that any vector register takes: two names for each component.
+def VectorComponent : Group<".x .y .z .w .r .g .b .a">;
+
+// ptxas ignores these on any instruction that has no use for them.
+def StrayModifier : Group<[{
+  .finite .infinite .number .notanumber .normal .subnormal .acc::f16 .acc::f32
+  .b8x16 .b6x16_p32 .b4x16_p64 .global_address .rank .box_dim .global_dim
+  .global_stride .element_stride .elemtype .interleave_layout .swizzle_mode
+  .swizzle_atomicity .fill_mode}]>;

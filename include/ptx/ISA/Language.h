@@ -1,0 +1,68 @@
+//===- Language.h - Special registers, directives and features ------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_ISA_LANGUAGE_H
+#define PTX_ISA_LANGUAGE_H
+
+#include "ptx/ISA/Modifier.h"
+#include "ptx/ISA/Platform.h"
+
+namespace mlir::ptx::isa {
+
+/// The value of `WARP_SZ`.
+constexpr unsigned warpSize = 32;
+
+struct SpecialRegister {
+  /// Without the `%`.
+  StringLiteral name;
+  DataType type;
+  unsigned lanes;
+  /// Old code may `mov` as few low bits as this; 0 if the size must match.
+  unsigned narrowestRead;
+  /// Two reads by one thread may differ.
+  bool isVolatile;
+  /// If not empty, only kernels that have this directive may read it.
+  StringLiteral directive;
+  Availability availability;
+
+  static ArrayRef<SpecialRegister> all();
+  /// `name` may start with `%`, and has no component.
+  static const SpecialRegister *lookup(StringRef name);
+  unsigned getIndex() const { return this - all().data(); }
+};
+
+/// A directive between a function's parameters and its body.
+struct FunctionDirective {
+  /// Without the dot.
+  StringLiteral name;
+  /// It takes from one to this many arguments, or none if this is 0.
+  unsigned maxArguments;
+  bool onKernels, onFunctions;
+  bool takesIntegers, takesStrings;
+  int64_t minValue, maxValue;
+  bool endsWithSemicolon;
+  /// Directives that may not, or that must, stand on the same function.
+  ArrayRef<StringLiteral> excluded, required;
+  Availability availability;
+
+  static ArrayRef<FunctionDirective> all();
+  static const FunctionDirective *lookup(StringRef name);
+};
+
+MaybeFault checkFeature(Feature feature, const Platform &platform);
+Support getSupport(Feature feature);
+/// The feature in words, as in "'.alias'".
+StringRef getSubject(Feature feature);
+
+/// The members that the initializer of a texture, sampler or surface may set,
+/// and the names that stand for their values.
+ArrayRef<StringLiteral> getHandleFieldNames();
+ArrayRef<StringLiteral> getHandleFieldValues();
+
+} // namespace mlir::ptx::isa
+
+#endif // PTX_ISA_LANGUAGE_H

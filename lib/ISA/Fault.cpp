@@ -1,0 +1,40 @@
+//===- Fault.cpp - Wording of faults --------------------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx/ISA/Fault.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+
+using namespace mlir;
+
+SmallVector<StringRef> ptx::isa::findSimilar(StringRef name,
+                                        ArrayRef<StringRef> candidates) {
+  SmallVector<StringRef> similar;
+  unsigned best = name.size() < 5 ? 1 : 2;
+  for (StringRef candidate : candidates) {
+    unsigned distance = name.edit_distance_insensitive(
+        candidate, /*AllowReplacements=*/true, /*MaxEditDistance=*/2);
+    if (distance > best || llvm::is_contained(similar, candidate))
+      continue;
+    if (distance < best)
+      similar.clear();
+    best = distance;
+    similar.push_back(candidate);
+  }
+  return similar;
+}
+
+std::string ptx::isa::joinAlternatives(ArrayRef<std::string> items) {
+  std::string text;
+  for (auto [index, item] : llvm::enumerate(items)) {
+    if (index > 0)
+      text += index + 1 == items.size() ? " or " : ", ";
+    text += item;
+  }
+  return text;
+}

@@ -1,0 +1,59 @@
+//===- Generator.h - Making probes from the ISA table ---------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_TOOLS_PTX_CONFORMANCE_GENERATOR_H
+#define PTX_TOOLS_PTX_CONFORMANCE_GENERATOR_H
+
+#include "Probe.h"
+
+#include <random>
+
+namespace mlir::ptx::conformance {
+
+class Generator {
+public:
+  /// Each form gives about `chainsPerForm` probes for each kind of test.
+  Generator(unsigned seed, unsigned chainsPerForm, unsigned mutantsPerChain)
+      : seed(seed), chainsPerForm(chainsPerForm),
+        mutantsPerChain(mutantsPerChain) {}
+
+  /// Adds probes for the form, and says whether the table accepts any of them.
+  bool addProbes(const isa::Instruction &instruction, const isa::Form &form,
+                 std::vector<Probe> &probes);
+
+  /// Branches and calls need labels and functions, so other tests cover them.
+  static bool canProbe(const isa::Form &form);
+
+private:
+  std::vector<SmallVector<isa::Modifier>> chooseChains(const isa::Form &form);
+  std::vector<Node> makeOperands(ArrayRef<isa::Operand> operands,
+                                 bool inBrackets);
+  Node makeOperand(const isa::Operand &operand, bool inBrackets);
+  Node makeScalar(const isa::Operand &operand, isa::DataType type, bool plain);
+  Node makeAddress(const isa::Operand &operand);
+  Node makeLiteral(const isa::Operand &operand, isa::DataType type);
+
+  void addBounds(const Probe &probe, const isa::Support &support,
+                 std::vector<Probe> &probes);
+  void mutateModifiers(Probe &probe, const isa::Instruction &instruction);
+  void mutateOperands(Probe &probe);
+
+  // The standard distributions differ between libraries; these do not.
+  size_t below(size_t bound) { return random() % bound; }
+  bool oneIn(unsigned count) { return below(count) == 0; }
+  template <typename Range>
+  auto pick(const Range &range) {
+    return std::begin(range)[below(std::size(range))];
+  }
+
+  unsigned seed, chainsPerForm, mutantsPerChain;
+  std::mt19937_64 random;
+};
+
+} // namespace mlir::ptx::conformance
+
+#endif // PTX_TOOLS_PTX_CONFORMANCE_GENERATOR_H

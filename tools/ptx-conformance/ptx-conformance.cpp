@@ -1,0 +1,234 @@
+//===- ptx-conformance.cpp - Compares the table with ptxas ----------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Assembler.h"
+#include "Generator.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/LineIterator.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Parallel.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+#include <map>
+
+using namespace mlir;
+using namespace mlir::ptx;
+using namespace mlir::ptx::conformance;
+namespace cl = llvm::cl;
+
+static cl::OptionCategory category("ptx-conformance options");
+static cl::opt<std::string>
+    only("only", cl::cat(category), cl::value_desc("regex"),
+         cl::desc("Probe only the mnemonics or chapters that match"));
+static cl::opt<unsigned> seed("seed", cl::cat(category), cl::init(1),
+                              cl::desc("Seed for the random choices"));
+static cl::opt<unsigned> chains("chains", cl::cat(category), cl::init(20),
+                                cl::desc("Chains of modifiers for each form"));
+static cl::opt<unsigned> mutants("mutants", cl::cat(category), cl::init(4),
+                                 cl::desc("Mistakes made in each chain"));
+static cl::opt<bool>
+    assemble("assemble", cl::cat(category),
+             cl::desc("Let ptxas generate code too, which is much slower"));
+static cl::opt<unsigned> examples("examples", cl::cat(category), cl::init(2),
+                                  cl::desc("Probes shown for each complaint"));
+static cl::opt<std::string>
+    knownFolder("known", cl::cat(category), cl::value_desc("folder"),
+                cl::desc("Files of regexes for the known disagreements"));
+static cl::opt<std::string>
+    ptxasPath("ptxas", cl::cat(category), cl::value_desc("path"),
+              cl::desc("The assembler; by default the one beside this tool"));
+
+static llvm::ExitOnError exitOnError("error: ");
+
+static llvm::Regex compileRegex(StringRef pattern) {
+  llvm::Regex regex(pattern);
+  if (std::string why; !regex.isValid(why))
+    exitOnError(llvm::createStringError("bad regex '" + pattern + "': " + why));
+  return regex;
+}
+
+static std::vector<llvm::Regex> readKnown() {
+  std::vector<llvm::Regex> known;
+  std::error_code error;
+  if (knownFolder.empty())
+    return known;
+  for (llvm::sys::fs::directory_iterator file(knownFolder, error), end;
+       !error && file != end; file.increment(error)) {
+    auto buffer = exitOnError(
+        llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(file->path())));
+    for (llvm::line_iterator line(*buffer, true, '#'); !line.is_at_end(); ++line)
+      known.push_back(compileRegex(*line));
+  }
+  if (error)
+    exitOnError(llvm::createFileError(knownFolder, error));
+  return known;
+}
+
+static std::string describePlatform(const isa::Platform &platform) {
+  return ("[" + platform.version.value_or(isa::Version::latest()).str() + " " +
+          platform.target->name +
+          (platform.independentTextures ? " independent] " : "] "))
+      .str();
+}
+
+/// Groups the distinct probes by platform, in batches of a size that suits ptxas.
+static std::vector<std::vector<const Probe *>>
+makeBatches(ArrayRef<Probe> probes) {
+  const size_t batchSize = assemble ? 100 : 1000;
+  std::vector<std::vector<const Probe *>> batches;
+  llvm::StringMap<size_t> filling;
+  llvm::StringSet<> seen;
+  for (const Probe &probe : probes) {
+    std::string platform = describePlatform(probe.platform);
+    if (!seen.insert(platform + probe.getText()).second)
+      continue;
+    // A declaration that the platform lacks would fail the whole batch.
+    std::vector<std::string> declared;
+    probe.addDeclarations(declared, declared);
+    std::string all = llvm::join(declared, " ");
+    auto lacks = [&](isa::Feature feature) {
+      return checkFeature(feature, probe.platform).has_value();
+    };
+    if ((StringRef(all).contains(".b128") && lacks(isa::Feature::WideRegisters)) ||
+        ((StringRef(all).contains("ref ") || probe.platform.independentTextures) &&
+         lacks(isa::Feature::HandleTypes)))
+      continue;
+
+    auto [entry, isNew] = filling.try_emplace(platform, batches.size());
+    if (isNew || batches[entry->second].size() == batchSize) {
+      entry->second = batches.size();
+      batches.emplace_back();
+    }
+    batches[entry->second].push_back(&probe);
+  }
+  return batches;
+}
+
+/// After an error, ptxas may blame the next line too. So ask again about the
+/// probes that the table accepts, away from those that it does not.
+static void askAgain(StringRef ptxas, ArrayRef<const Probe *> batch,
+                     const Verdicts &ours, Verdicts &theirs) {
+  std::vector<const Probe *> doubtful;
+  std::vector<size_t> places;
+  for (auto [index, probe] : llvm::enumerate(batch)) {
+    if (ours[index].empty() && !theirs[index].empty()) {
+      doubtful.push_back(probe);
+      places.push_back(index);
+    }
+  }
+  Verdicts again = exitOnError(askPtxas(ptxas, doubtful, assemble));
+  for (auto [index, verdict] : llvm::zip(places, again))
+    theirs[index] = verdict;
+}
+
+namespace {
+struct Tally {
+  size_t accepted = 0, rejected = 0, known = 0, unexplained = 0;
+  /// Examples, by mnemonic and complaint.
+  std::map<std::string, std::vector<std::string>> disagreements;
+
+  void add(const Probe &probe, StringRef ours, StringRef theirs,
+           ArrayRef<llvm::Regex> knownPatterns);
+  void print() const;
+};
+} // namespace
+
+void Tally::add(const Probe &probe, StringRef ours, StringRef theirs,
+                ArrayRef<llvm::Regex> knownPatterns) {
+  if (ours.empty() == theirs.empty()) {
+    ++(ours.empty() ? accepted : rejected);
+    return;
+  }
+  std::string text = describePlatform(probe.platform) + probe.getText() +
+                     (ours.empty() ? "  // ptxas: " : "  // table: ") +
+                     ours.str() + theirs.str();
+  if (llvm::any_of(knownPatterns,
+                   [&](const llvm::Regex &regex) { return regex.match(text); })) {
+    ++known;
+    return;
+  }
+  ++unexplained;
+  // Complaints that differ only in what they quote are of one kind.
+  const isa::Instruction *instruction = isa::Instruction::resolve(probe.spelling);
+  std::string kind = instruction ? instruction->mnemonic.str() : probe.spelling;
+  kind += ours.empty() ? ": wrongly accepted: " : ": wrongly rejected: ";
+  std::string complaint = ours.str() + theirs.str();
+  SmallVector<StringRef> parts(llvm::split(complaint, '\''));
+for (auto [index, part] : llvm::enumerate(parts))
+    kind += index % 2 ? "_" : part.str();
+  disagreements[kind].push_back(text);
+}
+
+void Tally::print() const {
+  for (const auto &[kind, texts] : disagreements) {
+    llvm::outs() << kind << " (" << texts.size() << ")\n";
+    size_t shown = std::min<size_t>(examples, texts.size());
+    for (size_t i = 0; i < shown; ++i)
+      llvm::outs() << "    " << texts[i * texts.size() / shown] << '\n';
+  }
+  llvm::outs() << "both accept " << accepted << ", both reject " << rejected
+               << ", known disagreements " << known << ", unexplained "
+               << unexplained << '\n';
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  cl::HideUnrelatedOptions(category);
+  cl::ParseCommandLineOptions(
+      argc, argv, "Compares the ISA table's verdicts with those of ptxas\n");
+  SmallString<128> ptxas(ptxasPath.getValue());
+  if (ptxas.empty()) {
+    ptxas = llvm::sys::fs::getMainExecutable(argv[0], &category);
+    llvm::sys::path::remove_filename(ptxas);
+    llvm::sys::path::append(ptxas, "ptxas");
+  }
+  std::vector<llvm::Regex> known = readKnown();
+  llvm::Regex filter = compileRegex(only.empty() ? "." : only.getValue());
+
+  Generator generator(seed, chains, mutants);
+  std::vector<Probe> probes;
+  size_t forms = 0, untouched = 0;
+  for (const isa::Instruction &instruction : isa::Instruction::all()) {
+    if (!filter.match(instruction.mnemonic) && !filter.match(instruction.chapter))
+      continue;
+    for (auto [index, form] : llvm::enumerate(instruction.forms)) {
+      if (form.manualOnly || !Generator::canProbe(form))
+        continue;
+      ++forms;
+      if (generator.addProbes(instruction, form, probes))
+        continue;
+      ++untouched;
+      llvm::outs() << instruction.mnemonic << ": no valid probe for form "
+                   << index + 1 << '\n';
+    }
+  }
+
+  std::vector<std::vector<const Probe *>> batches = makeBatches(probes);
+  std::vector<Verdicts> ours(batches.size()), theirs(batches.size());
+  llvm::parallelFor(0, batches.size(), [&](size_t index) {
+    for (const Probe *probe : batches[index]) {
+      isa::MaybeFault fault = probe->check();
+      ours[index].push_back(fault ? fault->message : "");
+    }
+    theirs[index] = exitOnError(askPtxas(ptxas, batches[index], assemble));
+askAgain(ptxas, batches[index], ours[index], theirs[index]);
+  });
+
+  Tally tally;
+  for (auto [index, batch] : llvm::enumerate(batches))
+    for (auto [probe, our, their] : llvm::zip(batch, ours[index], theirs[index]))
+      tally.add(*probe, our, their, known);
+  llvm::outs() << forms - untouched << " of " << forms << " forms probed\n";
+  tally.print();
+  return forms == 0 || untouched > 0 || tally.unexplained > 0;
+}

@@ -1,0 +1,165 @@
+//===- ptx-tblgen.cpp - Makes C++ from the ISA table ----------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "FormEmitter.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/TableGen/Main.h"
+#include "llvm/TableGen/TableGenBackend.h"
+
+using namespace llvm;
+using namespace mlir::ptx::tblgen;
+
+static void emitEnums(const RecordKeeper &records, raw_ostream &os) {
+  emitSourceFileHeader("Enumerations of the PTX ISA", os);
+  os << "namespace mlir::ptx::isa {\n";
+  for (auto [name, cls] : {std::pair("Opcode", "Instruction"),
+                           std::pair("Feature", "Feature")}) {
+    os << "enum class " << name << " : uint16_t {\n";
+    for (const Record *record : getInOrder(records, cls))
+      os << "  " << record->getName() << ",\n";
+    os << "};\n";
+  }
+  os << "enum class DataType : uint16_t {\n  None,\n";
+  for (const Record *type : getInOrder(records, "DataType"))
+    os << "  " << getEnumerator(type->getValueAsString("name")) << ",\n";
+  os << "};\n} // namespace mlir::ptx::isa\n";
+}
+
+namespace {
+class TableEmitter {
+public:
+  TableEmitter(const RecordKeeper &records, raw_ostream &os)
+      : records(records), os(os), constants(os), vocabulary(records, constants) {
+  }
+
+  void emit();
+
+private:
+  using RowEmitter = function_ref<std::vector<std::string>()>;
+
+  /// An array with a row for each record of a class, which `row` is set to.
+  std::string emitRows(StringRef cls, StringRef type, RowEmitter fields);
+  void defineAll(StringRef cls, RowEmitter fields) {
+    defineGetter(cls, (cls + "::all").str(), emitRows(cls, cls, fields));
+  }
+  void defineGetter(StringRef type, StringRef name, StringRef array) {
+    os << "ArrayRef<" << type << "> " << name << "() { return " << array
+       << "; }\n";
+  }
+  void emitPlatforms();
+  void emitLanguage();
+  void emitInstructions();
+
+  std::string text(StringRef field) { return quote(row->getValueAsString(field)); }
+  std::string integer(StringRef field) { return itostr(row->getValueAsInt(field)); }
+  std::string flag(StringRef field) { return boolean(row->getValueAsBit(field)); }
+  std::string availability(StringRef field = "availability") {
+    return vocabulary.emitAvailability(row, field);
+  }
+  std::string texts(StringRef field) {
+    return constants.array(
+        "StringLiteral",
+        to_vector(map_range(row->getValueAsListOfStrings(field), quote)));
+  }
+
+  const RecordKeeper &records;
+  raw_ostream &os;
+  Constants constants;
+  Vocabulary vocabulary;
+  const Record *row = nullptr;
+};
+} // namespace
+
+std::string TableEmitter::emitRows(StringRef cls, StringRef type,
+                                   RowEmitter fields) {
+  std::vector<std::string> rows;
+  for (const Record *record : getInOrder(records, cls)) {
+    row = record;
+    rows.push_back(braces(fields()));
+  }
+  return constants.array(type, rows);
+}
+
+void TableEmitter::emitPlatforms() {
+  row = records.getDef("Versions");
+  std::vector<std::string> versions;
+  for (StringRef version : row->getValueAsListOfStrings("released"))
+    versions.push_back(emitVersion(row, version));
+  defineGetter("Version", "Version::all", constants.array("Version", versions));
+  os << "static_assert(" << versions.size()
+     << " <= 64, \"Support keeps versions in a 64-bit mask\");\n";
+
+  defineAll("Target", [&]() -> std::vector<std::string> {
+    StringRef suffix = row->getValueAsString("suffix");
+    return {text("name"), integer("number"),
+            suffix.empty() ? "0" : ("'" + suffix + "'").str(),
+            emitVersion(row, row->getValueAsString("version")), flag("obscure")};
+  });
+}
+
+void TableEmitter::emitLanguage() {
+  defineAll("SpecialRegister", [&]() -> std::vector<std::string> {
+    return {text("name"),
+            "DataType::" + getEnumerator(row->getValueAsString("type")),
+            integer("lanes"), integer("narrowestRead"), flag("isVolatile"),
+            text("directive"), availability()};
+  });
+  defineAll("FunctionDirective", [&]() -> std::vector<std::string> {
+    return {text("name"), integer("maxArguments"), flag("onKernels"),
+            flag("onFunctions"), flag("takesIntegers"), flag("takesStrings"),
+            integer("minValue"), integer("maxValue"), flag("endsWithSemicolon"),
+            texts("excludes"), texts("requires"), availability()};
+  });
+  std::string features =
+      emitRows("Feature", "FeatureInfo", [&]() -> std::vector<std::string> {
+        return {text("subject"), availability(), availability("removal")};
+      });
+  os << "constexpr ArrayRef<FeatureInfo> ptx::isa::detail::featureInfos = "
+     << features << ";\n";
+
+  row = records.getDef("HandleFields");
+  defineGetter("StringLiteral", "ptx::isa::getHandleFieldNames", texts("names"));
+  defineGetter("StringLiteral", "ptx::isa::getHandleFieldValues", texts("values"));
+}
+
+void TableEmitter::emitInstructions() {
+  DenseMap<const Record *, std::vector<std::string>> forms;
+  for (const Record *form : getInOrder(records, "Form"))
+    forms[form->getValueAsDef("instruction")].push_back(
+        emitForm(form, vocabulary, constants));
+  defineAll("Instruction", [&]() -> std::vector<std::string> {
+    return {("Opcode::" + row->getName()).str(), text("mnemonic"),
+            text("summary"), text("chapter"), text("stem"), text("pattern"),
+            constants.array("Form", forms[row])};
+  });
+}
+
+void TableEmitter::emit() {
+  emitSourceFileHeader("Tables of the PTX ISA", os);
+  emitPlatforms();
+  emitLanguage();
+  emitInstructions();
+  vocabulary.emitModifiers(os);
+}
+
+static void emitTables(const RecordKeeper &records, raw_ostream &os) {
+  TableEmitter(records, os).emit();
+}
+
+static TableGen::Emitter::Opt enums("gen-enums", emitEnums,
+                                    "Generate the enumerations");
+static TableGen::Emitter::Opt tables("gen-tables", emitTables,
+                                     "Generate the constant tables");
+
+int main(int argc, char **argv) {
+  InitLLVM init(argc, argv);
+  cl::ParseCommandLineOptions(argc, argv);
+  return TableGenMain(argv[0], TableGenMainFn());
+}
