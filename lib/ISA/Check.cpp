@@ -315,15 +315,17 @@ static bool appendDestination(const Operand &operand, unsigned &unused,
   return true;
 }
 
-std::optional<SmallVector<Term>>
-ptx::isa::inferDestinations(const Match &match, ArrayRef<Term> sources,
-                            unsigned numResults) {
+SmallVector<Term> ptx::isa::inferDestinations(const Match &match,
+                                              ArrayRef<Term> sources,
+                                              unsigned numResults) {
   size_t numSources = getOperandTerms(sources).size();
+  bool hasDestination = false;
   for (const Variant &variant : match.getVariants()) {
     ArrayRef<Operand> destinations =
         variant.getOperands().take_while([](const Operand &operand) {
           return operand.spec->registerAccess == Access::Write;
         });
+    hasDestination |= !destinations.empty();
     SmallVector<Term> terms;
     unsigned unused = numResults;
     if (!destinations.empty() &&
@@ -335,5 +337,10 @@ ptx::isa::inferDestinations(const Match &match, ArrayRef<Term> sources,
         unused == 0)
       return terms;
   }
-  return std::nullopt;
+  if (!hasDestination)
+    return {};
+  SmallVector<Term> guess(numResults, Term::get(Kind::Result));
+  if (numResults > 1)
+    guess.insert(guess.begin(), Term::get(Kind::Vector, numResults));
+  return guess;
 }

@@ -107,11 +107,8 @@ MaybeFault Explainer::explainUnknown() const {
     if (written[index] == Modifier::None) {
       SmallVector<StringRef> names(
           llvm::map_range(known, [](Modifier m) { return getName(m); }));
-      SmallVector<std::string> similar;
-      for (StringRef candidate : findSimilar(segment, names))
-        similar.push_back(("'." + candidate + "'").str());
-      if (!similar.empty() && similar.size() <= 3) {
-        fault.message += "; did you mean " + joinAlternatives(similar) + "?";
+      if (std::string meant = suggest(segment, names, "."); !meant.empty()) {
+        fault.message += meant;
         fault.hint.clear();
       }
     }

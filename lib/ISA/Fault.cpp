@@ -29,6 +29,16 @@ SmallVector<StringRef> ptx::isa::findSimilar(StringRef name,
   return similar;
 }
 
+std::string ptx::isa::suggest(StringRef name, ArrayRef<StringRef> candidates,
+                              StringRef prefix) {
+  SmallVector<std::string> quoted;
+  for (StringRef candidate : findSimilar(name, candidates))
+    quoted.push_back(("'" + prefix + candidate + "'").str());
+  if (quoted.empty() || quoted.size() > 4)
+    return "";
+  return "; did you mean " + joinAlternatives(quoted) + "?";
+}
+
 std::string ptx::isa::joinAlternatives(ArrayRef<std::string> items) {
   std::string text;
   for (auto [index, item] : llvm::enumerate(items)) {

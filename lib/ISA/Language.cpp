@@ -9,9 +9,62 @@
 
 #include "Tables.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/ADT/bit.h"
 
 using namespace mlir;
 using namespace mlir::ptx::isa;
+
+bool ptx::isa::isByteMask(uint64_t mask) {
+  return mask != 0 && llvm::countr_zero(mask) % 8 == 0 &&
+         mask >> llvm::countr_zero(mask) == 0xff;
+}
+
+MaybeFault ptx::isa::checkVersion(StringRef text) {
+  if (Version::parse(text))
+    return std::nullopt;
+  Fault fault("unknown PTX version '" + text + "'");
+  SmallVector<std::string> near;
+  for (Version version : Version::all())
+    if (StringRef(version.str()).split('.').first == text.split('.').first)
+      near.push_back(version.str());
+  fault.hint = near.empty() ? "the newest is " + Version::latest().str()
+                            : "expected " + joinAlternatives(near);
+  return fault;
+}
+
+MaybeFault ptx::isa::checkTarget(StringRef name,
+                                 std::optional<Version> version) {
+  const Target *target = Target::lookup(name);
+  if (!target) {
+    SmallVector<StringRef> names;
+    for (const Target &known : Target::all())
+      if (!known.obscure)
+        names.push_back(known.name);
+    return Fault("unknown target '" + name + "'" + suggest(name, names));
+  }
+  Availability::Alternative since{target->since, ~uint64_t(0), ""};
+  Platform platform;
+  platform.version = version;
+  return checkAvailable({since}, platform, "the target " + name);
+}
+
+std::optional<Feature> ptx::isa::lookupTargetOption(StringRef name) {
+  return llvm::StringSwitch<std::optional<Feature>>(name)
+      .Cases({"texmode_unified", "texmode_independent"},
+             Feature::TextureModeOption)
+      .Case("debug", Feature::DebugOption)
+      .Case("map_f64_to_f32", Feature::MapF64Option)
+      .Default(std::nullopt);
+}
+
+Fault ptx::isa::explainUnknownSpecialRegister(StringRef name) {
+  SmallVector<StringRef> names;
+  for (const SpecialRegister &special : SpecialRegister::all())
+    names.push_back(special.name);
+  return Fault("unknown special register '%" + name + "'" +
+               suggest(name.split('.').first, names, "%"));
+}
 
 template <typename Row>
 static const Row *findByName(StringRef name) {

@@ -146,6 +146,17 @@ Match::Match(const Instruction &instruction, StringRef chain)
   }
 }
 
+unsigned Match::getNumJoinedSegments() const {
+  unsigned count = instruction->stem.count('.') + 1;
+  if (variants.empty())
+    return count;
+  const Variant &variant = variants.front();
+  for (auto [slot, value] :
+       llvm::zip_equal(variant.getForm().slots, variant.getSlots()))
+    count += slot.attached && value != Modifier::None;
+  return count;
+}
+
 unsigned Match::getSegmentIndex(Modifier modifier) const {
   SmallVector<StringRef> segments = splitChain(spelling);
   return std::find(segments.begin() + instruction->stem.count('.') + 1,

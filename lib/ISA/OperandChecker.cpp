@@ -599,7 +599,7 @@ bool OperandChecker::checkAddressBase(const Operand &operand, unsigned at,
                             "found " +
                                 describeValue(base));
   bool isWindow = wanted != StateSpace::Generic && wanted != StateSpace::Global;
-  return isWindow || width != 32 || operand.spec->has(Allows::NarrowAddress) || platform.addressSize == 32 ||
+  return isWindow || width != 32 || operand.spec->has(Allows::NarrowAddress) || platform.addressSize != 64 ||
          fail(operand, at,
               "is a " + getName(wanted) +
                   " address, which has 64 bits in this module; found 32");

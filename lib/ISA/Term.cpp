@@ -8,6 +8,7 @@
 #include "ptx/ISA/Term.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace mlir;
 using namespace mlir::ptx::isa;
@@ -37,6 +38,65 @@ void ptx::isa::numberTerms(MutableArrayRef<Term> terms) {
       term.index = inputs++;
     else if (term.kind == Kind::Result)
       term.index = results++;
+  }
+}
+
+std::string ptx::isa::formatLiteral(Kind kind, int64_t value) {
+  if (kind == Kind::Integer)
+    return std::to_string(value);
+  if (kind == Kind::Single)
+    return "0f" + llvm::utohexstr(static_cast<uint32_t>(value), false, 8);
+  return "0d" + llvm::utohexstr(value, false, 16);
+}
+
+static void printTerm(raw_ostream &os, ArrayRef<Term> terms, unsigned at,
+                      function_ref<void(unsigned)> printNamed) {
+  const Term &term = terms[at];
+  if (term.isGroup()) {
+    Punctuation marks = getPunctuation(term.kind);
+    os << marks.open;
+    llvm::interleave(
+        getChildren(terms, at), os,
+        [&](unsigned child) { printTerm(os, terms, child, printNamed); },
+        marks.separator == "," ? ", " : marks.separator);
+    os << marks.close;
+    return;
+  }
+  if (term.prefix != Term::Prefix::None)
+    os << (term.prefix == Term::Prefix::Not ? '!' : '-');
+  if (term.isLiteral())
+    os << formatLiteral(term.kind, term.value);
+  else if (term.kind == Kind::SpecialRegister)
+    os << '%' << term.getSpecialRegister().name;
+  else if (term.kind == Kind::Sink)
+    os << '_';
+  else
+    printNamed(at);
+  if (term.selector != Modifier::None)
+    os << '.' << getName(term.selector);
+  if (term.hasOffset)
+    os << '+' << term.value;
+}
+
+void ptx::isa::printTerms(raw_ostream &os, ArrayRef<Term> terms,
+                          function_ref<void(unsigned)> printNamed) {
+  llvm::interleaveComma(getOperandTerms(terms), os, [&](unsigned at) {
+    printTerm(os, terms, at, printNamed);
+  });
+}
+
+Punctuation ptx::isa::getPunctuation(Kind group) {
+  switch (group) {
+  case Kind::Vector:
+    return {"{", ",", "}"};
+  case Kind::Brackets:
+    return {"[", ",", "]"};
+  case Kind::List:
+    return {"(", ",", ")"};
+  case Kind::Pair:
+    return {"", "|", ""};
+  default:
+    return {"", "[", "]"};
   }
 }
 

@@ -50,6 +50,11 @@ using MaybeFault = std::optional<Fault>;
 SmallVector<StringRef> findSimilar(StringRef name,
                                    ArrayRef<StringRef> candidates);
 
+/// "; did you mean 'a' or 'b'?" for the similar candidates, each after
+/// `prefix`. Empty if there are none, or too many to be of help.
+std::string suggest(StringRef name, ArrayRef<StringRef> candidates,
+                    StringRef prefix = "");
+
 /// Joins alternatives as "a, b or c".
 std::string joinAlternatives(ArrayRef<std::string> items);
 

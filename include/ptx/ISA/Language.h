@@ -10,11 +10,30 @@
 
 #include "ptx/ISA/Modifier.h"
 #include "ptx/ISA/Platform.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace mlir::ptx::isa {
 
 /// The value of `WARP_SZ`.
 constexpr unsigned warpSize = 32;
+
+/// The bytes of parameters that a kernel may have, with and without
+/// Feature::LargeParameters.
+constexpr unsigned maxParameterBytes = 32764, maxSmallParameterBytes = 4352;
+
+/// Whether the character can continue an identifier or modifier.
+inline bool isNameCharacter(char c) {
+  return llvm::isAlnum(c) || c == '_' || c == '$';
+}
+
+/// Whether a mask in an initializer picks one byte, as 0xff00 does.
+bool isByteMask(uint64_t mask);
+
+/// Checks the arguments of `.version` and `.target`.
+MaybeFault checkVersion(StringRef text);
+MaybeFault checkTarget(StringRef name, std::optional<Version> version);
+/// The feature that an option of `.target`, such as `debug`, is.
+std::optional<Feature> lookupTargetOption(StringRef name);
 
 struct SpecialRegister {
   /// Without the `%`.
@@ -34,6 +53,9 @@ struct SpecialRegister {
   static const SpecialRegister *lookup(StringRef name);
   unsigned getIndex() const { return this - all().data(); }
 };
+
+/// Says that `name` is unknown, and what may have been meant.
+Fault explainUnknownSpecialRegister(StringRef name);
 
 /// A directive between a function's parameters and its body.
 struct FunctionDirective {

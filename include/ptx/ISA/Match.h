@@ -87,6 +87,9 @@ public:
   /// Written modifiers that mean nothing here, but that ptxas lets pass.
   ArrayRef<Modifier> getIgnored() const { return ignored; }
 
+  /// How many segments ptxas reads as one token, with no space between them.
+  unsigned getNumJoinedSegments() const;
+
   /// The index of the modifier among the spelling's segments.
   unsigned getSegmentIndex(Modifier modifier) const;
 

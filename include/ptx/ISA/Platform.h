@@ -63,6 +63,7 @@ struct Target {
 struct Platform {
   std::optional<Version> version;
   const Target *target = nullptr;
+  /// 0 if the module does not say.
   unsigned addressSize = 64;
   bool independentTextures = false;
   bool inKernel = true;

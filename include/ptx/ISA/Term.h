@@ -104,6 +104,19 @@ void numberTerms(MutableArrayRef<Term> terms);
 /// Why the terms are not a well-formed list of operands, if they are not.
 MaybeFault checkStructure(ArrayRef<Term> terms);
 
+/// What stands around and between the terms of a group.
+struct Punctuation {
+  StringRef open, separator, close;
+};
+Punctuation getPunctuation(Term::Kind group);
+
+/// Prints the terms as PTX. `printNamed` is called for each input, result,
+/// label and callee, and prints the name or address alone.
+void printTerms(raw_ostream &os, ArrayRef<Term> terms,
+                function_ref<void(unsigned)> printNamed);
+/// A literal as PTX.
+std::string formatLiteral(Term::Kind kind, int64_t value);
+
 /// What an input or result of an instruction is.
 struct ValueInfo {
   enum class Kind : uint8_t {
@@ -127,8 +140,11 @@ struct ValueInfo {
   /// Where a variable is, or where an address points.
   StateSpace space = StateSpace::Generic;
 
+  /// An address that is an integer too, as an `!llvm.ptr` is.
+  bool isPointer = false;
+
   bool isRegisterOrValue() const {
-    return !isAddress && (kind == Kind::Register || kind == Kind::Value);
+    return (!isAddress || isPointer) && (kind == Kind::Register || kind == Kind::Value);
   }
 };
 

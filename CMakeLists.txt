@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.20)
+project(MLIRPTX VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(MLIRPTX_INCLUDE_TESTS "Build the tests, if GoogleTest and lit are there" ON)
+option(MLIRPTX_STATIC_TOOLS "Link the tools with LLVM's static libraries" ON)
+
+find_package(MLIR REQUIRED CONFIG)
+if(NOT LLVM_VERSION_MAJOR EQUAL 22)
+  message(FATAL_ERROR "mlir-ptx needs MLIR 22; found ${LLVM_PACKAGE_VERSION} in ${MLIR_DIR}")
+endif()
+
+list(APPEND CMAKE_MODULE_PATH
+  "${PROJECT_SOURCE_DIR}/cmake" "${MLIR_CMAKE_DIR}" "${LLVM_CMAKE_DIR}")
+include(TableGen)
+include(AddLLVM)
+include(AddMLIR)
+include(AddPTX)
+
+add_subdirectory(tools/ptx-tblgen)
+add_subdirectory(include/ptx)
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(MLIRPTX_INCLUDE_TESTS)
+  add_subdirectory(test)
+endif()

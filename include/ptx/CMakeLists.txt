@@ -1,0 +1,4 @@
+include_directories(${PROJECT_SOURCE_DIR}/include ${MLIR_INCLUDE_DIRS})
+
+add_subdirectory(ISA)
+add_subdirectory(Dialect/PTX/IR)

@@ -1,0 +1,99 @@
+//===- ControlOps.td - Labels, branches and calls -------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_DIALECT_PTX_IR_CONTROLOPS_TD
+#define PTX_DIALECT_PTX_IR_CONTROLOPS_TD
+
+def PTX_LabelOp : PTX_Op<"label", [
+    ParentOneOf<["KernelOp", "FuncOp", "SectionOp"]>, PTX_Checked]> {
+  let summary = "Names a place in a function or section";
+  let description = [{
+    Branches go to blocks, and a label at the start of a block only gives it
+    its name. Export names the blocks that have none.
+  }];
+  let arguments = (ins StrAttr:$name);
+  let assemblyFormat = "$name attr-dict";
+}
+
+/// If guarded, the last successor is where control goes when the guard fails.
+class PTX_TerminatorOp<Instruction inst>
+    : PTX_InstructionOp<inst, [Terminator, PTX_InFunction]> {
+  let successors = (successor VariadicSuccessor<AnySuccessor>:$targets);
+}
+
+def PTX_BraOp : PTX_TerminatorOp<Bra> {
+  let description = [{
+    ```mlir
+    ptx.bra ^loop if %more else ^done : (!ptx.reg<pred>)
+    ```
+  }];
+}
+
+def PTX_BrxIdxOp : PTX_TerminatorOp<BrxIdx> {
+  let description = [{
+    Export uses the `ptx.branch_targets` named by `table` if that still lists
+    the successors, and otherwise writes a new table.
+  }];
+  let arguments = !con(commonArguments, (ins OptionalAttr<StrAttr>:$table));
+}
+
+def PTX_RetOp : PTX_TerminatorOp<Ret>;
+
+def PTX_FallthroughOp
+    : PTX_Op<"fallthrough", [Terminator, PTX_InFunction, PTX_Checked]> {
+  let summary = "Goes on at a label without a branch";
+  let description = [{
+    Export writes a `bra` only if the successor is not the next block.
+  }];
+  let successors = (successor AnySuccessor:$next);
+  let assemblyFormat = "$next attr-dict";
+}
+
+def PTX_EndOp : PTX_Op<"end", [Terminator, PTX_InFunction]> {
+  let summary = "Returns by reaching the end of the body";
+  let assemblyFormat = "attr-dict";
+}
+
+def PTX_BranchTargetsOp
+    : PTX_Op<"branch_targets", [PTX_InFunction, PTX_Checked]> {
+  let summary = "Where a table of labels stands in the text";
+  let arguments = (ins StrAttr:$name, StrArrayAttr:$labels);
+  let assemblyFormat = "$name $labels attr-dict";
+}
+
+def PTX_CallOp : PTX_InstructionOp<Call, [SymbolUserOpInterface]> {
+  let description = [{
+    ```mlir
+    ptx.call "uni" (%back), @widen, (%a, 5) : (!ptx.var<param b32>, !ptx.reg<b32>)
+    ```
+  }];
+  let arguments =
+      !con(commonArguments, (ins OptionalAttr<FlatSymbolRefAttr>:$callee));
+  let extraClassDeclaration = commonDeclarations # PTX_VerifySymbolUses;
+}
+
+def PTX_CallTargetsOp : PTX_Op<"call_targets",
+                               !listconcat([PTX_NamesResults], PTX_UsesSymbols)> {
+  let summary = "Lists the functions that an indirect call may reach";
+  let arguments = (ins StrAttr:$name, FlatSymbolRefArrayAttr:$callees);
+  let results = (outs PTX_CalleesType:$result);
+  let assemblyFormat = "$name $callees attr-dict";
+  let extraClassDeclaration = PTX_VerifySymbolUses;
+}
+
+def PTX_CallPrototypeOp
+    : PTX_Op<"call_prototype", [PTX_NamesResults, PTX_Checked]> {
+  let summary = "Gives the signature of an indirect call";
+  let arguments = !con((ins StrAttr:$name), PTX_SignatureArguments);
+  let results = (outs PTX_CalleesType:$result);
+  let assemblyFormat = [{
+    $name `` custom<Signature>($function_type, $arg_attrs, $directives)
+    attr-dict
+  }];
+}
+
+#endif // PTX_DIALECT_PTX_IR_CONTROLOPS_TD

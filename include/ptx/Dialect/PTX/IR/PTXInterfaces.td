@@ -1,0 +1,94 @@
+//===- PTXInterfaces.td - The interface of instructions -------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_DIALECT_PTX_IR_PTXINTERFACES_TD
+#define PTX_DIALECT_PTX_IR_PTXINTERFACES_TD
+
+include "mlir/Interfaces/SideEffectInterfaces.td"
+include "ptx/Dialect/PTX/IR/PTXAttrs.td"
+include "ptx/ISA/ISA.td"
+
+def PTX_InstructionOpInterface : OpInterface<"InstructionOpInterface"> {
+  let cppNamespace = "::mlir::ptx";
+  let description = [{
+    An op that stands for a mnemonic of the ISA table. All that such ops do
+    comes from the table through this interface.
+  }];
+
+  let methods = [
+    StaticInterfaceMethod<"The op's row of the table.", "isa::Opcode",
+                          "getOpcode">,
+    InterfaceMethod<"The modifiers.", "ModifiersAttr", "getModifiersAttr">,
+    InterfaceMethod<"Replaces the modifiers.", "void", "setModifiersAttr",
+                    (ins "ModifiersAttr":$modifiers)>,
+    InterfaceMethod<"The shape of the operands.", "SyntaxAttr",
+                    "getSyntaxAttr">,
+    InterfaceMethod<"Replaces the shape of the operands.", "void",
+                    "setSyntaxAttr", (ins "SyntaxAttr":$syntax)>
+  ];
+
+  let extraClassDeclaration = [{
+    const isa::Match &getMatch() {
+      return getModifiersAttr().match(getOpcode());
+    }
+    /// The guarding predicate, or null.
+    Value getGuard();
+    /// What the results are when the guard fails; empty if that is undefined.
+    OperandRange getOldValues();
+
+    /// Checks the op against the table. If it is valid, `binding` says which
+    /// form it is.
+    isa::MaybeFault check(const isa::Platform &platform,
+                          isa::Binding *binding = nullptr);
+    /// The form of a valid op, preferring those that its platform has.
+    FailureOr<isa::Binding> bind();
+  }];
+
+  let verify = [{ return ::mlir::ptx::verifyOp($_op); }];
+}
+
+/// The part that all instructions share, known or not.
+class PTX_StatementOp<string mnemonic, list<Trait> traits = []>
+    : PTX_Op<mnemonic, traits> {
+  dag commonArguments = (ins PTX_ModifiersAttr:$modifiers,
+                             PTX_SyntaxAttr:$syntax,
+                             Variadic<AnyType>:$inputs);
+  let arguments = commonArguments;
+  let results = (outs Variadic<AnyType>:$outputs);
+  let hasCustomAssemblyFormat = 1;
+}
+
+/// `inst` is an Instruction of the ISA table.
+class PTX_InstructionOp<Instruction inst, list<Trait> traits = []>
+    : PTX_StatementOp<!subst("::", ".", inst.mnemonic), !listconcat(traits, [
+        PTX_InstructionOpInterface, ConditionallySpeculatable,
+        MemoryEffectsOpInterface])> {
+  let summary = inst.summary;
+
+  code commonDeclarations = [{
+    static isa::Opcode getOpcode() {
+      return isa::Opcode::}] # !cast<string>(inst) # [{;
+    }
+    void getEffects(SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+      detail::getInstructionEffects(getOperation(), effects);
+    }
+    Speculation::Speculatability getSpeculatability() {
+      return detail::getInstructionSpeculatability(getOperation());
+    }
+  }];
+  let extraClassDeclaration = commonDeclarations;
+  let extraClassDefinition = [{
+    ParseResult $cppClass::parse(OpAsmParser &parser, OperationState &state) {
+      return detail::parseInstruction(parser, state, getOpcode());
+    }
+    void $cppClass::print(OpAsmPrinter &printer) {
+      detail::printInstruction(printer, getOperation());
+    }
+  }];
+}
+
+#endif // PTX_DIALECT_PTX_IR_PTXINTERFACES_TD

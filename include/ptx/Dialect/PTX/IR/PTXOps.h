@@ -1,0 +1,96 @@
+//===- PTXOps.h - The ops that the table does not make --------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_DIALECT_PTX_IR_PTXOPS_H
+#define PTX_DIALECT_PTX_IR_PTXOPS_H
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "ptx/Dialect/PTX/IR/PTXInterfaces.h"
+
+namespace mlir::ptx {
+
+template <typename ConcreteType>
+class Checked : public OpTrait::TraitBase<ConcreteType, Checked> {
+public:
+  static LogicalResult verifyTrait(Operation *op) { return verifyOp(op); }
+};
+
+namespace detail {
+LogicalResult verifySymbolUses(Operation *op, SymbolTableCollection &tables);
+} // namespace detail
+
+} // namespace mlir::ptx
+
+#define GET_OP_CLASSES
+#include "ptx/Dialect/PTX/IR/PTXOps.h.inc"
+
+namespace mlir::ptx {
+
+/// A parameter or return parameter.
+struct Parameter {
+  Type type;
+  /// Empty if it has none.
+  StringRef name;
+  bool isResult = false;
+  PointerAttr pointer;
+};
+
+/// What a function, kernel, forward declaration or call prototype declares.
+struct Signature {
+  /// Empty if `op` is none of those.
+  static std::optional<Signature> of(Operation *op);
+
+  StringAttr name;
+  bool isKernel = false;
+  std::optional<Linkage> linkage;
+  DenseI64ArrayAttr unified;
+  /// The return parameters come first.
+  SmallVector<Parameter> parameters;
+  SmallVector<DirectiveAttr> directives;
+
+  ArrayRef<Parameter> getResults() const {
+    return ArrayRef(parameters).take_while([](const Parameter &parameter) {
+      return parameter.isResult;
+    });
+  }
+  ArrayRef<Parameter> getInputs() const {
+    return ArrayRef(parameters).drop_front(getResults().size());
+  }
+  bool hasDirective(StringRef directive) const;
+
+  /// The attributes that ops keep the parameters and directives in.
+  FunctionType getFunctionType() const;
+  ArrayAttr getArgAttrs() const;
+  ArrayAttr getDirectivesAttr() const;
+};
+
+/// What `ptx.reg`, `ptx.var`, `ptx.global` or `ptx.forward_global` declares.
+struct Storage {
+  /// Empty if `op` is none of those.
+  static std::optional<Storage> of(Operation *op);
+
+  StringAttr name;
+  /// A RegisterType or VariableType.
+  Type type;
+  std::optional<Linkage> linkage;
+  Attribute initializer;
+  bool managed = false;
+  DenseI64ArrayAttr unified;
+  IntegerAttr bank;
+};
+
+/// The successors of a branch when its guard holds, and the one, or null, when
+/// it fails.
+SuccessorRange getTakenSuccessors(Operation *terminator);
+Block *getUntakenSuccessor(Operation *terminator);
+
+} // namespace mlir::ptx
+
+#endif // PTX_DIALECT_PTX_IR_PTXOPS_H

@@ -1,0 +1,2 @@
+add_subdirectory(ISA)
+add_subdirectory(Dialect/PTX/IR)

@@ -1,0 +1,281 @@
+//===- CheckStatements.cpp - Rules of single statements -------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "OpChecker.h"
+
+#include "ptx/Dialect/PTX/IR/Checks.h"
+#include "llvm/ADT/SmallSet.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+
+using isa::Feature;
+using isa::Term;
+
+void OpChecker::check(Operation *op) {
+  if (auto instruction = dyn_cast<InstructionOpInterface>(op))
+    return checkInstruction(instruction);
+  if (std::optional<Storage> storage = Storage::of(op))
+    checkStorage(op, *storage);
+  else if (std::optional<Signature> signature = Signature::of(op))
+    checkSignature(op, *signature);
+
+  llvm::TypeSwitch<Operation *>(op)
+      .Case<AddressOp, LocOp, DataOp, DataRefOp, RegOp, SregOp, UnknownOp,
+            FileOp, IntermediateSourceOp, SectionOp, ptx::ModuleOp>(
+          [&](auto typed) { checkOp(typed); })
+      .Case([&](LabelOp label) {
+        checkName(label.getName());
+        require(Feature::SectionLabel, isa_and_nonnull<SectionOp>(op->getParentOp()));
+      })
+      .Case([&](FallthroughOp) { checkSuccessors(op); })
+      .Case([&](TargetOp target) { checkTarget(target.getTarget()); })
+      .Case([&](AliasOp) { require(Feature::AliasDirective); })
+      .Case([&](LocIntermediateOp) { require(Feature::IntermediateSource); })
+      .Case([&](CallPrototypeOp) { require(Feature::CallPrototypeDirective); })
+      .Case([&](CallTargetsOp targets) {
+        checkName(targets.getName());
+        require(!targets.getCallees().empty(), "expected at least one callee");
+        require(Feature::CallTargetsDirective);
+      })
+      .Case([&](BranchTargetsOp targets) {
+        checkName(targets.getName());
+        require(!targets.getLabels().empty(), "expected at least one label");
+        require(Feature::BranchTargetsDirective);
+      })
+      .Case([&](PragmaOp pragma) {
+        require(!pragma.getStrings().empty(), "expected at least one string");
+        for (StringRef text : pragma.getStrings().getAsValueRange<StringAttr>())
+          checkString(text);
+        require(Feature::PragmaDirective);
+      })
+      .Case([&](DwarfOp dwarf) {
+        require(!dwarf.getText().contains('\n'), "expected a single line");
+      });
+}
+
+//===----------------------------------------------------------------------===//
+// Instructions and their operands
+//===----------------------------------------------------------------------===//
+
+void OpChecker::checkInstruction(InstructionOpInterface op) {
+  if ((fault = op.check(platform)))
+    return;
+  SyntaxAttr syntax = op.getSyntaxAttr();
+  if (support)
+    *support &= isa::getSupport(op.getMatch(),
+                                OperandInfos(op, syntax).getList(), platform);
+
+  bool hasCallee = false;
+  for (const Term &term : syntax.getTerms()) {
+    hasCallee |= term.kind == Term::Kind::Callee;
+    if (term.kind == Term::Kind::SpecialRegister)
+      checkSpecialRegister(op, term.getSpecialRegister());
+  }
+  if (auto call = dyn_cast<CallOp>(*op))
+    require(hasCallee == call.getCallee().has_value(),
+            "a call has a 'callee' if, and only if, it is direct");
+  if (!op->hasTrait<OpTrait::IsTerminator>())
+    return;
+
+  size_t taken = op->getNumSuccessors() - syntax.isGuarded();
+  require(op->hasSuccessors() || !syntax.isGuarded(),
+          "a guarded terminator needs 'else' and the block to go on at");
+  require(isa<BrxIdxOp>(*op) ? taken > 0 : taken == (isa<BraOp>(*op) ? 1 : 0),
+          syntax.isGuarded()
+              ? "a guarded branch needs its targets, then 'else' and a block"
+              : "the successors do not match the operands");
+  checkSuccessors(op);
+}
+
+void OpChecker::checkSuccessors(Operation *op) {
+  for (Block *successor : op->getSuccessors())
+    require(successor->args_empty(), "a successor cannot have arguments");
+}
+
+void OpChecker::checkSpecialRegister(Operation *user,
+                                     const isa::SpecialRegister &special) {
+  require(special.availability, "'%" + special.name + "'");
+  if (special.directive.empty())
+    return;
+  std::optional<Signature> function = Signature::of(user->getParentOp());
+  require(function && function->hasDirective(special.directive),
+          "only a kernel with '." + special.directive + "' may read '%" +
+              special.name + "'");
+}
+
+void OpChecker::checkOp(UnknownOp op) {
+  if ((fault = checkOperandCounts(op, op.getSyntax())))
+    return;
+  checkName(op.getModifiers().getChain().split('.').first);
+  require(op->getNumResults() == 0, "an unknown instruction has no results");
+  for (const Term &term : op.getSyntax().getTerms())
+    require(term.kind != Term::Kind::Label && term.kind != Term::Kind::Callee,
+            "an unknown instruction cannot branch or call");
+}
+
+void OpChecker::checkOp(AddressOp op) {
+  if (!op.getBase()) {
+    require(op.getOffsetAttr() != nullptr, "expected a base or an offset");
+    return;
+  }
+  using Kind = isa::ValueInfo::Kind;
+  isa::ValueInfo base = getValueInfo(op.getBase().getType());
+  if (base.kind == Kind::Variable || base.isPointer) {
+    require(base.space == op.getType().getSpace(),
+            "the base is in the " + isa::getName(base.space) +
+                " space, so the address must be too");
+    return;
+  }
+  // The instruction that uses a register says what is wrong with its type.
+  require(base.kind == Kind::Register || op.getBase().getType().isInteger(32) ||
+              op.getBase().getType().isInteger(64),
+          "the base of an address must be a register, a variable, a pointer, "
+          "or an integer of 32 or 64 bits");
+}
+
+void OpChecker::checkOp(SregOp op) {
+  unsigned width = 32;
+  if (!op.isWarpSize()) {
+    const isa::SpecialRegister *special = op.getSpecialRegister();
+    if (!special) {
+      fault = isa::explainUnknownSpecialRegister(op.getBareName());
+      return;
+    }
+    StringRef component = op.getBareName().drop_front(special->name.size());
+    if (special->lanes > 1)
+      require(llvm::is_contained({".x", ".y", ".z"}, component),
+              "'%" + special->name + "' needs one of '.x', '.y' and '.z'");
+    else
+      require(component.empty(), "'%" + special->name + "' has no components");
+    checkSpecialRegister(op, *special);
+    width = isa::getBitWidth(special->type);
+  }
+  require(op.getType().getWidth() == width,
+          "'" + op.getName() + "' has the type i" + Twine(width));
+}
+
+void OpChecker::checkOp(RegOp op) {
+  DenseI64ArrayAttr indices = op.getIndicesAttr();
+  Type type = op.getTypeAttr().getValue();
+  if (!require(op.getCount().has_value() == (indices != nullptr),
+               "'count' and 'indices' go together"))
+    return;
+  require(op->getNumResults() == (indices ? indices.size() : 1) &&
+              llvm::all_of(op.getResultTypes(),
+                           [&](Type result) { return result == type; }),
+          "expected one result of the declared type for each register");
+  int64_t previous = -1;
+  for (int64_t index : indices ? indices.asArrayRef() : ArrayRef<int64_t>()) {
+    require(index > previous && index < op.getCountAttr().getInt(),
+            "indices must increase and be below the count");
+    previous = index;
+  }
+  require(!indices || op.getCountAttr().getInt() >= 0, "the count is negative");
+  // `%r1<4>` declares nothing that a name could reach.
+  require(!indices || indices.empty() || !llvm::isDigit(op.getName().back()),
+          "the name of a range cannot end in a digit");
+}
+
+//===----------------------------------------------------------------------===//
+// The header
+//===----------------------------------------------------------------------===//
+
+void OpChecker::checkOp(ptx::ModuleOp op) {
+  if ((fault = isa::checkVersion(op.getVersion())))
+    return;
+  checkTarget(op.getTarget());
+  if (ArrayAttr options = op.getOptionsAttr()) {
+    for (StringRef option : options.getAsValueRange<StringAttr>()) {
+      std::optional<Feature> feature = isa::lookupTargetOption(option);
+      require(feature.has_value(), "unknown target option '" + option + "'");
+      if (feature)
+        require(*feature);
+    }
+  }
+  require(!op.hasOption("texmode_unified") ||
+              !op.hasOption("texmode_independent"),
+          "a module has only one texturing mode");
+  if (std::optional<uint32_t> size = op.getAddressSize()) {
+    require(*size == 32 || *size == 64,
+            "the address size must be 32 or 64; found " + Twine(*size));
+    require(Feature::AddressSizeDirective);
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Debug information
+//===----------------------------------------------------------------------===//
+
+static bool isSectionName(StringRef name) {
+  return name.consume_front(".") && isIdentifier(name) && name[0] != '%';
+}
+
+void OpChecker::checkOp(FileOp op) {
+  checkString(op.getPath());
+  require(op.getTimestamp() || !op.getSize(), "a size needs a timestamp");
+  require(Feature::FileTimestamp, op.getTimestamp().has_value());
+}
+
+void OpChecker::checkOp(LocOp op) {
+  StringAttr name = op.getFunctionNameAttr();
+  require(!name == !op.getInlinedAt() && (name || !op.getFunctionNameOffset()),
+          "'function_name' and 'inlined_at' go together");
+  if (name && !isSectionName(name))
+    checkName(name);
+  require(Feature::InlinedLocation, name != nullptr);
+}
+
+void OpChecker::checkOp(IntermediateSourceOp op) {
+  for (auto block : op.getBlocks().getAsRange<CodeBlockAttr>()) {
+    checkString(block.getLanguage());
+    require(!block.getText().contains(".source_end") &&
+                (block.getText().empty() ||
+                 !isa::isNameCharacter(block.getText().front())),
+            "source text must start with white space and not hold "
+            "'.source_end'");
+  }
+  require(Feature::IntermediateSource);
+}
+
+void OpChecker::checkOp(SectionOp op) {
+  require(isSectionName(op.getName()),
+          "a section's name is a dot and an identifier, such as '.debug_info'");
+  for (Block &block : op.getBodyRegion())
+    for (Operation &inner : block)
+      require(isa<DataOp, DataRefOp, LabelOp>(inner),
+              "a section holds only data and labels");
+  require(Feature::SectionDirective);
+}
+
+void OpChecker::checkOp(DataOp op) {
+  unsigned width = op.getWidth();
+  if (!require(llvm::is_contained({8u, 16u, 32u, 64u}, width),
+               "data has 8, 16, 32 or 64 bits"))
+    return;
+  require(!op.getValues().empty(), "expected at least one value");
+  require(Feature::SectionHalfWord, width == 16);
+  for (int64_t value : op.getValues()) {
+    require(llvm::isIntN(width, value) || llvm::isUIntN(width, value),
+            Twine(value) + " does not fit in " + Twine(width) + " bits");
+    require(Feature::SectionNegativeNumber, value < 0 && width < 64);
+  }
+}
+
+void OpChecker::checkOp(DataRefOp op) {
+  require(op.getWidth() == 32 || op.getWidth() == 64,
+          "an address has 32 or 64 bits");
+  if (!isSectionName(op.getName()))
+    checkName(op.getName());
+  if (StringAttr minus = op.getMinusAttr()) {
+    checkName(minus);
+    require(!op.getOffset(), "a difference of labels cannot have an offset");
+    require(Feature::SectionLabelDifference);
+  }
+  require(Feature::SectionLabelOffset, op.getOffset().has_value());
+}

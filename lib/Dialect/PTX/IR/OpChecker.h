@@ -1,0 +1,85 @@
+//===- OpChecker.h - Applying the rules of PTX to one op ------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_LIB_DIALECT_PTX_IR_OPCHECKER_H
+#define PTX_LIB_DIALECT_PTX_IR_OPCHECKER_H
+
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
+
+namespace mlir::ptx {
+
+/// An op's operands and results as the ISA library sees them.
+struct OperandInfos {
+  OperandInfos(Operation *op, SyntaxAttr syntax);
+  isa::OperandList getList() const { return {terms, inputs, results}; }
+
+  ArrayRef<isa::Term> terms;
+  SmallVector<isa::ValueInfo, 8> inputs, results;
+};
+
+/// Checks that the op has the operands, guard and results that `syntax` needs.
+isa::MaybeFault checkOperandCounts(Operation *op, SyntaxAttr syntax);
+
+/// Keeps the first rule that an op breaks. It can also collect what the op
+/// needs of a platform, so that checking and inference cannot disagree.
+class OpChecker {
+public:
+  OpChecker(const isa::Platform &platform, isa::Support *support)
+      : platform(platform), support(support) {}
+
+  void check(Operation *op);
+
+  isa::MaybeFault fault;
+
+private:
+  /// Returns `holds`.
+  bool require(bool holds, const Twine &message) {
+    if (!holds && !fault)
+      fault.emplace(message);
+    return holds;
+  }
+  void require(isa::Feature feature, bool isUsed = true);
+  void require(const isa::Availability &availability, const Twine &subject);
+
+  void checkName(StringRef name);
+  void checkString(StringRef text);
+  void checkTarget(StringRef name);
+
+  // In CheckStatements.cpp.
+  void checkInstruction(InstructionOpInterface op);
+  void checkSuccessors(Operation *op);
+  void checkSpecialRegister(Operation *user, const isa::SpecialRegister &special);
+  void checkOp(ptx::ModuleOp op);
+  void checkOp(RegOp op);
+  void checkOp(AddressOp op);
+  void checkOp(SregOp op);
+  void checkOp(UnknownOp op);
+  void checkOp(FileOp op);
+  void checkOp(LocOp op);
+  void checkOp(IntermediateSourceOp op);
+  void checkOp(SectionOp op);
+  void checkOp(DataOp op);
+  void checkOp(DataRefOp op);
+
+  // In CheckDeclarations.cpp.
+  void checkType(Type type, StringRef name);
+  void checkLinkage(std::optional<Linkage> linkage, DenseI64ArrayAttr unified);
+  void checkStorage(Operation *op, const Storage &storage);
+  void checkInitializer(Operation *op, VariableType type, Attribute value,
+                        unsigned depth);
+  void checkInitialValue(Operation *op, VariableType type, Attribute value);
+  void checkSignature(Operation *op, const Signature &signature);
+  void checkParameter(const Signature &signature, const Parameter &parameter);
+  void checkDirective(const Signature &signature, DirectiveAttr attribute);
+
+  const isa::Platform &platform;
+  isa::Support *support;
+};
+
+} // namespace mlir::ptx
+
+#endif // PTX_LIB_DIALECT_PTX_IR_OPCHECKER_H

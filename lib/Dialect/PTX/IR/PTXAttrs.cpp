@@ -1,0 +1,200 @@
+//===- PTXAttrs.cpp - Attributes of the PTX dialect -----------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx/Dialect/PTX/IR/PTXDialect.h"
+
+#include "Keywords.h"
+#include "TermSyntax.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+#include <atomic>
+
+using namespace mlir;
+using namespace mlir::ptx;
+
+namespace mlir::ptx::detail {
+/// A chain, with its match for each instruction that has used it.
+struct ModifiersAttrStorage : AttributeStorage {
+  using KeyTy = StringRef;
+
+  struct CachedMatch {
+    isa::Match match;
+    CachedMatch *next;
+  };
+
+  explicit ModifiersAttrStorage(StringRef chain) : chain(chain) {}
+  ~ModifiersAttrStorage() {
+    for (CachedMatch *node = matches; node;)
+      delete std::exchange(node, node->next);
+  }
+
+  bool operator==(StringRef key) const { return key == chain; }
+  KeyTy getAsKey() const { return chain; }
+  static ModifiersAttrStorage *construct(AttributeStorageAllocator &allocator,
+                                         StringRef key) {
+    return new (allocator.allocate<ModifiersAttrStorage>())
+        ModifiersAttrStorage(allocator.copyInto(key));
+  }
+
+  StringRef chain;
+  /// A list that only grows, at its head.
+  std::atomic<CachedMatch *> matches = nullptr;
+};
+} // namespace mlir::ptx::detail
+
+#include "ptx/Dialect/PTX/IR/PTXEnums.cpp.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "ptx/Dialect/PTX/IR/PTXAttrs.cpp.inc"
+
+void PTXDialect::registerAttributes() {
+  addAttributes<
+#define GET_ATTRDEF_LIST
+#include "ptx/Dialect/PTX/IR/PTXAttrs.cpp.inc"
+      >();
+}
+
+//===----------------------------------------------------------------------===//
+// ModifiersAttr
+//===----------------------------------------------------------------------===//
+
+StringRef ModifiersAttr::getChain() const { return getImpl()->chain; }
+
+LogicalResult
+ModifiersAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                      StringRef chain) {
+  if (chain.empty())
+    return success();
+  for (StringRef segment : llvm::split(chain, '.')) {
+    if (segment.empty())
+      return emitError() << "the chain \"" << chain
+                         << "\" has an empty segment";
+    for (StringRef word : llvm::split(segment, "::"))
+      if (word.empty() || !llvm::all_of(word, isa::isNameCharacter))
+        return emitError() << "'" << segment << "' cannot be a modifier";
+  }
+  return success();
+}
+
+const isa::Match &ModifiersAttr::match(isa::Opcode opcode) const {
+  using CachedMatch = ImplType::CachedMatch;
+  std::atomic<CachedMatch *> &head = getImpl()->matches;
+  for (CachedMatch *node = head; node; node = node->next)
+    if (node->match.getInstruction().opcode == opcode)
+      return node->match;
+
+  // If two threads race here, the list just holds the same match twice.
+  auto *node = new CachedMatch{
+      isa::Match(isa::Instruction::get(opcode), getChain()), head};
+  while (!head.compare_exchange_weak(node->next, node))
+    ;
+  return node->match;
+}
+
+//===----------------------------------------------------------------------===//
+// SyntaxAttr
+//===----------------------------------------------------------------------===//
+
+static unsigned countTerms(ArrayRef<isa::Term> terms, isa::Term::Kind kind) {
+  return llvm::count_if(
+      terms, [&](const isa::Term &term) { return term.kind == kind; });
+}
+
+unsigned SyntaxAttr::getNumInputs() const {
+  return countTerms(getTerms(), isa::Term::Kind::Input);
+}
+
+unsigned SyntaxAttr::getNumResults() const {
+  return countTerms(getTerms(), isa::Term::Kind::Result);
+}
+
+LogicalResult SyntaxAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                                 ArrayRef<isa::Term> terms, Guard) {
+  if (isa::MaybeFault fault = isa::checkStructure(terms))
+    return emitError() << fault->message;
+  SmallVector<isa::Term> numbered(terms);
+  isa::numberTerms(numbered);
+  if (terms != ArrayRef(numbered))
+    return emitError() << "inputs and results must be numbered in order";
+  return success();
+}
+
+namespace {
+/// In the attribute, a keyword stands for what the op itself holds.
+struct PlaceholderParser : TermParser {
+  using TermParser::TermParser;
+
+  OptionalParseResult parseReference(isa::Term::Kind &kind) override {
+    StringRef word;
+    if (parser.parseOptionalKeyword(&word, {"in", "label", "callee"}))
+      return std::nullopt;
+    kind = word == "in"      ? isa::Term::Kind::Input
+           : word == "label" ? isa::Term::Kind::Label
+                             : isa::Term::Kind::Callee;
+    return success();
+  }
+};
+} // namespace
+
+Attribute SyntaxAttr::parse(AsmParser &parser, Type) {
+  SMLoc loc = parser.getCurrentLocation();
+  PlaceholderParser terms(parser);
+  if (parser.parseLess() || terms.parseOperands())
+    return {};
+  Guard guard = terms.parseGuardKeywords();
+  if (parser.parseGreater())
+    return {};
+  isa::numberTerms(terms.terms);
+  return parser.getChecked<SyntaxAttr>(loc, parser.getContext(),
+                                       ArrayRef(terms.terms), guard);
+}
+
+void SyntaxAttr::print(AsmPrinter &printer) const {
+  printer << '<';
+  printTerms(printer, getTerms(), [&](const isa::Term &term) {
+    printer << (term.kind == isa::Term::Kind::Input   ? "in"
+                : term.kind == isa::Term::Kind::Label ? "label"
+                                                      : "callee");
+  });
+  if (isGuarded())
+    printer << (getTerms().empty() ? "" : " ") << getGuardKeywords(getGuard());
+  printer << '>';
+}
+
+//===----------------------------------------------------------------------===//
+// PointerAttr
+//===----------------------------------------------------------------------===//
+
+Attribute PointerAttr::parse(AsmParser &parser, Type) {
+  if (parser.parseLess())
+    return {};
+  bool isPointer = succeeded(parser.parseOptionalKeyword("ptr"));
+  StringRef space;
+  if (isPointer)
+    (void)parser.parseOptionalKeyword(&space,
+                                      {"global", "shared", "const", "local"});
+  uint64_t alignment = 0;
+  if (parseOptionalAlignment(parser, alignment) || parser.parseGreater())
+    return {};
+  return get(parser.getContext(), isPointer,
+             isa::lookupStateSpace(space).value_or(isa::StateSpace::Generic),
+             alignment);
+}
+
+void PointerAttr::print(AsmPrinter &printer) const {
+  SmallVector<std::string> words;
+  if (getIsPointer())
+    words.push_back("ptr");
+  if (getSpace() != isa::StateSpace::Generic)
+    words.push_back(isa::getName(getSpace()).str());
+  if (getAlignment())
+    words.push_back("align " + std::to_string(getAlignment()));
+  printer << '<' << llvm::join(words, " ") << '>';
+}

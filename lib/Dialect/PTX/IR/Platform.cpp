@@ -1,0 +1,85 @@
+//===- Platform.cpp - The version and target of an op ---------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+
+/// Code is compiled for each of several targets; the first is checked.
+static NVVM::NVVMTargetAttr findNVVMTarget(Operation *op) {
+  if (auto targets = op->getAttrOfType<ArrayAttr>("targets"))
+    for (Attribute target : targets)
+      if (auto nvvm = dyn_cast<NVVM::NVVMTargetAttr>(target))
+        return nvvm;
+  return {};
+}
+
+static StringRef getString(Operation *op, StringRef name) {
+  auto attribute = dyn_cast_or_null<StringAttr>(op->getDiscardableAttr(name));
+  return attribute ? attribute.getValue() : "";
+}
+
+static constexpr StringLiteral versionName =
+    PTXDialect::VersionAttrHelper::getNameStr();
+static constexpr StringLiteral targetName =
+    PTXDialect::TargetAttrHelper::getNameStr();
+
+Operation *ptx::findPlatformOwner(Operation *op) {
+  for (; op; op = op->getParentOp()) {
+    if (isa<ptx::ModuleOp>(op))
+      return op;
+    if (op->hasTrait<OpTrait::SymbolTable>() &&
+        (op->getDiscardableAttr(versionName) ||
+         op->getDiscardableAttr(targetName) || findNVVMTarget(op)))
+      return op;
+  }
+  return nullptr;
+}
+
+/// The version in features such as "+ptx80". One that is too old for the chip
+/// is the attribute's default, and says nothing.
+static std::optional<isa::Version> getVersion(StringRef features,
+                                              const isa::Target *target) {
+  unsigned code = 0;
+  if (features.split("+ptx").second.consumeInteger(10, code))
+    return std::nullopt;
+  isa::Version version(code / 10, code % 10);
+  if (!llvm::is_contained(isa::Version::all(), version) ||
+      (target && version < target->since))
+    return std::nullopt;
+  return version;
+}
+
+isa::Platform ptx::getPlatform(Operation *op) {
+  isa::Platform platform;
+  platform.inKernel = !isa_and_nonnull<FuncOp>(op->getParentOp());
+  Operation *owner = findPlatformOwner(op);
+  if (auto module = dyn_cast_or_null<ptx::ModuleOp>(owner)) {
+    platform.version = isa::Version::parse(module.getVersion());
+    platform.target = isa::Target::lookup(module.getTarget());
+    platform.addressSize = module.getAddressSize().value_or(0);
+    platform.independentTextures = module.hasOption("texmode_independent");
+    return platform;
+  }
+
+  // An inner module may state only one of the two.
+  for (; owner; owner = findPlatformOwner(owner->getParentOp())) {
+    NVVM::NVVMTargetAttr nvvm = findNVVMTarget(owner);
+    if (!platform.target)
+      platform.target = isa::Target::lookup(getString(owner, targetName));
+    if (!platform.target && nvvm)
+      platform.target = isa::Target::lookup(nvvm.getChip());
+    if (!platform.version)
+      platform.version = isa::Version::parse(getString(owner, versionName));
+    if (!platform.version && nvvm)
+      platform.version = getVersion(nvvm.getFeatures(), platform.target);
+  }
+  return platform;
+}

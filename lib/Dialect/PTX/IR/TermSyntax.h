@@ -1,0 +1,56 @@
+//===- TermSyntax.h - Operands in MLIR text -------------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The grammar that instructions share with `#ptx.syntax`.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_LIB_DIALECT_PTX_IR_TERMSYNTAX_H
+#define PTX_LIB_DIALECT_PTX_IR_TERMSYNTAX_H
+
+#include "ptx/Dialect/PTX/IR/PTXDialect.h"
+
+namespace mlir::ptx {
+
+class TermParser {
+public:
+  explicit TermParser(AsmParser &parser) : parser(parser) {}
+  virtual ~TermParser() = default;
+
+  /// Parses any number of operands into `terms`, which it does not number.
+  ParseResult parseOperands();
+  /// `if` or `if not`, if it is there.
+  Guard parseGuardKeywords();
+
+  SmallVector<isa::Term> terms;
+
+protected:
+  /// Parses an input, label or callee, if one is next.
+  virtual OptionalParseResult parseReference(isa::Term::Kind &kind) = 0;
+
+  AsmParser &parser;
+
+private:
+  OptionalParseResult parseOptionalOperand(unsigned depth);
+  OptionalParseResult parseOptionalPrimary(unsigned depth);
+  OptionalParseResult parseOptionalLeaf(isa::Term &term);
+  ParseResult parseOperand(unsigned depth);
+  ParseResult parseSuffix(isa::Term &term);
+  /// Makes a group of the terms from `start` on.
+  void wrap(size_t start, isa::Term::Kind kind);
+};
+
+void printTerms(AsmPrinter &printer, ArrayRef<isa::Term> terms,
+                function_ref<void(const isa::Term &)> printReference);
+
+inline StringRef getGuardKeywords(Guard guard) {
+  return guard == Guard::IfFalse ? "if not" : "if";
+}
+
+} // namespace mlir::ptx
+
+#endif // PTX_LIB_DIALECT_PTX_IR_TERMSYNTAX_H

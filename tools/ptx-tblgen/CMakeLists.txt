@@ -1,0 +1,11 @@
+ptx_add_tool(ptx-tblgen
+  Constants.cpp
+  FormEmitter.cpp
+  Notation.cpp
+  Vocabulary.cpp
+  ptx-tblgen.cpp
+
+  LINK_LIBS
+  LLVMSupport
+  LLVMTableGen
+)
