@@ -11,3 +11,80 @@ let chapter = "Comparison and selection" in {
   def Selp : Instruction<"selp", "Chooses a value by a predicate">;
   def Slct : Instruction<"slct", "Chooses a value by the sign of a third">;
 }
+
+def UnsignedComparison : Group<"Comparison .lo .ls .hi .hs">;
+def FloatComparison
+    : Group<"Comparison .equ .neu .ltu .leu .gtu .geu .num .nan">;
+
+def SetResultType : Group<"Int32Type .f32 .f16 .bf16",
+                          [Needs<".f16", "4.2 sm_53">,
+                           Needs<".bf16", "7.8 sm_90">]>;
+def SelectableType : Group<"BitType IntType .f32 .f64">;
+
+defvar SetOperands =
+    "out d: dtype, a: stype, b: stype, c: pred if (BoolOperation)";
+
+class SetForm<string cmp, string types, string since = "1.0",
+              list<Rule> formRules = []>
+    : Form<Set, "cmp=" # cmp # " BoolOperation? " # types, SetOperands, since,
+           formRules>;
+
+def SetFtzExcludesBf16
+    : Requires<"!.ftz || dtype != .bf16",
+               "a '.bf16' result does not take '.ftz'">;
+
+def : SetForm<"Equality", "dtype=SetResultType stype=BitType">;
+def : SetForm<"Comparison", "dtype=SetResultType stype=SignedType">;
+def : SetForm<"UnsignedComparison", "dtype=SetResultType stype=UnsignedType">,
+      Deviates<"ptxas takes '.lo' to '.hs' for half-precision results too.">;
+def : SetForm<"FloatComparison", ".ftz? dtype=SetResultType stype=.f32", "1.0",
+              [SetFtzExcludesBf16, FtzNeedsPtx14]>;
+def : SetForm<"FloatComparison", "dtype=SetResultType stype=.f64">;
+
+def : SetForm<"FloatComparison",
+              ".ftz? dtype=.f16|.bf16|.u16|.s16|Int32Type stype=.f16",
+              "4.2 sm_53",
+              [SetFtzExcludesBf16, Needs<"IntType", "6.5">,
+               Needs<".bf16", "7.8 sm_90">]>;
+def : SetForm<"FloatComparison", ".ftz? dtype=.f16x2|Int32Type stype=.f16x2",
+              "4.2 sm_53", [Needs<"Int32Type", "6.5">]>;
+def : SetForm<"FloatComparison", "dtype=.bf16|.u16|.s16|Int32Type stype=.bf16",
+              "7.8 sm_90">,
+      Deviates<"ptxas also takes a '.bf16' result.">;
+def : SetForm<"FloatComparison", "dtype=.bf16x2|Int32Type stype=.bf16x2",
+              "7.8 sm_90">;
+
+def : Form<Set, "cmp=Comparison t=.s8x4|.s16x2", BinaryOperands, "9.4 sm_107f">;
+def : Form<Set, "cmp=UnsignedComparison t=.u8x4|.u16x2", BinaryOperands,
+           "9.4 sm_107f">;
+
+class SetpForm<string cmp, string types, string results, string since = "1.0",
+               list<Rule> formRules = []>
+    : Form<Setp, "cmp=" # cmp # " BoolOperation? " # types,
+           results # ", a: t, b: t, c: pred if (BoolOperation)", since,
+           formRules>;
+
+defvar SetpResult = "out p: sink pred";
+defvar SetpResults = "out p: sink pred | out q?: sink pred";
+
+def : SetpForm<"Equality", "t=BitType", SetpResults>;
+def : SetpForm<"Comparison", "t=SignedType", SetpResults>;
+def : SetpForm<"UnsignedComparison", "t=UnsignedType", SetpResults>;
+def : SetpForm<"FloatComparison", ".ftz? t=.f32", SetpResults, "1.0",
+               [FtzNeedsPtx14]>;
+def : SetpForm<"FloatComparison", "t=.f64", SetpResults>;
+
+def : SetpForm<"FloatComparison", ".ftz? t=.f16", SetpResult, "4.2 sm_53">;
+def : SetpForm<"FloatComparison", "t=.bf16", SetpResult, "7.8 sm_90">;
+let deviation = "ptxas does not require the second predicate." in {
+  def : SetpForm<"FloatComparison", ".ftz? t=.f16x2", SetpResults, "4.2 sm_53">;
+  def : SetpForm<"FloatComparison", "t=.bf16x2", SetpResults, "7.8 sm_90">;
+}
+
+def : Form<Selp, "t=SelectableType", "out d: t, a: t, b: t, c: pred">;
+
+defvar SlctOperands = "out d: dtype, a: dtype, b: dtype, c: ctype";
+
+def : Form<Slct, "dtype=SelectableType ctype=.s32", SlctOperands>;
+def : Form<Slct, ".ftz? dtype=SelectableType ctype=.f32", SlctOperands, "1.0",
+           [FtzNeedsPtx14]>;

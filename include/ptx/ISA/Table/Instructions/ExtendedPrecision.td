@@ -21,3 +21,32 @@ let chapter = "Extended-precision integer arithmetic" in {
   }
   def Madc : Instruction<"madc", "Multiplies and adds with the carry flag">;
 }
+
+def LongCarryNeedsSm20 : Needs<".cc && Int64Type", "4.3 sm_20">;
+
+let effects = [WritesCarry] in {
+  foreach inst = [AddCc, SubCc] in
+    def : Form<inst, ".cc t=WordIntType", BinaryOperands, "1.2",
+               [LongCarryNeedsSm20]>;
+  def : Form<MadCc, "^mode=ProductHalf .cc t=WordIntType", TernaryOperands,
+             "3.0 sm_20", [LongCarryNeedsSm20]>,
+        Deviates<"ptxas requires '.hi' or '.lo'.">;
+}
+
+let effects = [ReadsCarry, WritesCarry] in {
+  foreach inst = [Addc, Subc] in
+    def : Form<inst, ".cc t=WordIntType", BinaryOperands, "1.2",
+               [LongCarryNeedsSm20]>;
+  def : Form<Madc, "^mode=ProductHalf .cc t=WordIntType", TernaryOperands,
+             "3.0 sm_20", [LongCarryNeedsSm20]>,
+        Deviates<"ptxas requires '.hi' or '.lo'.">;
+}
+
+let effects = [ReadsCarry],
+    deviation = "Without '.cc', ptxas takes '.sat' and every integer type, " #
+                "in any version that has the instruction." in {
+  foreach inst = [Addc, Subc] in
+    def : Form<inst, ".sat? t=IntType", BinaryOperands, "1.2", [SatNeedsS32]>;
+  def : Form<Madc, "^mode=ProductHalf .sat? t=IntType", TernaryOperands,
+             "3.0 sm_20", [SatNeedsHighHalf, SatNeedsS32]>;
+}

@@ -29,3 +29,90 @@ let chapter = "Floating point" in {
   def Ex2 : Instruction<"ex2", "Approximate power of two">;
   def Tanh : Instruction<"tanh", "Approximate hyperbolic tangent">;
 }
+
+// The manual ties '.f64' to sm_13, but ptxas takes it on every target.
+
+def FloatClass
+    : Group<".finite .infinite .number .notanumber .normal .subnormal">;
+
+def FtzNeedsPtx14 : Needs<".ftz", "1.4">;
+def XorsignNeedsSm86 : Needs<".xorsign", "7.2 sm_86">;
+def XorsignGoesWithAbs
+    : Requires<".xorsign ? .abs : !.abs",
+               "with two sources, write both '.xorsign' and '.abs' or neither">;
+
+// Before PTX 1.4, approximation was implied and could not be written.
+defvar ExplicitApproxRules = [Needs<".approx", "1.4">, FtzNeedsPtx14,
+                              Removed<"!mode", "1.4", "add '.approx'">];
+def ImplicitRoundingRemoved
+    : Removed<"!Rounding", "1.4", "add a rounding modifier such as '.rn'">;
+def DirectedRoundingNeedsSm20 : Needs<".rz|.rm|.rp", "2.0 sm_20">;
+
+def : Form<Testp, "mode=FloatClass? t=.f32|.f64", "out p: pred, a: t",
+           "2.0 sm_20">,
+      Deviates<"ptxas takes a missing class as '.finite'.">;
+def : Form<Copysign, "t=.f32|.f64", BinaryOperands, "2.0 sm_20">;
+
+foreach inst = [Add, Sub, Mul] in {
+  def : Form<inst, "Rounding? .ftz? .sat? t=.f32", BinaryOperands, "1.0",
+             [FtzNeedsPtx14, Needs<".rm|.rp", "2.0 sm_20">]>;
+  def : Form<inst, "Rounding? .ftz? t=.f32x2", BinaryOperands, "8.6 sm_100">;
+  def : Form<inst, "Rounding? t=.f64", BinaryOperands>;
+}
+
+def : Form<Fma, "Rounding .ftz? .sat? t=.f32", TernaryOperands, "2.0 sm_20">;
+def : Form<Fma, "Rounding .ftz? t=.f32x2", TernaryOperands, "8.6 sm_100">;
+def : Form<Fma, "Rounding t=.f64", TernaryOperands, "1.4">;
+
+def : Form<Mad, "Rounding? .ftz? .sat? t=.f32", TernaryOperands, "1.0",
+           [FtzNeedsPtx14, Needs<"Rounding", "2.0 sm_20">,
+            Removed<"!Rounding", "3.2 sm_20",
+                    "add a rounding modifier such as '.rn'">]>;
+def : Form<Mad, "Rounding? t=.f64", TernaryOperands, "1.0",
+           [ImplicitRoundingRemoved]>;
+
+def : Form<Div, "mode=.approx? .ftz? t=.f32", BinaryOperands, "1.0",
+           [Needs<".approx", "1.4">, FtzNeedsPtx14,
+            Removed<"!mode", "1.4",
+                    "add '.approx', '.full' or a rounding modifier">]>;
+def : Form<Div, "^mode=.full .ftz? t=.f32", BinaryOperands, "1.4">;
+def : Form<Div, "Rounding .ftz? t=.f32", BinaryOperands, "2.0 sm_20">;
+def : Form<Div, "Rounding? t=.f64", BinaryOperands, "1.0",
+           [ImplicitRoundingRemoved, DirectedRoundingNeedsSm20]>;
+
+foreach inst = [Abs, Neg] in {
+  def : Form<inst, ".ftz? t=.f32", UnaryOperands, "1.0", [FtzNeedsPtx14]>;
+  def : Form<inst, "t=.f64", UnaryOperands>;
+}
+
+foreach inst = [Min, Max] in {
+  def : Form<inst, ".ftz? .NaN? .xorsign? .abs? t=.f32", BinaryOperands, "1.0",
+             [XorsignGoesWithAbs, FtzNeedsPtx14, Needs<".NaN", "7.0 sm_80">,
+              XorsignNeedsSm86]>;
+  def : Form<inst, ".ftz? .NaN? .abs? t=.f32", TernaryOperands, "8.8 sm_100">;
+  def : Form<inst, "t=.f64", BinaryOperands>;
+}
+
+foreach inst = [Rcp, Sqrt] in {
+  def : Form<inst, "mode=.approx? .ftz? t=.f32", UnaryOperands, "1.0",
+             [Needs<".approx", "1.4">, FtzNeedsPtx14,
+              Removed<"!mode", "1.4", "add '.approx' or a rounding modifier">]>;
+  def : Form<inst, "Rounding .ftz? t=.f32", UnaryOperands, "2.0 sm_20">;
+}
+def : Form<Rcp, "Rounding .ftz? t=.f64", UnaryOperands, "1.4",
+           [DirectedRoundingNeedsSm20]>,
+      Deviates<"ptxas takes '.ftz', and requires rounding in every version.">;
+def : Form<RcpApproxFtzF64, "mode=.approx .ftz t=.f64", UnaryOperands,
+           "2.1 sm_20">;
+def : Form<Sqrt, "Rounding? t=.f64", UnaryOperands, "1.0",
+           [ImplicitRoundingRemoved, DirectedRoundingNeedsSm20]>;
+
+foreach inst = [Rsqrt, Sin, Cos, Lg2, Ex2] in
+  def : Form<inst, "mode=.approx? .ftz? t=.f32", UnaryOperands, "1.0",
+             ExplicitApproxRules>;
+def : Form<Rsqrt, "mode=.approx? t=.f64", UnaryOperands, "1.0",
+           [Needs<".approx", "1.4">, Removed<"!mode", "1.4", "add '.approx'">]>;
+def : Form<RsqrtApproxFtzF64, "mode=.approx .ftz t=.f64", UnaryOperands,
+           "4.0 sm_20">;
+
+def : Form<Tanh, "mode=.approx t=.f32", UnaryOperands, "7.0 sm_75">;

@@ -16,3 +16,21 @@ let chapter = "Logic and shift" in {
   def Shl : Instruction<"shl", "Shifts left">;
   def Shr : Instruction<"shr", "Shifts right">;
 }
+
+foreach inst = [And, Or, Xor] in
+  def : Form<inst, "t=.pred|BitType", BinaryOperands>;
+def : Form<Not, "t=.pred|BitType", UnaryOperands>;
+def : Form<Cnot, "t=BitType", UnaryOperands>;
+
+let deviation = "ptxas does not limit 'immLut' to 0..255." in {
+  def : Form<Lop3, "t=.b32", "out d: sink t, a: t, b: t, c: t, immLut: imm u32",
+             "4.3 sm_50">;
+  def : Form<Lop3, "mode=.or|.and t=.b32",
+             [{out d: sink t | out p: pred, a: t, b: t, c: t, immLut: imm u32,
+               q: pred}], "8.2 sm_70">;
+}
+
+def : Form<Shf, "^direction=.l|.r mode=ClampOrWrap t=.b32",
+           "out d: t, a: t, b: t, c: u32", "3.1 sm_32">;
+def : Form<Shl, "t=BitType", "out d: t, a: t, b: u32">;
+def : Form<Shr, "t=BitType|IntType", "out d: t, a: t, b: u32">;

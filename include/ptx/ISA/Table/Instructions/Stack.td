@@ -10,3 +10,14 @@ let chapter = "Stack manipulation" in {
   def Stackrestore : Instruction<"stackrestore", "Sets the stack pointer">;
   def Alloca : Instruction<"alloca", "Allocates on the stack">;
 }
+
+defvar AllocaAlignments = !interleave(!foreach(i, !range(24), !shl(1, i)), "|");
+
+let availability = "7.3 sm_52" in {
+  def : Form<Stacksave, "t=AddressType", "out d: t">, Does<[Volatile]>;
+  // It frees memory, so accesses to that memory must stay before it.
+  def : Form<Stackrestore, "t=AddressType", "a: reg t">, Does<[Ordering]>;
+  def : Form<Alloca, "t=AddressType",
+             "out ptr: t, size: t, immAlign?: imm u32 in " # AllocaAlignments>,
+        Does<[Volatile]>;
+}

@@ -33,3 +33,93 @@ let chapter = "Video" in {
   def Vmax4 : Instruction<"vmax4", "Maximum of four bytes">;
   def Vset4 : Instruction<"vset4", "Comparison of four bytes">;
 }
+
+def VideoSecondaryOperation : Group<".add .min .max">;
+
+defvar VideoTypes = "dtype=Int32Type atype=Int32Type btype=Int32Type";
+defvar VideoComparison =
+    "atype=Int32Type btype=Int32Type cmp=UnsignedComparison";
+
+def VideoUnsignedComparison
+    : Requires<"cmp == Comparison || (atype == .u32 && btype == .u32)",
+               "'.lo', '.ls', '.hi' and '.hs' need the types '.u32.u32'">;
+
+//===----------------------------------------------------------------------===//
+// Scalar
+//===----------------------------------------------------------------------===//
+
+def VideoPart : Group<".b0 .b1 .b2 .b3 .h0 .h1">;
+
+defvar VideoSources = "a: atype select VideoPart?, b: btype select VideoPart?";
+
+/// The result is written, combined with `c`, or merged into a part of `c`.
+multiclass ScalarVideo<Instruction inst, string slots, string result = "dtype",
+                       list<Rule> formRules = []> {
+  let availability = "2.0 sm_20", rules = formRules in {
+    def : Form<inst, slots, "out d: " # result # ", " # VideoSources>;
+    def : Form<inst, slots # " op2=VideoSecondaryOperation",
+               "out d: " # result # ", " # VideoSources # ", c: " # result>;
+    def : Form<inst, slots,
+               "out d: " # result # " select VideoPart?, " # VideoSources #
+                   ", c: " # result>,
+          Deviates<"ptxas does not require the selector of 'd'.">;
+  }
+}
+
+foreach inst = [Vadd, Vsub, Vabsdiff, Vmin, Vmax] in
+  defm : ScalarVideo<inst, VideoTypes # " .sat?">;
+foreach inst = [Vshl, Vshr] in
+  defm : ScalarVideo<inst, [{dtype=Int32Type atype=Int32Type btype=.u32 .sat?
+                             mode=ClampOrWrap}]>;
+defm : ScalarVideo<Vset, VideoComparison, "u32", [VideoUnsignedComparison]>;
+
+// Negating both factors leaves the product as it is.
+def : Form<Vmad, VideoTypes # " .po? .sat? scale=.shr7|.shr15?",
+           [{out d: dtype, a: neg atype select VideoPart?,
+             b: neg btype select VideoPart?, c: neg dtype}], "2.0 sm_20",
+           [Requires<"negated(a) == negated(b) || !negated(c)",
+                     "negate the product or 'c', but not both">,
+            Requires<"!.po || (negated(a) == negated(b) && !negated(c))",
+                     "with '.po', negate neither the product nor 'c'">]>;
+
+//===----------------------------------------------------------------------===//
+// SIMD
+//===----------------------------------------------------------------------===//
+
+/// Each of `prefixes`, followed by each digit below `limit`.
+class AppendDigit<list<string> prefixes, int limit> {
+  list<string> result = !listflatten(
+      !foreach(prefix, prefixes, !foreach(i, !range(limit), prefix # i)));
+}
+
+/// The selectors that pick each of `lanes` lanes from the lanes of two sources.
+class LaneSelectors<string prefix, int lanes>
+    : Group<!interleave(!foldl([prefix], !range(lanes), selectors, lane,
+                               AppendDigit<selectors, !mul(lanes, 2)>.result),
+                        " ")>;
+
+def VideoHalfWordLanes : LaneSelectors<".h", 2>;
+def VideoHalfWordMask : Group<".h0 .h1 .h10">;
+def VideoByteLanes : LaneSelectors<".b", 4>;
+def VideoByteMask : Group<[{.b0 .b1 .b10 .b2 .b20 .b21 .b210 .b3 .b30 .b31 .b310
+                            .b32 .b320 .b321 .b3210}]>;
+
+class SimdVideo<Instruction inst, string slots, Group mask, Group lanes,
+                string result = "dtype", list<Rule> formRules = []>
+    : Form<inst, slots,
+           "out d: " # result # " select " # mask # "?, " #
+           "a: reg atype select " # lanes # "?, " #
+           "b: reg btype select " # lanes # "?, " #
+           "c: reg " # result, "3.0 sm_30", formRules>;
+
+foreach inst = [Vadd2, Vsub2, Vavrg2, Vabsdiff2, Vmin2, Vmax2] in
+  def : SimdVideo<inst, VideoTypes # " .sat|.add?", VideoHalfWordMask,
+                  VideoHalfWordLanes>;
+def : SimdVideo<Vset2, VideoComparison # " .add?", VideoHalfWordMask,
+                VideoHalfWordLanes, "u32", [VideoUnsignedComparison]>;
+
+foreach inst = [Vadd4, Vsub4, Vavrg4, Vabsdiff4, Vmin4, Vmax4] in
+  def : SimdVideo<inst, VideoTypes # " .sat|.add?", VideoByteMask,
+                  VideoByteLanes>;
+def : SimdVideo<Vset4, VideoComparison # " .add?", VideoByteMask,
+                VideoByteLanes, "u32", [VideoUnsignedComparison]>;
