@@ -37,12 +37,7 @@ let chapter = "Video" in {
 def VideoSecondaryOperation : Group<".add .min .max">;
 
 defvar VideoTypes = "dtype=Int32Type atype=Int32Type btype=Int32Type";
-defvar VideoComparison =
-    "atype=Int32Type btype=Int32Type cmp=UnsignedComparison";
-
-def VideoUnsignedComparison
-    : Requires<"cmp == Comparison || (atype == .u32 && btype == .u32)",
-               "'.lo', '.ls', '.hi' and '.hs' need the types '.u32.u32'">;
+defvar VideoComparison = "atype=Int32Type btype=Int32Type cmp=Comparison";
 
 //===----------------------------------------------------------------------===//
 // Scalar
@@ -53,9 +48,9 @@ def VideoPart : Group<".b0 .b1 .b2 .b3 .h0 .h1">;
 defvar VideoSources = "a: atype select VideoPart?, b: btype select VideoPart?";
 
 /// The result is written, combined with `c`, or merged into a part of `c`.
-multiclass ScalarVideo<Instruction inst, string slots, string result = "dtype",
-                       list<Rule> formRules = []> {
-  let availability = "2.0 sm_20", rules = formRules in {
+multiclass ScalarVideo<Instruction inst, string slots,
+                       string result = "dtype"> {
+  let availability = "2.0 sm_20" in {
     def : Form<inst, slots, "out d: " # result # ", " # VideoSources>;
     def : Form<inst, slots # " op2=VideoSecondaryOperation",
                "out d: " # result # ", " # VideoSources # ", c: " # result>;
@@ -71,7 +66,7 @@ foreach inst = [Vadd, Vsub, Vabsdiff, Vmin, Vmax] in
 foreach inst = [Vshl, Vshr] in
   defm : ScalarVideo<inst, [{dtype=Int32Type atype=Int32Type btype=.u32 .sat?
                              mode=ClampOrWrap}]>;
-defm : ScalarVideo<Vset, VideoComparison, "u32", [VideoUnsignedComparison]>;
+defm : ScalarVideo<Vset, VideoComparison, "u32">;
 
 // Negating both factors leaves the product as it is.
 def : Form<Vmad, VideoTypes # " .po? .sat? scale=.shr7|.shr15?",
@@ -105,21 +100,21 @@ def VideoByteMask : Group<[{.b0 .b1 .b10 .b2 .b20 .b21 .b210 .b3 .b30 .b31 .b310
                             .b32 .b320 .b321 .b3210}]>;
 
 class SimdVideo<Instruction inst, string slots, Group mask, Group lanes,
-                string result = "dtype", list<Rule> formRules = []>
+                string result = "dtype">
     : Form<inst, slots,
            "out d: " # result # " select " # mask # "?, " #
            "a: reg atype select " # lanes # "?, " #
            "b: reg btype select " # lanes # "?, " #
-           "c: reg " # result, "3.0 sm_30", formRules>;
+           "c: reg " # result, "3.0 sm_30">;
 
 foreach inst = [Vadd2, Vsub2, Vavrg2, Vabsdiff2, Vmin2, Vmax2] in
   def : SimdVideo<inst, VideoTypes # " .sat|.add?", VideoHalfWordMask,
                   VideoHalfWordLanes>;
 def : SimdVideo<Vset2, VideoComparison # " .add?", VideoHalfWordMask,
-                VideoHalfWordLanes, "u32", [VideoUnsignedComparison]>;
+                VideoHalfWordLanes, "u32">;
 
 foreach inst = [Vadd4, Vsub4, Vavrg4, Vabsdiff4, Vmin4, Vmax4] in
   def : SimdVideo<inst, VideoTypes # " .sat|.add?", VideoByteMask,
                   VideoByteLanes>;
 def : SimdVideo<Vset4, VideoComparison # " .add?", VideoByteMask,
-                VideoByteLanes, "u32", [VideoUnsignedComparison]>;
+                VideoByteLanes, "u32">;
