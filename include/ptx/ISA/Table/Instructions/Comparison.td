@@ -21,13 +21,15 @@ def SetResultType : Group<"Int32Type .f32 .f16 .bf16",
                            Needs<".bf16", "7.8 sm_90">]>;
 def SelectableType : Group<"BitType IntType .f32 .f64">;
 
-defvar SetOperands =
-    "out d: dtype, a: stype, b: stype, c: pred if (BoolOperation)";
+def BrainTypeNeedsPredicateRegister
+    : Requires<"!BrainType || !isimm(c)",
+               "with '.bf16' or '.bf16x2', 'c' must be a register">;
 
 class SetForm<string cmp, string types, string since = "1.0",
               list<Rule> formRules = []>
-    : Form<Set, "cmp=" # cmp # " BoolOperation? " # types, SetOperands, since,
-           formRules>;
+    : Form<Set, "cmp=" # cmp # " BoolOperation? " # types,
+           "out d: dtype, a: stype, b: stype, c: pred if (BoolOperation)",
+           since, !listconcat(formRules, [BrainTypeNeedsPredicateRegister])>;
 
 def SetFtzExcludesBf16
     : Requires<"!.ftz || dtype != .bf16",
@@ -58,27 +60,31 @@ def : Form<Set, "cmp=Comparison t=.s8x4|.s16x2", BinaryOperands, "9.4 sm_107f">;
 def : Form<Set, "cmp=UnsignedComparison t=.u8x4|.u16x2", BinaryOperands,
            "9.4 sm_107f">;
 
-class SetpForm<string cmp, string types, string results, string since = "1.0",
-               list<Rule> formRules = []>
+class SetpForm<string cmp, string types, string since,
+               list<Rule> formRules = [], string results = "out p: sink pred">
     : Form<Setp, "cmp=" # cmp # " BoolOperation? " # types,
            results # ", a: t, b: t, c: pred if (BoolOperation)", since,
-           formRules>;
+           !listconcat(formRules, [BrainTypeNeedsPredicateRegister])>;
 
-defvar SetpResult = "out p: sink pred";
-defvar SetpResults = "out p: sink pred | out q?: sink pred";
+def SetpKeepsOneResult
+    : Requires<"!issink(p) || !issink(q)", "only one of 'p|q' may be '_'">;
 
-def : SetpForm<"Equality", "t=BitType", SetpResults>;
-def : SetpForm<"Comparison", "t=SignedType", SetpResults>;
-def : SetpForm<"UnsignedComparison", "t=UnsignedType", SetpResults>;
-def : SetpForm<"FloatComparison", ".ftz? t=.f32", SetpResults, "1.0",
-               [FtzNeedsPtx14]>;
-def : SetpForm<"FloatComparison", "t=.f64", SetpResults>;
+class SetpPairForm<string cmp, string types, string since = "1.0",
+                   list<Rule> formRules = []>
+    : SetpForm<cmp, types, since, !listconcat(formRules, [SetpKeepsOneResult]),
+               "out p: sink pred | out q?: sink pred">;
 
-def : SetpForm<"FloatComparison", ".ftz? t=.f16", SetpResult, "4.2 sm_53">;
-def : SetpForm<"FloatComparison", "t=.bf16", SetpResult, "7.8 sm_90">;
+def : SetpPairForm<"Equality", "t=BitType">;
+def : SetpPairForm<"Comparison", "t=SignedType">;
+def : SetpPairForm<"UnsignedComparison", "t=UnsignedType">;
+def : SetpPairForm<"FloatComparison", ".ftz? t=.f32", "1.0", [FtzNeedsPtx14]>;
+def : SetpPairForm<"FloatComparison", "t=.f64">;
+
+def : SetpForm<"FloatComparison", ".ftz? t=.f16", "4.2 sm_53">;
+def : SetpForm<"FloatComparison", "t=.bf16", "7.8 sm_90">;
 let deviation = "ptxas does not require the second predicate." in {
-  def : SetpForm<"FloatComparison", ".ftz? t=.f16x2", SetpResults, "4.2 sm_53">;
-  def : SetpForm<"FloatComparison", "t=.bf16x2", SetpResults, "7.8 sm_90">;
+  def : SetpPairForm<"FloatComparison", ".ftz? t=.f16x2", "4.2 sm_53">;
+  def : SetpPairForm<"FloatComparison", "t=.bf16x2", "7.8 sm_90">;
 }
 
 def : Form<Selp, "t=SelectableType", "out d: t, a: t, b: t, c: pred">;

@@ -24,29 +24,33 @@ let chapter = "Extended-precision integer arithmetic" in {
 
 def LongCarryNeedsSm20 : Needs<".cc && Int64Type", "4.3 sm_20">;
 
-let effects = [WritesCarry] in {
-  foreach inst = [AddCc, SubCc] in
-    def : Form<inst, ".cc t=WordIntType", BinaryOperands, "1.2",
-               [LongCarryNeedsSm20]>;
+defvar LaxWithoutCarryOut =
+    "Without '.cc', ptxas also takes '.sat' and 16-bit types, and 64-bit " #
+    "types before PTX 4.3.";
+
+multiclass CarryChain<Instruction first, Instruction next, string since> {
+  def : Form<first, ".cc t=WordIntType", BinaryOperands, since,
+             [LongCarryNeedsSm20]>,
+        Does<[WritesCarry]>;
+  def : Form<next, ".cc t=WordIntType", BinaryOperands, since,
+             [LongCarryNeedsSm20]>,
+        Does<[ReadsCarry, WritesCarry]>;
+  def : Form<next, ".sat? t=IntType", BinaryOperands, since, [SatNeedsS32]>,
+        Does<[ReadsCarry]>, Deviates<LaxWithoutCarryOut>;
+}
+
+defm : CarryChain<AddCc, Addc, "1.2">;
+// The manual says 1.2.
+defm : CarryChain<SubCc, Subc, "1.3">;
+
+let deviation = "ptxas requires '.hi' or '.lo'." in {
   def : Form<MadCc, "^mode=ProductHalf .cc t=WordIntType", TernaryOperands,
              "3.0 sm_20", [LongCarryNeedsSm20]>,
-        Deviates<"ptxas requires '.hi' or '.lo'.">;
-}
-
-let effects = [ReadsCarry, WritesCarry] in {
-  foreach inst = [Addc, Subc] in
-    def : Form<inst, ".cc t=WordIntType", BinaryOperands, "1.2",
-               [LongCarryNeedsSm20]>;
+        Does<[WritesCarry]>;
   def : Form<Madc, "^mode=ProductHalf .cc t=WordIntType", TernaryOperands,
              "3.0 sm_20", [LongCarryNeedsSm20]>,
-        Deviates<"ptxas requires '.hi' or '.lo'.">;
+        Does<[ReadsCarry, WritesCarry]>;
 }
-
-let effects = [ReadsCarry],
-    deviation = "Without '.cc', ptxas takes '.sat' and every integer type, " #
-                "in any version that has the instruction." in {
-  foreach inst = [Addc, Subc] in
-    def : Form<inst, ".sat? t=IntType", BinaryOperands, "1.2", [SatNeedsS32]>;
-  def : Form<Madc, "^mode=ProductHalf .sat? t=IntType", TernaryOperands,
-             "3.0 sm_20", [SatNeedsHighHalf, SatNeedsS32]>;
-}
+def : Form<Madc, "^mode=ProductHalf .sat? t=IntType", TernaryOperands,
+           "3.0 sm_20", [SatNeedsHighHalf, SatNeedsS32]>,
+      Does<[ReadsCarry]>, Deviates<LaxWithoutCarryOut>;

@@ -30,8 +30,6 @@ let chapter = "Floating point" in {
   def Tanh : Instruction<"tanh", "Approximate hyperbolic tangent">;
 }
 
-// The manual ties '.f64' to sm_13, but ptxas takes it on every target.
-
 def FloatClass
     : Group<".finite .infinite .number .notanumber .normal .subnormal">;
 
@@ -46,6 +44,8 @@ defvar ExplicitApproxRules = [Needs<".approx", "1.4">, FtzNeedsPtx14,
                               Removed<"!mode", "1.4", "add '.approx'">];
 def ImplicitRoundingRemoved
     : Removed<"!Rounding", "1.4", "add a rounding modifier such as '.rn'">;
+// The manual ties all of '.f64' to sm_13; ptxas checks only these roundings.
+def RoundingToInfinityNeedsSm13 : Needs<".rm|.rp", "1.0 sm_13">;
 def DirectedRoundingNeedsSm20 : Needs<".rz|.rm|.rp", "2.0 sm_20">;
 
 def : Form<Testp, "mode=FloatClass? t=.f32|.f64", "out p: pred, a: t",
@@ -57,19 +57,21 @@ foreach inst = [Add, Sub, Mul] in {
   def : Form<inst, "Rounding? .ftz? .sat? t=.f32", BinaryOperands, "1.0",
              [FtzNeedsPtx14, Needs<".rm|.rp", "2.0 sm_20">]>;
   def : Form<inst, "Rounding? .ftz? t=.f32x2", BinaryOperands, "8.6 sm_100">;
-  def : Form<inst, "Rounding? t=.f64", BinaryOperands>;
+  def : Form<inst, "Rounding? t=.f64", BinaryOperands, "1.0",
+             [RoundingToInfinityNeedsSm13]>;
 }
 
 def : Form<Fma, "Rounding .ftz? .sat? t=.f32", TernaryOperands, "2.0 sm_20">;
 def : Form<Fma, "Rounding .ftz? t=.f32x2", TernaryOperands, "8.6 sm_100">;
-def : Form<Fma, "Rounding t=.f64", TernaryOperands, "1.4">;
+def : Form<Fma, "Rounding t=.f64", TernaryOperands, "1.4",
+           [RoundingToInfinityNeedsSm13]>;
 
 def : Form<Mad, "Rounding? .ftz? .sat? t=.f32", TernaryOperands, "1.0",
            [FtzNeedsPtx14, Needs<"Rounding", "2.0 sm_20">,
             Removed<"!Rounding", "3.2 sm_20",
                     "add a rounding modifier such as '.rn'">]>;
 def : Form<Mad, "Rounding? t=.f64", TernaryOperands, "1.0",
-           [ImplicitRoundingRemoved]>;
+           [ImplicitRoundingRemoved, RoundingToInfinityNeedsSm13]>;
 
 def : Form<Div, "mode=.approx? .ftz? t=.f32", BinaryOperands, "1.0",
            [Needs<".approx", "1.4">, FtzNeedsPtx14,

@@ -18,6 +18,7 @@ let availability = "7.3 sm_52" in {
   // It frees memory, so accesses to that memory must stay before it.
   def : Form<Stackrestore, "t=AddressType", "a: reg t">, Does<[Ordering]>;
   def : Form<Alloca, "t=AddressType",
-             "out ptr: t, size: t, immAlign?: imm u32 in " # AllocaAlignments>,
+             !strconcat("out ptr: t, size: t, immAlign?: imm u32 in ",
+                        AllocaAlignments)>,
         Does<[Volatile]>;
 }

@@ -45,18 +45,17 @@ defvar VideoComparison = "atype=Int32Type btype=Int32Type cmp=Comparison";
 
 def VideoPart : Group<".b0 .b1 .b2 .b3 .h0 .h1">;
 
-defvar VideoSources = "a: atype select VideoPart?, b: btype select VideoPart?";
-
 /// The result is written, combined with `c`, or merged into a part of `c`.
 multiclass ScalarVideo<Instruction inst, string slots,
                        string result = "dtype"> {
+  defvar d = "out d: " # result;
+  defvar ab = ", a: atype select VideoPart?, b: btype select VideoPart?";
+  defvar c = ", c: " # result;
   let availability = "2.0 sm_20" in {
-    def : Form<inst, slots, "out d: " # result # ", " # VideoSources>;
+    def : Form<inst, slots, !strconcat(d, ab)>;
     def : Form<inst, slots # " op2=VideoSecondaryOperation",
-               "out d: " # result # ", " # VideoSources # ", c: " # result>;
-    def : Form<inst, slots,
-               "out d: " # result # " select VideoPart?, " # VideoSources #
-                   ", c: " # result>,
+               !strconcat(d, ab, c)>;
+    def : Form<inst, slots, !strconcat(d, " select VideoPart?", ab, c)>,
           Deviates<"ptxas does not require the selector of 'd'.">;
   }
 }
