@@ -21,8 +21,11 @@ def CvtIntType : Group<"CvtUnsignedType CvtSignedType">;
 def CvtFloatType : Group<".f16 .f32 .f64">;
 
 defvar cvtWideOperands = "out d: wide dtype, a: wide atype";
-defvar cvtFlushesF32 =
-    Requires<"!.ftz || .f32", "'.ftz' needs '.f32' as one of the types">;
+
+def CvtFlush : Group<".ftz", [
+  Requires<"!.ftz || .f32", "'.ftz' needs '.f32' as one of the types">,
+  Needs<".ftz", "1.4">
+]>;
 
 def : Form<Cvt, ".sat? dtype=CvtIntType atype=CvtIntType",
            "out d: wide dtype, a: wide sreg atype", "1.0", [
@@ -32,13 +35,12 @@ def : Form<Cvt, ".sat? dtype=CvtIntType atype=CvtIntType",
            "the destination type holds every source value; drop '.sat'">
 ]>;
 
-def : Form<Cvt,
-           "rnd=IntRounding .ftz? .sat? dtype=CvtIntType atype=CvtFloatType",
-           cvtWideOperands, "1.0", [cvtFlushesF32]>;
-def : Form<Cvt, "rnd=Rounding .ftz? .sat? dtype=CvtFloatType atype=CvtIntType",
-           cvtWideOperands, "1.0", [cvtFlushesF32]>;
+def : Form<Cvt, [{rnd=IntRounding CvtFlush? .sat? dtype=CvtIntType
+                  atype=CvtFloatType}], cvtWideOperands>;
+def : Form<Cvt, [{rnd=Rounding CvtFlush? .sat? dtype=CvtFloatType
+                  atype=CvtIntType}], cvtWideOperands>;
 
-def : Form<Cvt, [{rnd=Rounding|IntRounding? .ftz? .sat? dtype=CvtFloatType
+def : Form<Cvt, [{rnd=Rounding|IntRounding? CvtFlush? .sat? dtype=CvtFloatType
                   atype=CvtFloatType}], cvtWideOperands, "1.0", [
   Requires<"bits(dtype) >= bits(atype) || Rounding",
            "a conversion to a narrower type needs '.rn', '.rz', '.rm' or "
@@ -47,8 +49,7 @@ def : Form<Cvt, [{rnd=Rounding|IntRounding? .ftz? .sat? dtype=CvtFloatType
            "a conversion to a wider type is exact; drop the rounding modifier">,
   Requires<"dtype != atype || !Rounding",
            "a conversion to the same type rounds only with '.rni', '.rzi', "
-           "'.rmi' or '.rpi'">,
-  cvtFlushesF32
+           "'.rmi' or '.rpi'">
 ]>;
 
 //===----------------------------------------------------------------------===//

@@ -101,6 +101,8 @@ class AccessRules<string ordered> {
     Requires<"!cop || !sem || .weak",
              "only weak accesses take a cache operator">,
     operatorOrPriority,
+    Requires<"space || !isvar(a) || spaceof(a) != const",
+             "a '.const' variable has no generic address here; use 'cvta'">,
     Needs<"!space", "2.0 sm_20", "generic addressing">,
     Needs<"cop", "2.0 sm_20">,
     Needs<".volatile", "1.1">,
@@ -126,7 +128,9 @@ def : Form<Ld, [{sem=.weak|.volatile|.relaxed|.acquire? scope=Scope?
                  vec=AccessVector? t=AccessType}],
            hintedLoadOperands, "1.0",
            AccessRules<".acquire">.all #
-           [GlobalAccessOnly<"selector(a)", "'.unified'">]>,
+           [GlobalAccessOnly<"selector(a)", "'.unified'">,
+            Requires<"!.param::func || !inkernel || isvar(a)",
+                     "a kernel must name the '.param::func' variable">]>,
       Does<[When<".volatile|.relaxed|.cv", Volatile>,
             When<".acquire", Ordering>]>,
       Deviates<"ptxas also takes '.v8' of 8 and 16 bits, '_' in any vector, "
@@ -170,7 +174,9 @@ def : Form<St, [{sem=.weak|.volatile|.relaxed|.release? scope=Scope?
              cache_policy: u64 if (.L2::cache_hint)}], "1.0",
            AccessRules<".release">.all #
            [Requires<"!issink(b) || num(vec) * bits(t) == 256",
-                     "only a 256-bit store may skip elements with '_'">]>,
+                     "only a 256-bit store may skip elements with '_'">,
+            Requires<"!(.param|.param::func) || !inkernel || isvar(a)",
+                     "a kernel must name the '.param' variable it writes">]>,
       Does<[When<".volatile|.relaxed", Volatile>, When<".release", Ordering>]>,
       Deviates<"ptxas also takes literals, and '.v8' of 8 and 16 bits.">;
 
@@ -181,40 +187,48 @@ def : Form<St, [{.mmio sem=.relaxed|.release scope=.sys space=.global?
       Does<[Volatile, When<".release", Ordering>]>,
       Deviates<"ptxas takes '.release' on sm_70; the manual asks for sm_75.">;
 
+// ld and st extend an address of 8 or 16 bits, but the other instructions here
+// fail to compile with one.
+defvar addressOfFullWord = Requires<"!isreg(a) || bits(typeof(a)) >= 32",
+                                    "the address needs 32 or 64 bits">;
+
 let effects = [Ordering] in {
   def : Form<StAsync, [{.weak|.cluster? space=SharedSpace?
-                        .mbarrier::complete_tx::bytes? vec=.v2|.v4?
+                        .mbarrier::complete_tx::bytes vec=.v2|.v4?
                         t=.b32|.b64|.b128|Int32Type|Int64Type|.f32|.f64}],
-             "a: write [space], b: {bare t * num(vec)}, mbar: update [space]",
-             "8.1 sm_90", [
-    Requires<".mbarrier::complete_tx::bytes || !space",
-             "a store to shared memory needs '.mbarrier::complete_tx::bytes'">,
-    VectorFits128Bits,
-    Needs<".b128", "9.2">
-  ]>, Deviates<"ptxas also takes '.shared::cta', and a generic address without "
-               "a completion mechanism.">;
+             [{a: write narrow [space], b: {bare t * num(vec)},
+               mbar?: update narrow [space]}], "8.1 sm_90", [
+    Requires<"has(mbar) || !(vec || .b128 || braced(b))",
+             "the address of the mbarrier must follow as a third operand">,
+    Requires<"!.cluster || !SharedCta",
+             "'.cluster' needs '.shared::cluster' or a generic address">,
+    VectorFits128Bits, addressOfFullWord, Needs<".b128", "9.2">
+  ]>, Deviates<"ptxas also takes '.shared::cta', and a scalar without 'mbar'.">;
 
   def : Form<StAsync, [{.mmio? sem=.weak|.release? scope=.gpu|.sys?
                         space=.global? t=ByteType|BitType|IntType|.f32|.f64}],
-             "a: write [space], b: t", "8.1 sm_90", [
+             "a: write narrow [space], b: t", "8.1 sm_90", [
     Requires<"!.release || scope", "'.release' needs '.gpu' or '.sys'">,
     Requires<"!.weak || !scope", "'.weak' takes no scope">,
     Requires<"!.mmio || .release && .sys", "'.mmio' needs '.release.sys'">,
-    Needs<".release|.global", "8.7 sm_100">
+    addressOfFullWord, Needs<".release|.global", "8.7 sm_100">
   ]>, Deviates<"ptxas does not insist on '.release' and a scope.">;
 }
 
 def : Form<StBulk, ".weak? space=.shared::cta?",
-           [{a: write [space], size: u64 or u32 in 0..16777216/8,
-             initval: imm u64 in 0}], "8.6 sm_100",
-           [Needs<"isreg(size) && bits(typeof(size)) == 32", "9.0",
-                  "a 32-bit size">]>;
+           [{a: write narrow [space], size: u64 or u32 in 0..16777216/8,
+             initval: imm u64 in 0}], "8.6 sm_100", [
+  Requires<"!space || !isvar(a)",
+           "'.shared::cta' needs the address in a register; 'mov' it into one">,
+  addressOfFullWord,
+  Needs<"isreg(size) && bits(typeof(size)) == 32", "9.0", "a 32-bit size">
+]>, Deviates<"ptxas fails on a variable's name with '.shared::cta'.">;
 
 //===----------------------------------------------------------------------===//
 // Cache control
 //===----------------------------------------------------------------------===//
 
-let effects = [Volatile] in {
+let effects = [Volatile], rules = [addressOfFullWord] in {
   def : Form<Prefetch, "space=.global|.local? level=.L1|.L2", "a: [space]",
              "2.0 sm_20">;
   def : Form<Prefetch, "space=.global? .L1::32B .valid_addr", "a: [space]",
@@ -223,8 +237,11 @@ let effects = [Volatile] in {
              "space=.global? priority=.L2::evict_last|.L2::evict_normal",
              "a: [space]", "7.4 sm_80">,
         Deviates<"ptxas also takes a generic address.">;
-  def : Form<Prefetch, "space=.const|.param? .tensormap", "a: read [space]",
-             "8.0 sm_90">;
+  def : Form<Prefetch, "space=.const|.param? .tensormap",
+             "a: read narrow [space]", "8.0 sm_90">;
+  let rules = [addressOfFullWord,
+               Requires<"!isvar(a) || spaceof(a) == global",
+                        "the variable must be in '.global'">] in
   def : Form<Prefetchu, "level=.L1", "a: [generic]", "2.0 sm_20">;
 
   def : Form<Applypriority, "space=.global? priority=.L2::evict_normal",
@@ -245,8 +262,9 @@ defvar policySizesInOrder =
 
 def : Form<Createpolicy, [{^mode=.range space=.global? primary=PolicyPrimary
                            secondary=PolicySecondary? t=.b64}],
-           [{out cache_policy: u64, a: [space], primary_size: u32,
-             total_size: u32}], "7.4 sm_80", [policySizesInOrder]>;
+           [{out cache_policy: u64, a: narrow [space], primary_size: u32,
+             total_size: u32}], "7.4 sm_80",
+           [addressOfFullWord, policySizesInOrder]>;
 def : Form<Createpolicy, [{^mode=.range .fabric space=.global?
                            primary=PolicyPrimary secondary=PolicySecondary?
                            t=.b64}],
