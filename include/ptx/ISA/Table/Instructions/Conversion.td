@@ -56,7 +56,7 @@ def : Form<Cvt, [{rnd=Rounding|IntRounding? CvtFlush? .sat? dtype=CvtFloatType
 // 16-bit formats and tf32
 //===----------------------------------------------------------------------===//
 
-// From here on, only some forms with '.f16' or '.f16x2' take wider registers.
+// A conversion that involves a format such as '.bf16' takes no wider registers.
 defvar cvtOperands = "out d: dtype, a: atype";
 
 def CvtPositiveZero : Group<".pzo", [Needs<".pzo", "9.4 sm_107f">]>;
@@ -90,8 +90,7 @@ foreach type = [".f16x2", ".bf16x2"] in {
              operands # ", rbits: raw32", cvtStochastic>;
 }
 
-let deviation = "ptxas takes a rounding modifier though the result is exact." in
-{
+let deviation = "The result is exact, yet ptxas takes a rounding mode." in {
   def : Form<Cvt, "rnd=Rounding? .ftz? dtype=.f32 atype=.bf16", cvtOperands,
              "7.1 sm_80", [Needs<".ftz", "7.8 sm_90">]>;
   def : Form<Cvt, "rnd=Rounding? dtype=.f64 atype=.bf16", cvtOperands,
@@ -157,7 +156,7 @@ def : Form<Cvt, [{rnd=.rn|.rz .satfinite .relu? .scaled::n2::ue8m0?
                   dtype=.s2f6x2 atype=.f32|.bf16x2}],
            [{out d: b16, a: atype, b: atype if (.f32),
              scale_factor: raw16 if (.scaled::n2::ue8m0)}], cvtFixedPoint,
-           [Needs<".rz", "9.4 sm_107f">]>,
+           [Needs<".rz", "9.4 sm_107a">]>,
       Deviates<"ptxas takes '.rz' only on sm_107a.">;
 def : Form<Cvt, [{rnd=.rn .satfinite? .relu? .scaled::n2::ue8m0? dtype=.bf16x2
                   atype=.s2f6x2}], cvtScaledUpOperands, cvtFixedPoint>;
@@ -176,8 +175,11 @@ def : Form<Cvt, [{rnd=.rn .satfinite? .scaled::n2::ue8m0? dtype=.bf16x2
 // cvt.pack
 //===----------------------------------------------------------------------===//
 
-def : Form<CvtPack, ".sat dtype=.u16|.s16 atype=.s32",
-           "out d: wide u32, a: wide atype, b: wide atype", "6.5 sm_72">;
-def : Form<CvtPack, ".sat dtype=.u2|.s2|.u4|.s4|.u8|.s8 atype=.s32 ctype=.b32",
-           "out d: wide u32, a: wide atype, b: wide atype, c: wide ctype",
-           "6.5 sm_72", [Needs<".u2|.s2|.u4|.s4", "6.5 sm_75">]>;
+let deviation = "ptxas takes wider registers, as it does for 'cvt'." in {
+  def : Form<CvtPack, ".sat dtype=.u16|.s16 atype=.s32",
+             "out d: wide u32, a: wide atype, b: wide atype", "6.5 sm_72">;
+  def : Form<CvtPack,
+             ".sat dtype=.u2|.s2|.u4|.s4|.u8|.s8 atype=.s32 ctype=.b32",
+             "out d: wide u32, a: wide atype, b: wide atype, c: wide ctype",
+             "6.5 sm_72", [Needs<".u2|.s2|.u4|.s4", "6.5 sm_75">]>;
+}

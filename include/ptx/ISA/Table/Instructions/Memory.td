@@ -117,6 +117,11 @@ class AccessRules<string ordered> {
 // Loads
 //===----------------------------------------------------------------------===//
 
+// ptxas parses '.v8' of narrower types, but often crashes on such a load.
+def LoadVector
+    : Group<"AccessVector",
+            [Requires<"!.v8 || bits(t) == 32", "'.v8' needs a 32-bit type">]>;
+
 defvar loadOperands = "out d: {bare sink wide t * num(vec)}, "
                       "a: read [space] select UnifiedAddress?";
 defvar hintedLoadOperands =
@@ -125,7 +130,7 @@ defvar hintedLoadOperands =
 def : Form<Ld, [{sem=.weak|.volatile|.relaxed|.acquire? scope=Scope?
                  space=LoadSpace? cop=LoadCacheOperator? AccessL1Priority?
                  AccessL2Priority? AccessCacheHint? LoadPrefetchSize?
-                 vec=AccessVector? t=AccessType}],
+                 vec=LoadVector? t=AccessType}],
            hintedLoadOperands, "1.0",
            AccessRules<".acquire">.all #
            [GlobalAccessOnly<"selector(a)", "'.unified'">,
@@ -133,8 +138,8 @@ def : Form<Ld, [{sem=.weak|.volatile|.relaxed|.acquire? scope=Scope?
                      "a kernel must name the '.param::func' variable">]>,
       Does<[When<".volatile|.relaxed|.cv", Volatile>,
             When<".acquire", Ordering>]>,
-      Deviates<"ptxas also takes '.v8' of 8 and 16 bits, '_' in any vector, "
-               "and '.unified' in any version and with any semantics.">;
+      Deviates<"ptxas also takes '_' in any vector, and '.unified' in any "
+               "version and with any semantics.">;
 
 def : Form<Ld, [{.mmio sem=.relaxed|.acquire scope=.sys space=.global?
                  t=AccessType}],
@@ -145,16 +150,16 @@ def : Form<Ld, [{.mmio sem=.relaxed|.acquire scope=.sys space=.global?
 
 defvar readonlyProxyType =
     Requires<"!.b128", "'.proxy::readonly' does not take '.b128'">;
-def : Form<Ld, [{space=.global? AccessL2Priority? vec=AccessVector? t=AccessType
+def : Form<Ld, [{space=.global? AccessL2Priority? vec=LoadVector? t=AccessType
                  .proxy::readonly}],
            loadOperands, "9.4 sm_90", [readonlyProxyType]>,
       Deviates<"ptxas takes vectors, but not '.b128'.">;
 
 def : Form<LdGlobalNc, [{space=.global cop=.ca|.cg|.cs? .nc AccessL1Priority?
                          AccessL2Priority? AccessCacheHint? LoadPrefetchSize?
-                         vec=AccessVector? t=AccessType}],
+                         vec=LoadVector? t=AccessType}],
            hintedLoadOperands, "3.1 sm_32", [operatorOrPriority]>;
-def : Form<LdGlobalNc, [{space=.global .nc AccessL2Priority? vec=AccessVector?
+def : Form<LdGlobalNc, [{space=.global .nc AccessL2Priority? vec=LoadVector?
                          t=AccessType .proxy::readonly}],
            loadOperands, "9.4 sm_90", [readonlyProxyType]>,
       Deviates<"The manual has '.proxy::readonly' only without '.nc'.">;
@@ -187,23 +192,32 @@ def : Form<St, [{.mmio sem=.relaxed|.release scope=.sys space=.global?
       Does<[Volatile, When<".release", Ordering>]>,
       Deviates<"ptxas takes '.release' on sm_70; the manual asks for sm_75.">;
 
-// ld and st extend an address of 8 or 16 bits, but the other instructions here
+// ld and st extend an address of 8 or 16 bits; most other instructions here
 // fail to compile with one.
 defvar addressOfFullWord = Requires<"!isreg(a) || bits(typeof(a)) >= 32",
                                     "the address needs 32 or 64 bits">;
 
 let effects = [Ordering] in {
-  def : Form<StAsync, [{.weak|.cluster? space=SharedSpace?
-                        .mbarrier::complete_tx::bytes vec=.v2|.v4?
-                        t=.b32|.b64|.b128|Int32Type|Int64Type|.f32|.f64}],
-             [{a: write narrow [space], b: {bare t * num(vec)},
-               mbar?: update narrow [space]}], "8.1 sm_90", [
-    Requires<"has(mbar) || !(vec || .b128 || braced(b))",
-             "the address of the mbarrier must follow as a third operand">,
+  defvar modifiers = [{.weak|.cluster? space=SharedSpace?
+                       .mbarrier::complete_tx::bytes vec=.v2|.v4?
+                       t=.b32|.b64|.b128|Int32Type|Int64Type|.f32|.f64}];
+  defvar common = [
     Requires<"!.cluster || !SharedCta",
              "'.cluster' needs '.shared::cluster' or a generic address">,
     VectorFits128Bits, addressOfFullWord, Needs<".b128", "9.2">
-  ]>, Deviates<"ptxas also takes '.shared::cta', and a scalar without 'mbar'.">;
+  ];
+  def : Form<StAsync, modifiers,
+             "a: write narrow [space], b: t, mbar?: update narrow [space]",
+             "8.1 sm_90",
+             common # [Requires<"has(mbar) || !(vec || .b128)",
+                                "the mbarrier's address must follow 'b'">]>,
+        Deviates<"ptxas also takes '.shared::cta', a scalar with '.v2' or "
+                 "'.v4', and a scalar store without 'mbar'.">;
+  def : Form<StAsync, modifiers,
+             [{a: write narrow [space], b: {t * num(vec)},
+               mbar: update narrow [space]}], "8.1 sm_90",
+             common # [Requires<"!.b128", "'.b128' takes no braces here">]>,
+        Deviates<"ptxas also takes '.shared::cta'.">;
 
   def : Form<StAsync, [{.mmio? sem=.weak|.release? scope=.gpu|.sys?
                         space=.global? t=ByteType|BitType|IntType|.f32|.f64}],
@@ -251,9 +265,9 @@ let effects = [Volatile], rules = [addressOfFullWord] in {
              "a: write [space], size: imm u32 in 128", "7.4 sm_80">;
 }
 
-def PolicySecondary : OrderedGroup<".L2::evict_first .L2::evict_unchanged">;
-def PolicyPrimary
-    : OrderedGroup<".L2::evict_last .L2::evict_normal PolicySecondary">;
+def PolicyPrimary : OrderedGroup<[{.L2::evict_last .L2::evict_normal
+                                   .L2::evict_first .L2::evict_unchanged}]>;
+def PolicySecondary : Group<".L2::evict_first .L2::evict_unchanged">;
 
 defvar policySizesInOrder =
     Requires<[{!isimm(primary_size) || !isimm(total_size) ||
