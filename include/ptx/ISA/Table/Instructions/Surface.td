@@ -11,3 +11,60 @@ let chapter = "Surface" in {
   def Sured : Instruction<"sured", "Reduces into a surface">;
   def Suq : Instruction<"suq", "Queries a surface">;
 }
+
+def SurfaceClamp : Group<".trap .clamp .zero",
+                         [Needs<".clamp|.zero", "2.0 sm_20">]>;
+def SurfaceGeometry : Group<".1d .2d .3d .a1d .a2d",
+                            [Needs<".3d|.a1d|.a2d", "3.0 sm_20">]>;
+def SurfaceVector : Group<".v2 .v4", [
+  Requires<"num(vec) * bits(t) <= 128", "'.v4' needs a type of 32 bits or less">
+]>;
+def SurfaceLoadCache : Group<".ca .cg .cs .cv">;
+def SurfaceStoreCache : Group<".wb .cg .cs .wt">;
+def SurfaceCacheSince : Needs<"cop", "2.0 sm_20">;
+
+// The geometry gives the shortest vector of coordinates; ptxas takes longer
+// ones too.
+defvar SurfaceElement = [{[a: surfref,
+                           b: {bare s32 * (.1d ? 1 : .2d|.a1d ? 2 : 4)
+                               or (.3d|.a2d ? 4 : 2) or 4} ] }];
+
+def SurfaceMayTrap : When<".trap", Volatile>;
+
+def : Form<Suld, [{^mode=.b geom=SurfaceGeometry cop=SurfaceLoadCache?
+                   vec=SurfaceVector? t=.b8|BitType clamp=SurfaceClamp}],
+           "out d: {bare wide sink t * num(vec)}, " # SurfaceElement, "1.5",
+           [IndirectHandle, SurfaceCacheSince]>,
+      Does<[ReadsMemory, SurfaceMayTrap]>;
+
+class SustForm<string mode, string types, string since>
+    : Form<Sust,
+           "^mode=" # mode # " geom=SurfaceGeometry cop=SurfaceStoreCache? "
+               # "vec=SurfaceVector? t=" # types # " clamp=SurfaceClamp",
+           SurfaceElement # ", c: {bare wide t * num(vec)}", since,
+           [IndirectHandle, SurfaceCacheSince]>,
+      Does<[WritesMemory, SurfaceMayTrap]>;
+
+def : SustForm<".b", ".b8|BitType", "1.5">;
+def : SustForm<".p", ".b32", "2.0 sm_20">,
+      Deviates<"The manual has neither arrays nor cache operations with .p.">;
+
+class SuredForm<string mode, string operations, string types,
+                string since = "2.0 sm_20">
+    : Form<Sured,
+           "^mode=" # mode # " op=" # operations # " geom=.1d|.2d|.3d t="
+               # types # " clamp=SurfaceClamp",
+           "[a: surfref, b: {bare s32 * (.3d ? 4 : num(geom)) "
+               # "or (.3d ? 4 : 2) or 4}], c: wide t",
+           since, [IndirectHandle]>,
+      Does<[ReadsMemory, WritesMemory, Volatile]>;
+
+def : SuredForm<".b", ".add", "Int32Type|.u64">;
+def : SuredForm<".b", ".min|.max", "Int32Type">;
+def : SuredForm<".b", ".min|.max", "Int64Type", "8.1 sm_50">;
+def : SuredForm<".b", ".and|.or", ".b32">;
+def : SuredForm<".p", ".add|.min|.max|.and|.or", ".b32">;
+def : SuredForm<".p", ".min|.max", ".b64", "8.1 sm_50">;
+
+def : Form<Suq, "query=ImageQuery t=.b32", "out d: t, [a: surfref]",
+           "1.5", [IndirectHandle]>, Does<[ReadsMemory]>;
