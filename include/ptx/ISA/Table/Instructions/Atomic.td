@@ -20,10 +20,8 @@ let chapter = "Atomics" in {
 
 def AtomOrder : Group<".relaxed .acquire .release .acq_rel">;
 def RedOrder : Group<".relaxed .release">;
-def AtomicSpace : Group<".global SharedSpace", [
-  Needs<"!space", "2.0 sm_20", "a generic address">,
-  Needs<".shared", "1.2 sm_12">
-]>;
+def AtomicSpace
+    : Group<".global SharedSpace", [Needs<".shared", "1.2 sm_12">]>;
 
 /// One row of atom, or of red, which gives no result and cannot acquire.
 class AtomicForm<Instruction inst, string slots, string operands, string since,
@@ -32,12 +30,9 @@ class AtomicForm<Instruction inst, string slots, string operands, string since,
            !if(!eq(inst, Atom), "sem=AtomOrder?", "sem=RedOrder?")
                # " scope=Scope? " # slots,
            operands, since,
-           [Needs<"sem", "6.0 sm_70">, Needs<"scope", "5.0 sm_60">]
-               # extraRules>,
+           [Needs<"sem", "6.0 sm_70">, Needs<"scope", "5.0 sm_60">,
+            Needs<"!space", "2.0 sm_20", "a generic address">] # extraRules>,
       Does<[Volatile, When<"sem && sem != .relaxed", Ordering>]>;
-
-defvar AtomicPolicy = ", cache_policy: u64 if (.L2::cache_hint)";
-def AtomicHintSince : Needs<".L2::cache_hint", "7.4 sm_80">;
 
 class ScalarAtomic<Instruction inst, string operation, string types,
                    string since, list<Rule> extraRules = []>
@@ -45,20 +40,24 @@ class ScalarAtomic<Instruction inst, string operation, string types,
                  "space=AtomicSpace? op=" # operation # " .L2::cache_hint? t="
                      # types,
                  !if(!eq(inst, Atom), "out d: sink t, ", "")
-                     # "a: update [space], b: t" # AtomicPolicy,
+                     # "a: update [space], b: t, "
+                     # "cache_policy: u64 if (.L2::cache_hint)",
                  since, extraRules # [
-  AtomicHintSince,
+  Needs<".L2::cache_hint", "7.4 sm_80">,
   Requires<"!.L2::cache_hint || space != SharedSpace",
            "'.L2::cache_hint' needs '.global' or a generic address">]>;
 
-class VectorAtomic<Instruction inst, string operation, string vectors,
-                   string types, list<Rule> extraRules = []>
-    : AtomicForm<inst,
-                 "space=.global? op=" # operation # " .L2::cache_hint? vec="
-                     # vectors # " t=" # types,
-                 !if(!eq(inst, Atom), "out d: {sink t * num(vec)}, ", "")
-                     # "a: update [space], b: {t * num(vec)}" # AtomicPolicy,
-                 "8.1 sm_90", extraRules>;
+multiclass VectorAtomic<Instruction inst, string operation, string vectors,
+                        string types, list<Rule> extraRules = []> {
+  defvar atomResults = ["out d: {sink t * num(vec)}, ", "out d: nothing t, "];
+  foreach result = !if(!eq(inst, Atom), atomResults, [""]) in
+    def : AtomicForm<inst,
+                     "space=.global? op=" # operation # " .L2::cache_hint? vec="
+                         # vectors # " t=" # types,
+                     result # "a: update [space], b: {t * num(vec)}, "
+                         # "cache_policy: u64 if (.L2::cache_hint)",
+                     "8.1 sm_90", extraRules>;
+}
 
 // The oldest 64-bit operations are add, exch and cas.
 defvar FirstWideAtomics = [
@@ -83,12 +82,12 @@ multiclass Reductions<Instruction inst, string since> {
                      [Needs<".f16", "6.3 sm_70">,
                       Needs<"BrainType", "7.8 sm_90">]>;
 
-  def : VectorAtomic<inst, ".add .noftz?", ".v2|.v4", ".f32",
-                     [AtomicKeepsSubnormals]>;
-  def : VectorAtomic<inst, ".add|.min|.max .noftz", ".v2|.v4|.v8",
-                     ".f16|.bf16">;
-  def : VectorAtomic<inst, ".add|.min|.max .noftz", ".v2|.v4",
-                     ".f16x2|.bf16x2">;
+  defm : VectorAtomic<inst, ".add .noftz?", ".v2|.v4", ".f32",
+                      [AtomicKeepsSubnormals]>;
+  defm : VectorAtomic<inst, ".add|.min|.max .noftz", ".v2|.v4|.v8",
+                      ".f16|.bf16">;
+  defm : VectorAtomic<inst, ".add|.min|.max .noftz", ".v2|.v4",
+                      ".f16x2|.bf16x2">;
 }
 
 defm : Reductions<Atom, "1.1 sm_11">;
@@ -105,9 +104,19 @@ def : AtomicForm<Atom, "space=AtomicSpace? op=.cas t=BitType|.b128",
                  "out d: sink t, a: update [space], b: t, c: t", "1.1 sm_11",
                  AtomicSwapRules # [Needs<".b16", "6.3 sm_70">]>;
 
+let deviation = "ptxas takes the operands of .cas for these operations too." in
+foreach operation = ["op=BoolOperation|.exch t=.b32", "op=.exch t=.b128"] in
+  def : AtomicForm<Atom, "space=.global? " # operation,
+                   "out d: sink t, a: update [space], b: t, unused: reg t",
+                   "1.1 sm_11", AtomicSwapRules>;
+
 //===----------------------------------------------------------------------===//
 // red.async
 //===----------------------------------------------------------------------===//
+
+class RedAsyncAddress<string name>
+    : Requires<"!isreg(" # name # ") || bits(typeof(" # name # ")) >= 32",
+               "the address '" # name # "' needs a 32-bit or 64-bit register">;
 
 let effects = [Ordering] in
 foreach operation = ["op=.inc|.dec t=.u32", "op=.min|.max t=Int32Type",
@@ -115,12 +124,14 @@ foreach operation = ["op=.inc|.dec t=.u32", "op=.min|.max t=Int32Type",
                      "op=.add t=Int32Type|Int64Type"] in {
   def : Form<RedAsync, [{sem=.relaxed scope=.cluster space=.shared::cluster?
                          .mbarrier::complete_tx::bytes }] # operation,
-             "a: update [space], b: t, mbar?: update [space]", "8.1 sm_90">,
+             "a: update narrow [space], b: t, mbar?: update narrow [space]",
+             "8.1 sm_90", [RedAsyncAddress<"a">, RedAsyncAddress<"mbar">]>,
         Deviates<"ptxas also takes .add.s64, and lets mbar be left out.">;
   def : Form<RedAsync,
              ".mmio? sem=RedOrder scope=.gpu|.sys space=.global? " # operation,
-             "a: update [space], b: t", "8.7 sm_100",
-             [Requires<"!.mmio || (.release && .sys)",
+             "a: update narrow [space], b: (.b32 ? u32 : t)", "8.7 sm_100",
+             [RedAsyncAddress<"a">,
+              Requires<"!.mmio || (.release && .sys)",
                        "'.mmio' needs '.release' and '.sys'">]>,
         Deviates<"The manual has only .release, and only .add.">;
 }

@@ -39,9 +39,7 @@ defvar BarrierRules = [
 multiclass BlockBarrier<Instruction inst, string aligned, string syncSince,
                         string since> {
   def : Form<inst, "^.cta? mode=.sync" # aligned, "a: u32 in 0..15, b?: u32",
-             syncSince, BarrierRules # [
-    Needs<"isreg(a)", since, "a barrier number in a register">,
-    Needs<"has(b)", since, "a thread count">]>;
+             syncSince, BarrierRules>;
   def : Form<inst, "^.cta? ^mode=.arrive" # aligned, "a: u32 in 0..15, b: u32",
              since, BarrierRules # [
     Requires<"!isimm(b) || value(b) != 0",
@@ -111,22 +109,22 @@ let effects = [Ordering] in {
   }
 
   // From one proxy to another.
-  def : Form<Fence, "^.proxy .alias sem=.acquire|.release scope=.sys", "",
-             "9.4 sm_90">;
   def : Form<Fence, [{^.proxy .tensormap::generic sem=.release|.acq_rel
                       FenceRestriction? scope=Scope}], "", "8.3 sm_90">,
         Deviates<"The manual has neither .acq_rel nor .sync_restrict here.">;
   def : Form<Fence, "^.proxy .tensormap::generic sem=.acquire scope=Scope",
-             "addr: [generic], size: imm u32 in 128", "8.3 sm_90">;
-  def : Form<Fence,
-             "^.proxy FabricProxies .alias sem=.acquire|.release scope=.sys",
-             "", "9.3 sm_100">;
+             "addr: narrow [generic], size: imm u32 in 128", "8.3 sm_90">;
+  let deviation = "The manual has no .sync_restrict here." in {
+    defvar alias = ".alias sem=.acquire|.release FenceRestriction? scope=.sys";
+    def : Form<Fence, "^.proxy " # alias, "", "9.4 sm_90">;
+    def : Form<Fence, "^.proxy FabricProxies " # alias, "", "9.3 sm_100">;
+  }
 
   let deviation = "The manual has no proxy fence with .acq_rel." in {
     def : Form<Fence, [{^.proxy .async::generic sem=.acq_rel FenceRestriction?
-                        scope=Scope}], "", "8.6 sm_90">;
-    def : Form<Fence, "^.proxy FabricProxies .alias sem=.acq_rel scope=Scope",
-               "", "9.3 sm_100">;
+                        scope=Scope}], "", "8.3 sm_90">;
+    def : Form<Fence, [{^.proxy FabricProxies .alias sem=.acq_rel
+                        FenceRestriction? scope=Scope}], "", "9.3 sm_100">;
   }
 }
 
@@ -140,7 +138,8 @@ def : Form<Griddepcontrol, "mode=.launch_dependents|.wait", "", "7.8 sm_90">,
 def : Form<ClusterlaunchcontrolTryCancel,
            [{^.async space=.shared::cta? .mbarrier::complete_tx::bytes
              .multicast::cluster::all? t=.b128}],
-           "addr: write [space], mbar: update [space]", "8.6 sm_100",
+           "addr: write narrow [space], mbar: update narrow [space]",
+           "8.6 sm_100",
            [Needs<".multicast::cluster::all",
                   "8.6 sm_100a|sm_110a|sm_120a; 8.8 sm_100f|sm_110f|sm_120f">]>,
       Does<[Ordering]>;

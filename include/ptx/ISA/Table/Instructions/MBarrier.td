@@ -39,8 +39,11 @@ let chapter = "Barriers in memory" in {
 def MbarrierLayout : Group<".layout::v0 .layout::v1",
                            [Needs<"MbarrierLayout", "9.3 sm_90">]>;
 
-/// A barrier of this block or, with .shared::cluster, of any in the cluster.
-def MbarrierSpace : Group<"SharedCta .shared::cluster",
+def MbarrierCtaSpace : Group<"SharedCta", [
+  Requires<"!isvar(addr) || spaceof(addr) == shared",
+           "an mbarrier must be a '.shared' variable">
+]>;
+def MbarrierSpace : Group<"MbarrierCtaSpace .shared::cluster",
                           [Needs<".shared::cluster", "8.0 sm_90">]>;
 
 /// The forms that use it name their ordering slot `sem`.
@@ -67,16 +70,18 @@ defvar MbarrierEffects = [Volatile, When<"!.relaxed", Ordering>];
 //===----------------------------------------------------------------------===//
 
 let effects = [Volatile] in {
-  def : Form<MbarrierInit, "layout=MbarrierLayout? space=SharedCta? t=.b64",
+  def : Form<MbarrierInit,
+             "layout=MbarrierLayout? space=MbarrierCtaSpace? t=.b64",
              "addr: write [space], count: u32 in 1..1048575", "7.0 sm_80">,
         Deviates<"The manual limits count to 511 with .layout::v1.">;
-  def : Form<MbarrierInval, "space=SharedCta? t=.b64", "addr: write [space]",
-             "7.0 sm_80">;
+  def : Form<MbarrierInval, "space=MbarrierCtaSpace? t=.b64",
+             "addr: write [space]", "7.0 sm_80">;
 
   foreach inst = [MbarrierExpectTx, MbarrierCompleteTx] in
     def : Form<inst, [{sem=.relaxed? scope=MbarrierScope? space=MbarrierSpace?
                        MbarrierMulticast? t=.b64}],
-               "addr: update [space], txCount: u32" # MbarrierCtaMask,
+               !strconcat("addr: update [space], txCount: u32",
+                          MbarrierCtaMask),
                "8.0 sm_90">;
 }
 
@@ -98,16 +103,17 @@ multiclass MbarrierArrivals<Instruction inst, list<Rule> sinkRules> {
              "'.shared::cluster' gives no state: write '_' as the result">
   ];
 
-  def : Form<inst, slots, operands # "count?: u32" # MbarrierCtaMask,
+  def : Form<inst, slots, !strconcat(operands, "count?: u32", MbarrierCtaMask),
              "7.0 sm_80", rules # [
     MbarrierPositiveCount,
     Needs<"has(count)", "7.8 sm_90", "a count without '.noComplete'">]>,
         Does<MbarrierEffects>;
   def : Form<inst, "^.expect_tx " # slots,
-             operands # "txCount: u32" # MbarrierCtaMask, "8.0 sm_90", rules>,
+             !strconcat(operands, "txCount: u32", MbarrierCtaMask),
+             "8.0 sm_90", rules>,
         Does<MbarrierEffects>;
   def : Form<inst, [{.noComplete sem=.release? scope=MbarrierScope?
-                     space=SharedCta? t=.b64}],
+                     space=MbarrierCtaSpace? t=.b64}],
              operands # "count: u32", "7.0 sm_80", sinkRules # [
     MbarrierPositiveCount,
     Requires<"!.cluster", "'.noComplete' needs the scope '.cta'">]>,
@@ -119,35 +125,49 @@ defm : MbarrierArrivals<MbarrierArrive,
 defm : MbarrierArrivals<MbarrierArriveDrop, []>;
 
 def : Form<CpAsyncMbarrierArrive, ".noinc? space=SharedCta? t=.b64",
-           "addr: update [space]", "7.0 sm_80">, Does<[Ordering]>;
+           "addr: update narrow [space]", "7.0 sm_80">, Does<[Ordering]>;
 
 //===----------------------------------------------------------------------===//
 // Waiting and queries
 //===----------------------------------------------------------------------===//
 
-def MbarrierPhase : Group<".phase_type::primary .phase_type::conditional",
-                          [Needs<"MbarrierPhase", "9.3 sm_90">]>;
+def MbarrierPhase : Group<".phase_type::primary .phase_type::conditional">;
 
-class MbarrierWait<Instruction inst, string timeHint, string since>
-    : Form<inst, [{^.parity? phase=MbarrierPhase? sem=.acquire|.relaxed?
-                     scope=MbarrierScope? space=SharedCta? t=.b64}],
-             [{out waitComplete: pred
-                 | out reportPredicate?: sink pred if (.phase_type::primary),
-               out reportValue?: b8 if (.phase_type::primary),
-               addr: read [space], state: u64 if (!.parity),
-               phaseParity: u32 in 0..1 if (.parity)}] # timeHint,
-             since, [
-    MbarrierRelaxed,
-    Needs<".parity", "7.1">,
-    Requires<"!.phase_type::conditional || .parity",
-             "'.phase_type::conditional' needs '.parity'">]>,
+class MbarrierWait<Instruction inst, string phase, string results,
+                   string timeHint, string since>
+    : Form<inst,
+           "^.parity? phase=" # phase # [{ sem=.acquire|.relaxed?
+           scope=MbarrierScope? space=MbarrierCtaSpace? t=.b64}],
+           results # [{, addr: read [space], state: u64 if (!.parity),
+           phaseParity: u32 in 0..1 if (.parity)}] # timeHint,
+           since, [
+  MbarrierRelaxed,
+  Needs<".parity", "7.1">,
+  Needs<"phase", "9.3 sm_90">,
+  Requires<"!.phase_type::conditional || .parity",
+           "'.phase_type::conditional' needs '.parity'">]>,
       Does<MbarrierEffects>;
 
-def : MbarrierWait<MbarrierTestWait, "", "7.0 sm_80">;
-def : MbarrierWait<MbarrierTryWait, ", timeHint?: u32", "7.8 sm_90">;
+multiclass MbarrierWaits<Instruction inst, string timeHint, string since> {
+  def : MbarrierWait<inst, "MbarrierPhase?", "out waitComplete: pred", timeHint,
+                     since>;
+  // The primary phase can report on the operations that completed it.
+  def : MbarrierWait<inst, ".phase_type::primary",
+                     "out waitComplete: pred | out reportPredicate: sink pred",
+                     timeHint, since>;
+  def : MbarrierWait<inst, ".phase_type::primary",
+                     [{out waitComplete: pred | out reportPredicate?: sink pred,
+                       out reportValue: b8}], timeHint, since>,
+        Deviates<"The manual has reportValue only with reportPredicate.">;
+}
+
+defm : MbarrierWaits<MbarrierTestWait, "", "7.0 sm_80">;
+defm : MbarrierWaits<MbarrierTryWait, ", timeHint?: u32", "7.8 sm_90">;
 
 def : Form<MbarrierPendingCount, "layout=.layout::v0? t=.b64",
            "out count: u32, state: u64", "7.0 sm_80",
            [Needs<".layout::v0", "9.3 sm_90">]>;
-def : Form<MbarrierCheckLayout, "layout=MbarrierLayout space=SharedCta? t=.b64",
-           "out p: pred, addr: read [space]", "9.3 sm_90">;
+def : Form<MbarrierCheckLayout,
+           "layout=MbarrierLayout scope=Scope? space=SharedCta? t=.b64",
+           "out p: pred, addr: read [space]", "9.3 sm_90">,
+      Deviates<"The manual has no scope.">;

@@ -13,15 +13,15 @@ let chapter = "Surface" in {
 }
 
 def SurfaceClamp : Group<".trap .clamp .zero",
-                         [Needs<".clamp|.zero", "2.0 sm_20">]>;
+                         [Needs<".clamp|.zero", "2.0">]>;
 def SurfaceGeometry : Group<".1d .2d .3d .a1d .a2d",
                             [Needs<".3d|.a1d|.a2d", "3.0 sm_20">]>;
 def SurfaceVector : Group<".v2 .v4", [
   Requires<"num(vec) * bits(t) <= 128", "'.v4' needs a type of 32 bits or less">
 ]>;
-def SurfaceLoadCache : Group<".ca .cg .cs .cv">;
-def SurfaceStoreCache : Group<".wb .cg .cs .wt">;
 def SurfaceCacheSince : Needs<"cop", "2.0 sm_20">;
+def SurfaceLoadCache : Group<".ca .cg .cs .cv", [SurfaceCacheSince]>;
+def SurfaceStoreCache : Group<".wb .cg .cs .wt", [SurfaceCacheSince]>;
 
 // The geometry gives the shortest vector of coordinates; ptxas takes longer
 // ones too.
@@ -29,25 +29,36 @@ defvar SurfaceElement = [{[a: surfref,
                            b: {bare s32 * (.1d ? 1 : .2d|.a1d ? 2 : 4)
                                or (.3d|.a2d ? 4 : 2) or 4} ] }];
 
+defvar SurfaceRules = [
+  IndirectHandle,
+  Requires<"braced(b) || !isimm(b)", "write a literal coordinate in braces">
+];
+
 def SurfaceMayTrap : When<".trap", Volatile>;
 
 def : Form<Suld, [{^mode=.b geom=SurfaceGeometry cop=SurfaceLoadCache?
                    vec=SurfaceVector? t=.b8|BitType clamp=SurfaceClamp}],
-           "out d: {bare wide sink t * num(vec)}, " # SurfaceElement, "1.5",
-           [IndirectHandle, SurfaceCacheSince]>,
+           !strconcat("out d: {bare wide sink t * num(vec)}, ", SurfaceElement),
+           "1.5", SurfaceRules # [
+  Requires<"vec || !issink(d)", "'_' may only stand in a vector">]>,
       Does<[ReadsMemory, SurfaceMayTrap]>;
 
-class SustForm<string mode, string types, string since>
+class SustForm<string vector, string value>
     : Form<Sust,
-           "^mode=" # mode # " geom=SurfaceGeometry cop=SurfaceStoreCache? "
-               # "vec=SurfaceVector? t=" # types # " clamp=SurfaceClamp",
-           SurfaceElement # ", c: {bare wide t * num(vec)}", since,
-           [IndirectHandle, SurfaceCacheSince]>,
+           "^mode=.b|.p geom=SurfaceGeometry cop=SurfaceStoreCache? " # vector
+               # " t=.b8|BitType clamp=SurfaceClamp",
+           SurfaceElement # ", c: " # value, "1.5", SurfaceRules # [
+  Needs<".p", "2.0 sm_20">,
+  Needs<".p && .a1d|.a2d", "4.1 sm_30">,
+  Requires<"!.p || .b32", "'.p' needs the type '.b32'">]>,
       Does<[WritesMemory, SurfaceMayTrap]>;
 
-def : SustForm<".b", ".b8|BitType", "1.5">;
-def : SustForm<".p", ".b32", "2.0 sm_20">,
+def : SustForm<"vec=SurfaceVector?", "{bare wide t * num(vec)}">,
       Deviates<"The manual has neither arrays nor cache operations with .p.">;
+let deviation = "ptxas does not match the braces of c with .v2 or .v4." in {
+  def : SustForm<"vec=SurfaceVector", "wide t">;
+  def : SustForm<"", "{wide t * 2 or 4}">;
+}
 
 class SuredForm<string mode, string operations, string types,
                 string since = "2.0 sm_20">
@@ -56,7 +67,7 @@ class SuredForm<string mode, string operations, string types,
                # types # " clamp=SurfaceClamp",
            "[a: surfref, b: {bare s32 * (.3d ? 4 : num(geom)) "
                # "or (.3d ? 4 : 2) or 4}], c: wide t",
-           since, [IndirectHandle]>,
+           since, SurfaceRules # [Needs<".3d", "3.0">]>,
       Does<[ReadsMemory, WritesMemory, Volatile]>;
 
 def : SuredForm<".b", ".add", "Int32Type|.u64">;

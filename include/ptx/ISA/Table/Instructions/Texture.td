@@ -41,11 +41,16 @@ class TexLookup<Instruction inst, string slots, string coordinates,
            since, extraRules # [
   IndirectHandle,
   Needs<"has(b)", "1.5", "a sampler">,
+  Needs<"has(b) && (isreg(a) || isreg(b))", "4.3 sm_30",
+        "a handle in a register under 'texmode_independent'">,
   Needs<"has(e)", "4.3 sm_30", "an offset">,
   Needs<"has(f)", "4.3 sm_30", "a depth to compare with">,
   Needs<"has(p)", "7.1 sm_60", "a predicate result">,
   Requires<"has(b) || !independent",
            "'texmode_independent' needs a sampler after the texture">,
+  Requires<"!has(b) || independent",
+           "a sampler needs 'texmode_independent' in the module's target">,
+  Requires<"braced(c) || !isimm(c)", "write a literal coordinate in braces">,
   Requires<"!has(e) || !TexCubemap", "a cubemap takes no offset">,
   Requires<"!has(f) || (ctype == .f32 && !.3d)",
            "a depth comparison needs '.f32' coordinates and no '.3d'">,
@@ -67,7 +72,8 @@ class TexForm<string geometry, string ctypes, string coordinates,
                     # ", dPdy: {f32 * " # gradients # "} if (.grad)",
                 offsets, since, extraRules # [
   Requires<".f16x2 ? .v2 : .v4",
-           "'.f16x2' needs '.v2', and the other types need '.v4'">]>;
+           "'.f16x2' needs '.v2', and the other types need '.v4'">,
+  Requires<"!.f16x2 || !issink(d)", "'.f16x2' takes no '_' as a result">]>;
 
 def CubemapGradient : Needs<".grad", "4.3 sm_20", "'.grad' on a cubemap">;
 
@@ -76,11 +82,12 @@ def : TexForm<".1d", ".s32|.f32", "{bare ctype * 1 or 2 or 4}", "1 or 2 or 4",
               "1", "1.0">;
 def : TexForm<".2d", ".s32|.f32", "{ctype * 2 or 4}", "2 or 4", "2", "1.0">;
 def : TexForm<".3d", ".s32|.f32", "{ctype * 4}", "4", "4", "1.0">;
-def : TexForm<".a1d", ".s32|.f32", "{b32 * 2 or 4}", "1 or 2 or 4", "1", "2.3">;
-def : TexForm<".a2d", ".s32|.f32", "{b32 * 4}", "2 or 4", "2", "2.3">;
+def : TexForm<".a1d", ".s32|.f32", "{mixed b32 * 2 or 4}", "1 or 2 or 4",
+              "1", "2.3">;
+def : TexForm<".a2d", ".s32|.f32", "{mixed b32 * 4}", "2 or 4", "2", "2.3">;
 def : TexForm<".cube", ".f32", "{ctype * 4}", "4", "4 or 2 or 1", "3.0",
               [CubemapGradient]>;
-def : TexForm<".acube", ".f32", "{b32 * 4}", "4", "4 or 2 or 1", "3.0 sm_20",
+def : TexForm<".acube", ".f32", "{mixed b32 * 4}", "4", "4 or 2 or 1", "3.0 sm_20",
               [CubemapGradient]>;
 def : TexForm<".2dms|.a2dms", ".s32", "{(.2dms ? s32 : b32) * 4}", "2 or 4",
               "2", "3.2 sm_30",
@@ -95,7 +102,7 @@ class Tld4Form<string geometry, string coordinates, string since>
 
 def : Tld4Form<".2d", "{ctype * 2 or 4}", "2.2 sm_20">;
 def : Tld4Form<".cube", "{ctype * 4}", "4.3 sm_30">;
-def : Tld4Form<".a2d|.acube", "{b32 * 4}", "4.3 sm_30">;
+def : Tld4Form<".a2d|.acube", "{mixed b32 * 4}", "4.3 sm_30">;
 
 //===----------------------------------------------------------------------===//
 // txq, istypep

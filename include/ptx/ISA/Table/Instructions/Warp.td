@@ -55,7 +55,8 @@ let effects = [Convergent, Volatile] in {
   defvar redux = "out dst: t, src: t, membermask: u32";
   def : Form<ReduxSync, ".sync op=.add|.min|.max t=Int32Type", redux,
              "7.0 sm_80">;
-  def : Form<ReduxSync, ".sync op=BoolOperation t=.b32", redux, "7.0 sm_80">;
+  def : Form<ReduxSync, ".sync op=BoolOperation t=.b32",
+             "out dst: u32, src: u32, membermask: u32", "7.0 sm_80">;
   def : Form<ReduxSync, ".sync op=.min|.max .abs? .NaN? t=.f32", redux,
              "8.6 sm_100a; 8.8 sm_100f">;
 
