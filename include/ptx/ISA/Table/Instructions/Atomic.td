@@ -56,7 +56,9 @@ multiclass VectorAtomic<Instruction inst, string operation, string vectors,
                          # vectors # " t=" # types,
                      result # "a: update [space], b: {t * num(vec)}, "
                          # "cache_policy: u64 if (.L2::cache_hint)",
-                     "8.1 sm_90", extraRules>;
+                     "8.1 sm_90", extraRules # [
+      Requires<"!isvar(a) || spaceof(a) == global",
+               "a vector can only be updated in global memory">]>;
 }
 
 // The oldest 64-bit operations are add, exch and cas.
@@ -114,9 +116,9 @@ foreach operation = ["op=BoolOperation|.exch t=.b32", "op=.exch t=.b128"] in
 // red.async
 //===----------------------------------------------------------------------===//
 
-class RedAsyncAddress<string name>
-    : Requires<"!isreg(" # name # ") || bits(typeof(" # name # ")) >= 32",
-               "the address '" # name # "' needs a 32-bit or 64-bit register">;
+def RedAsyncAddress
+    : Requires<"!isreg(a) || bits(typeof(a)) >= 32",
+               "the address needs a 32-bit or 64-bit register">;
 
 let effects = [Ordering] in
 foreach operation = ["op=.inc|.dec t=.u32", "op=.min|.max t=Int32Type",
@@ -125,12 +127,12 @@ foreach operation = ["op=.inc|.dec t=.u32", "op=.min|.max t=Int32Type",
   def : Form<RedAsync, [{sem=.relaxed scope=.cluster space=.shared::cluster?
                          .mbarrier::complete_tx::bytes }] # operation,
              "a: update narrow [space], b: t, mbar?: update narrow [space]",
-             "8.1 sm_90", [RedAsyncAddress<"a">, RedAsyncAddress<"mbar">]>,
+             "8.1 sm_90", [RedAsyncAddress]>,
         Deviates<"ptxas also takes .add.s64, and lets mbar be left out.">;
   def : Form<RedAsync,
              ".mmio? sem=RedOrder scope=.gpu|.sys space=.global? " # operation,
              "a: update narrow [space], b: (.b32 ? u32 : t)", "8.7 sm_100",
-             [RedAsyncAddress<"a">,
+             [RedAsyncAddress,
               Requires<"!.mmio || (.release && .sys)",
                        "'.mmio' needs '.release' and '.sys'">]>,
         Deviates<"The manual has only .release, and only .add.">;

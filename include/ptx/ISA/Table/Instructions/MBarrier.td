@@ -60,7 +60,8 @@ def MbarrierMulticast : Group<".multicast::cluster::32b", [
            "'.multicast::cluster::32b' needs '.shared::cluster' or a generic "
            "address">
 ]>;
-defvar MbarrierCtaMask = ", ctaMask: u32 if (MbarrierMulticast)";
+defvar MbarrierCtaMask =
+    ", ctaMask: u32 in 0..4294967295 if (MbarrierMulticast)";
 
 def MbarrierRelaxed : Needs<".relaxed", "8.6 sm_90">;
 defvar MbarrierEffects = [Volatile, When<"!.relaxed", Ordering>];

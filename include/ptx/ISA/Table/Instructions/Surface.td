@@ -55,10 +55,10 @@ class SustForm<string vector, string value>
 
 def : SustForm<"vec=SurfaceVector?", "{bare wide t * num(vec)}">,
       Deviates<"The manual has neither arrays nor cache operations with .p.">;
-let deviation = "ptxas does not match the braces of c with .v2 or .v4." in {
-  def : SustForm<"vec=SurfaceVector", "wide t">;
-  def : SustForm<"", "{wide t * 2 or 4}">;
-}
+def : SustForm<"vec=SurfaceVector", "imm t">,
+      Deviates<"ptxas takes one literal in place of the vector.">;
+def : SustForm<"", "{wide t * 2 or 4}">,
+      Deviates<"ptxas takes a vector without .v2 or .v4.">;
 
 class SuredForm<string mode, string operations, string types,
                 string since = "2.0 sm_20">

@@ -60,6 +60,7 @@ class TexLookup<Instruction inst, string slots, string coordinates,
   let deviation = "ptxas also takes longer coordinate and offset vectors.";
 }
 
+/// `offsets` and `gradients` are the lengths that those vectors may have.
 class TexForm<string geometry, string ctypes, string coordinates,
               string offsets, string gradients, string since,
               list<Rule> extraRules = []>
@@ -87,8 +88,8 @@ def : TexForm<".a1d", ".s32|.f32", "{mixed b32 * 2 or 4}", "1 or 2 or 4",
 def : TexForm<".a2d", ".s32|.f32", "{mixed b32 * 4}", "2 or 4", "2", "2.3">;
 def : TexForm<".cube", ".f32", "{ctype * 4}", "4", "4 or 2 or 1", "3.0",
               [CubemapGradient]>;
-def : TexForm<".acube", ".f32", "{mixed b32 * 4}", "4", "4 or 2 or 1", "3.0 sm_20",
-              [CubemapGradient]>;
+def : TexForm<".acube", ".f32", "{mixed b32 * 4}", "4", "4 or 2 or 1",
+              "3.0 sm_20", [CubemapGradient]>;
 def : TexForm<".2dms|.a2dms", ".s32", "{(.2dms ? s32 : b32) * 4}", "2 or 4",
               "2", "3.2 sm_30",
               [Requires<"!.level|.grad",
