@@ -54,7 +54,7 @@ class TexLookup<Instruction inst, string slots, string coordinates,
   Requires<"!has(e) || !TexCubemap", "a cubemap takes no offset">,
   Requires<"!has(f) || (ctype == .f32 && !.3d)",
            "a depth comparison needs '.f32' coordinates and no '.3d'">,
-  Requires<"!TexArray || isimm(c) || typeof(c) != f32",
+  Requires<"!TexArray || isimm(c) || (typeof(c) != f32 && typeof(c) != pred)",
            "the first coordinate is an array index: give it an integer type">]>,
       Does<[ReadsMemory]> {
   let deviation = "ptxas also takes longer coordinate and offset vectors.";
