@@ -26,7 +26,7 @@ def TexelType : Group<".u32 .s32 .f32">;
 def TexHalfType : Group<".f16 .f16x2", [Needs<"TexHalfType", "4.2 sm_53">]>;
 def MipmapMode
     : Group<".base .level .grad", [Needs<"MipmapMode", "3.1 sm_20">]>;
-def TexArray : Group<".a1d .a2d .acube .a2dms">;
+def TexArray : Group<".a1d .a2d .acube">;
 def TexCubemap : Group<".cube .acube">;
 
 /// A lookup in texture `a`, with sampler `b`, at the coordinates `c`. `e` is an
@@ -90,8 +90,7 @@ def : TexForm<".cube", ".f32", "{ctype * 4}", "4", "4 or 2 or 1", "3.0",
               [CubemapGradient]>;
 def : TexForm<".acube", ".f32", "{mixed b32 * 4}", "4", "4 or 2 or 1",
               "3.0 sm_20", [CubemapGradient]>;
-def : TexForm<".2dms|.a2dms", ".s32", "{(.2dms ? s32 : b32) * 4}", "2 or 4",
-              "2", "3.2 sm_30",
+def : TexForm<".2dms|.a2dms", ".s32", "{ctype * 4}", "2 or 4", "2", "3.2 sm_30",
               [Requires<"!.level|.grad",
                         "a multi-sample texture has only the level '.base'">]>;
 
