@@ -33,7 +33,8 @@ let chapter = "Warp matrices" in {
 
 def MatrixFloat8Type : Group<".e4m3 .e5m2">;
 def MatrixNarrowFloatType : Group<"MatrixFloat8Type .e3m2 .e2m3 .e2m1">;
-def MmaKind : Group<".kind::f8f6f4 .kind::mxf8f6f4 .kind::mxf4 .kind::mxf4nvf4">;
+def MmaKind
+    : Group<".kind::f8f6f4 .kind::mxf8f6f4 .kind::mxf4 .kind::mxf4nvf4">;
 
 defvar MmaOnSm120 = "8.7 sm_120a; 8.8 sm_120f";
 defvar MatrixOnBlackwell =
@@ -42,24 +43,48 @@ defvar MatrixOnBlackwell =
 /// The slots of a product of a row-major A and a column-major B.
 class MmaSlots<string shape, string options, string accumulator, string factor,
                string last = ""> {
-  string text = ".sync .aligned shape=" # shape # " alayout=.row blayout=.col " #
-                options # " dtype=" # accumulator # " atype=" # factor #
+  string text = ".sync .aligned shape=" # shape #
+                " alayout=.row blayout=.col " # options #
+                " dtype=" # accumulator # " atype=" # factor #
                 " btype=" # factor # " ctype=" # accumulator # " " # last;
 }
 
 def MmaSameAccumulators
     : Requires<"dtype == ctype", "C and D must have the same type">;
 
-defvar MmaScaleOperands = [{,
-    scaleAData: reg b32, scaleASelector: {u16 in 0..3 * 2},
-    scaleBData: reg b32, scaleBSelector: {u16 in 0..3 * 2} }];
+class MmaMxf8Slots<string shape>
+    : MmaSlots<shape,
+               "kind=.kind::mxf8f6f4 .block_scale scale=.scale_vec::1X?",
+               ".f32", "MatrixNarrowFloatType", "stype=.ue8m0">;
+class MmaMxf4Slots<string shape>
+    : MmaSlots<shape, "kind=.kind::mxf4 .block_scale scale=.scale_vec::2X?",
+               ".f32", ".e2m1", "stype=.ue8m0">;
+class MmaNvf4Slots<string shape>
+    : MmaSlots<shape, [{kind=.kind::mxf4nvf4 .block_scale
+                        scale=.scale_vec::2X|.scale_vec::4X}],
+               ".f32", ".e2m1", "stype=MmaNvf4ScaleType">;
 
-defvar MmaMxf4Options = ".block_scale scale=.scale_vec::2X?";
-defvar MmaNvf4Options = ".block_scale scale=.scale_vec::2X|.scale_vec::4X";
-defvar MmaMxf8Options = ".block_scale scale=.scale_vec::1X?";
-defvar MmaNvf4Rules = [
+def MmaNvf4ScaleType : Group<".ue8m0 .ue4m3", [
   Requires<"!.ue4m3 || .scale_vec::4X", "'.ue4m3' needs '.scale_vec::4X'">,
-  Needs<".ue8m0 && .scale_vec::4X", "9.1">];
+  Needs<".ue8m0 && .scale_vec::4X", "9.1">]>;
+
+/// Adds the scale factors to `product`. A selector is `{byte-id, thread-id}`.
+class MmaScaled<string product> {
+  string text = product # [{,
+      scaleAData: reg b32, selectorA: {u16 in 0..3 * 2},
+      scaleBData: reg b32, selectorB: {u16 in 0..3 * 2} }];
+}
+
+class MmaAlignedByte<string selector>
+    : Requires<"!isimm(" # selector # ", 0) || value(" # selector # ", 0) % " #
+                   "(.kind::mxf4 ? 2 : num(scale)) == 0",
+               "the byte in '" # selector # "' must be a multiple of the " #
+                   "size of the scale vector">;
+
+defvar MmaSelectorRules = [
+  MmaAlignedByte<"selectorA">, MmaAlignedByte<"selectorB">,
+  Requires<"!isimm(selectorA, 1) || value(selectorA, 1) <= 1",
+           "the thread in 'selectorA' must be 0 or 1">];
 
 //===----------------------------------------------------------------------===//
 // mma
@@ -105,16 +130,12 @@ class MmaPaddedProduct<string register>
 def : MmaForm<MmaSlots<".m16n8k32", "kind=.kind::f8f6f4",
                        "MatrixAccumulatorType", "MatrixNarrowFloatType">,
               MmaPaddedProduct<"b32">.text, MmaOnSm120, [MmaSameAccumulators]>;
-def : MmaForm<MmaSlots<".m16n8k32", "kind=.kind::mxf8f6f4 " # MmaMxf8Options,
-                       ".f32", "MatrixNarrowFloatType", "stype=.ue8m0">,
-              MmaPaddedProduct<"raw32">.text # MmaScaleOperands, MmaOnSm120>;
-def : MmaForm<MmaSlots<".m16n8k64", "kind=.kind::mxf4 " # MmaMxf4Options,
-                       ".f32", ".e2m1", "stype=.ue8m0">,
-              DenseWarpProduct<"raw32">.text # MmaScaleOperands, MmaOnSm120>;
-def : MmaForm<MmaSlots<".m16n8k64", "kind=.kind::mxf4nvf4 " # MmaNvf4Options,
-                       ".f32", ".e2m1", "stype=.ue8m0|.ue4m3">,
-              DenseWarpProduct<"raw32">.text # MmaScaleOperands, MmaOnSm120,
-              MmaNvf4Rules>;
+def : MmaForm<MmaMxf8Slots<".m16n8k32">,
+              MmaScaled<MmaPaddedProduct<"raw32">.text>.text, MmaOnSm120,
+              MmaSelectorRules>;
+foreach slots = [MmaMxf4Slots<".m16n8k64">, MmaNvf4Slots<".m16n8k64">] in
+  def : MmaForm<slots, MmaScaled<DenseWarpProduct<"raw32">.text>.text,
+                MmaOnSm120, MmaSelectorRules>;
 
 def : MmaForm<MmaSlots<".m8n8k4|.m16n8k4|.m16n8k8|.m16n8k16", "", ".f64",
                        ".f64", "Rounding?">,
@@ -199,22 +220,13 @@ def : MmaOrderedForm<MmaSlots<".m16n8k64", "kind=.kind::f8f6f4",
                               "MatrixAccumulatorType", "MatrixNarrowFloatType">,
                      SparseWarpProduct<"b32", "0", "8">.text, MmaOnSm120,
                      [MmaSameAccumulators]>;
-def : MmaOrderedForm<MmaSlots<".m16n8k64",
-                              "kind=.kind::mxf8f6f4 " # MmaMxf8Options,
-                              ".f32", "MatrixNarrowFloatType", "stype=.ue8m0">,
-                     SparseWarpProduct<"raw32", "0", "8">.text #
-                         MmaScaleOperands,
-                     MmaOnSm120>;
-def : MmaOrderedForm<MmaSlots<".m16n8k128",
-                              "kind=.kind::mxf4 " # MmaMxf4Options,
-                              ".f32", ".e2m1", "stype=.ue8m0">,
-                     SparseWarpProduct<"raw32", "0">.text # MmaScaleOperands,
-                     "8.7 sm_120a|sm_121a">;
-def : MmaOrderedForm<MmaSlots<".m16n8k128",
-                              "kind=.kind::mxf4nvf4 " # MmaNvf4Options,
-                              ".f32", ".e2m1", "stype=.ue8m0|.ue4m3">,
-                     SparseWarpProduct<"raw32", "0">.text # MmaScaleOperands,
-                     "8.7 sm_120a|sm_121a", MmaNvf4Rules>;
+def : MmaOrderedForm<MmaMxf8Slots<".m16n8k64">,
+                     MmaScaled<SparseWarpProduct<"raw32", "0", "8">.text>.text,
+                     MmaOnSm120, MmaSelectorRules>;
+foreach slots = [MmaMxf4Slots<".m16n8k128">, MmaNvf4Slots<".m16n8k128">] in
+  def : MmaOrderedForm<slots,
+                       MmaScaled<SparseWarpProduct<"raw32", "0">.text>.text,
+                       "8.7 sm_120a|sm_121a", MmaSelectorRules>;
 
 //===----------------------------------------------------------------------===//
 // ldmatrix, stmatrix and movmatrix

@@ -54,7 +54,7 @@ let chapter = "Fifth-generation tensor cores" in {
 }
 
 defvar Tcgen05Targets = "8.6 sm_100a|sm_110a; 8.8 sm_100f|sm_110f";
-/// The same chips, for what the family-specific targets leave out.
+/// The same chips without their family-specific targets.
 defvar Tcgen05ArchTargets = "8.6 sm_100a|sm_103a|sm_107a|sm_110a";
 
 //===----------------------------------------------------------------------===//
@@ -89,17 +89,19 @@ let effects = [Convergent, Ordering] in {
 //===----------------------------------------------------------------------===//
 
 def Tcgen05Repeat : Group<".x1 .x2 .x4 .x8 .x16 .x32 .x64 .x128">;
+def Tcgen05Sparsity : Group<".sp::2:4">;
 def Tcgen05Shape : Group<".16x64b .16x128b .16x256b .32x32b", [
   Requires<"m(shape) * n(shape) * num(num) / 1024 <= 128",
            "'.16x128b' repeats at most 64 times, and '.16x256b' 32 times">]>;
 
 // A shape is lanes by bits, and a register of the warp holds 1024 bits.
-defvar Tcgen05Fragment = "{b32 * (m(shape) * n(shape) * num(num) / 1024)}";
+def Tcgen05Fragment : WarpFragment<"b32", "m(shape) * n(shape) * num(num)">;
 
 let effects = [Convergent, Ordering, AsyncResult] in {
   def : Form<Tcgen05Ld, [{.sync .aligned shape=Tcgen05Shape num=Tcgen05Repeat
                           .pack::16b? .b32}],
-             "out r: " # Tcgen05Fragment # ", taddr: read [tmem]",
+             !strconcat("out r: ", Tcgen05Fragment.text,
+                        ", taddr: read [tmem]"),
              Tcgen05Targets>;
   def : Form<Tcgen05Ld, [{.sync .aligned shape=.16x32bx2 num=Tcgen05Repeat
                           .pack::16b? .b32}],
@@ -115,8 +117,8 @@ let effects = [Convergent, Ordering, AsyncResult] in {
                "8.8 sm_103f|sm_110f">;
 
   defvar compress = [{^.spcompress .sync .aligned shape=.32x32b
-                      num=.x4|.x8|.x16|.x32|.x64|.x128 op=.min|.max .sp::2:4
-                      .abs? }];
+                      num=.x4|.x8|.x16|.x32|.x64|.x128 op=.min|.max
+                      Tcgen05Sparsity .abs? }];
   defvar compressed = [{out mdata: {b32 * ((num(num) + 31) / 32)},
                         out cdata: {b32 * (num(num) / 2)}, }];
   def : Form<Tcgen05Ld, compress # "dtype=.f32 .b2",
@@ -128,7 +130,8 @@ let effects = [Convergent, Ordering, AsyncResult] in {
 let effects = [Convergent, Ordering] in {
   def : Form<Tcgen05St, [{.sync .aligned shape=Tcgen05Shape num=Tcgen05Repeat
                           .unpack::16b? .b32}],
-             "taddr: write [tmem], r: " # Tcgen05Fragment, Tcgen05Targets>;
+             !strconcat("taddr: write [tmem], r: ", Tcgen05Fragment.text),
+             Tcgen05Targets>;
   def : Form<Tcgen05St, [{.sync .aligned shape=.16x32bx2 num=Tcgen05Repeat
                           .unpack::16b? .b32}],
              [{taddr: write [tmem], immHalfSplitoff: imm s32,
@@ -196,77 +199,79 @@ def Tcgen05ShiftA : Group<".ashift", [
            "'.ashift' cannot keep A in the collector; use '::lastuse' or "
            "'::discard'">]>;
 
+/// Products take tensor memory addresses only in '.b32' registers.
+class Tcgen05BitsAddress<string operand>
+    : Requires<"!isreg(" # operand # ") || typeof(" # operand # ") == b32",
+               "the address '" # operand # "' must be in a '.b32' register">;
+
 /// The forms with A in shared memory and in tensor memory. `last` are the
 /// operands after A, and only the second form has the slots `tmemSlots`.
 multiclass Tcgen05Product<Instruction inst, string slots, string last,
                           list<Rule> rules = [], string tmemSlots = "",
                           string since = Tcgen05Targets> {
+  defvar addresses = ["dTmem"] # !filter(name,
+      ["spMetaTmem", "bDecompressMetadata", "scaleATmem", "scaleBTmem"],
+      !ge(!find(last, name), 0));
+  defvar allRules = rules # !foreach(name, addresses, Tcgen05BitsAddress<name>);
   def : Form<inst, slots, "dTmem: update [tmem], aDesc: u64, " # last, since,
-             rules>,
-        Does<[Ordering, ReadsMemory]>;
+             allRules>;
   def : Form<inst, slots # " " # tmemSlots,
-             "dTmem: update [tmem], aTmem: read [tmem], " # last, since, rules>,
-        Does<[Ordering, ReadsMemory, When<".ashift", WritesMemory>]>;
+             "dTmem: update [tmem], aTmem: read [tmem], " # last, since,
+             allRules # [Tcgen05BitsAddress<"aTmem">]>;
 }
 
-defvar Tcgen05Collectors = " Tcgen05CollectorA? Tcgen05CollectorB?";
-defvar Tcgen05Plain = "CtaGroup kind=Tcgen05Kind" # Tcgen05Collectors;
-defvar Tcgen05Scaled = [{CtaGroup kind=Tcgen05ScaledKind .block_scale
-                         scale=Tcgen05ScaleSize?}] # Tcgen05Collectors;
-defvar Tcgen05Stationary = ".cta_group::1 kind=Tcgen05Kind Tcgen05CollectorWs?";
+// They read shared memory through descriptors; '.ashift' also writes A.
+let effects = [Ordering, ReadsMemory, When<".ashift", WritesMemory>] in {
+  defvar collectors = " Tcgen05CollectorA? Tcgen05CollectorB?";
+  defvar plain = "CtaGroup kind=Tcgen05Kind" # collectors;
+  defvar scaled = [{CtaGroup kind=Tcgen05ScaledKind .block_scale
+                    scale=Tcgen05ScaleSize?}] # collectors;
+  defvar stationary = ".cta_group::1 kind=Tcgen05Kind Tcgen05CollectorWs?";
 
-defvar Tcgen05DenseB = "bDesc: u64, idesc: u32, ";
-defvar Tcgen05SparseB = "bDesc: u64, spMetaTmem: read [tmem], idesc: u32, ";
-defvar Tcgen05CompressedB = [{bCompressedDesc: u64,
-                              bDecompressMetadata: read [tmem], idesc: u32, }];
+  defvar dense = "bDesc: u64, idesc: u32, ";
+  defvar sparse = "bDesc: u64, spMetaTmem: read [tmem], idesc: u32, ";
+  defvar compressed = [{bCompressedDesc: u64, bDecompressMetadata: read [tmem],
+                        idesc: u32, }];
 
-defvar Tcgen05Masked = [{disableOutputLane?: {b32 * (4 * num(CtaGroup))},
-                         enableInputD: pred}];
-defvar Tcgen05ScaleD = ", scaleInputD?: imm u32 in 0..15";
-defvar Tcgen05Scales = [{scaleATmem: read [tmem], scaleBTmem: read [tmem],
-                         enableInputD: pred}];
-defvar Tcgen05ZeroColumns = "enableInputD: pred, zeroColumnMaskDesc?: u64";
+  defvar mask = [{disableOutputLane?: {b32 * (4 * num(CtaGroup))},
+                  enableInputD: pred}];
+  defvar scaleD = ", scaleInputD?: imm u32 in 0..15";
+  defvar scales = [{scaleATmem: read [tmem], scaleBTmem: read [tmem],
+                    enableInputD: pred}];
+  defvar zeroColumns = "enableInputD: pred, zeroColumnMaskDesc?: u64";
 
-defvar Tcgen05ScaleDRules = [
-  Requires<"!has(scaleInputD) || !.kind::f8f6f4",
-           "'.kind::f8f6f4' cannot scale D; drop the last operand">,
-  Needs<"has(scaleInputD)", "8.6 sm_100a; 8.8 sm_100f", "scaling D">];
+  defvar scaleDRules = [
+    Requires<"!has(scaleInputD) || !.kind::f8f6f4",
+             "'.kind::f8f6f4' cannot scale D; drop the last operand">,
+    Needs<"has(scaleInputD)", "8.6 sm_100a; 8.8 sm_100f", "scaling D">];
 
-let deviation = "ptxas also scales D for the integer kinds." in {
-  defm : Tcgen05Product<Tcgen05Mma, Tcgen05Plain,
-                        Tcgen05DenseB # Tcgen05Masked # Tcgen05ScaleD,
-                        Tcgen05ScaleDRules, "Tcgen05ShiftA?">;
-  defm : Tcgen05Product<Tcgen05MmaSp, ".sp " # Tcgen05Plain,
-                        Tcgen05SparseB # Tcgen05Masked # Tcgen05ScaleD,
-                        Tcgen05ScaleDRules, "Tcgen05ShiftA?">;
+  let deviation = "ptxas also scales D for the integer kinds." in {
+    defm : Tcgen05Product<Tcgen05Mma, plain, dense # mask # scaleD,
+                          scaleDRules, "Tcgen05ShiftA?">;
+    defm : Tcgen05Product<Tcgen05MmaSp, ".sp " # plain, sparse # mask # scaleD,
+                          scaleDRules, "Tcgen05ShiftA?">;
+  }
+
+  let deviation = "ptxas takes '.scale_vec' on more targets than sm_100a." in {
+    defm : Tcgen05Product<Tcgen05Mma, scaled, dense # scales>;
+    defm : Tcgen05Product<Tcgen05MmaSp, ".sp " # scaled, sparse # scales,
+                          [Needs<".kind::mxf4|.kind::mxf4nvf4",
+                                 Tcgen05ArchTargets>]>;
+  }
+
+  defm : Tcgen05Product<Tcgen05Mma,
+                        "CtaGroup kind=.kind::f8f6f4 .decompress::lut::b" #
+                            collectors,
+                        compressed # mask, since = "9.4 sm_107f">;
+  defm : Tcgen05Product<Tcgen05Mma,
+                        [{CtaGroup kind=.kind::mxf8f6f4 .block_scale
+                          .decompress::lut::b scale=.block32?}] # collectors,
+                        compressed # scales, since = "9.4 sm_107f">;
+
+  defm : Tcgen05Product<Tcgen05MmaWs, stationary, dense # zeroColumns>;
+  defm : Tcgen05Product<Tcgen05MmaWsSp, ".sp " # stationary,
+                        sparse # zeroColumns>;
 }
-
-let deviation = "ptxas takes '.scale_vec' on every architecture-specific "
-                "target." in {
-  defm : Tcgen05Product<Tcgen05Mma, Tcgen05Scaled,
-                        Tcgen05DenseB # Tcgen05Scales>;
-  defm : Tcgen05Product<Tcgen05MmaSp, ".sp " # Tcgen05Scaled,
-                        Tcgen05SparseB # Tcgen05Scales,
-                        [Needs<".kind::mxf4|.kind::mxf4nvf4",
-                               Tcgen05ArchTargets>]>;
-}
-
-defm : Tcgen05Product<Tcgen05Mma,
-                      "CtaGroup kind=.kind::f8f6f4 .decompress::lut::b" #
-                          Tcgen05Collectors,
-                      Tcgen05CompressedB # Tcgen05Masked,
-                      since = "9.4 sm_107f">;
-defm : Tcgen05Product<Tcgen05Mma,
-                      [{CtaGroup kind=.kind::mxf8f6f4 .block_scale
-                        .decompress::lut::b scale=.block32?}] #
-                          Tcgen05Collectors,
-                      Tcgen05CompressedB # Tcgen05Scales,
-                      since = "9.4 sm_107f">;
-
-defm : Tcgen05Product<Tcgen05MmaWs, Tcgen05Stationary,
-                      Tcgen05DenseB # Tcgen05ZeroColumns>;
-defm : Tcgen05Product<Tcgen05MmaWsSp, ".sp " # Tcgen05Stationary,
-                      Tcgen05SparseB # Tcgen05ZeroColumns>;
 
 //===----------------------------------------------------------------------===//
 // Synchronization

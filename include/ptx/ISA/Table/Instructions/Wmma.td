@@ -29,7 +29,8 @@ class WarpAccumulator<string type, string words = "">
 def MatrixAccumulatorType : Group<".f16 .f32">;
 def MatrixInt8Type : Group<".s8 .u8">;
 def MatrixInt4Type : Group<".s4 .u4">;
-def MatrixBitOperation : OrderedGroup<".xor .and", [Needs<".and", "7.1 sm_80">]>;
+def MatrixBitOperation
+    : OrderedGroup<".xor .and", [Needs<".and", "7.1 sm_80">]>;
 def MatrixPopcount : OrderedGroup<".popc">;
 
 def WmmaShape : Group<".m16n16k16 .m8n32k16 .m32n8k16",
@@ -53,7 +54,8 @@ multiclass WmmaLoadFactor<string x, string size, string packedLayout> {
 
   // An '.f16' fragment has the same length in every shape.
   def : Form<WmmaLoad,
-             head # "WmmaAligned? layout=Layout shape=WmmaShape" # type # ".f16",
+             head # "WmmaAligned? layout=Layout shape=WmmaShape" # type #
+                 ".f16",
              "out r: {sink f16x2 * 8}" # source, "6.0 sm_70">;
   def : Form<WmmaLoad,
              head # ".aligned layout=Layout shape=.m8n8k4" # type # ".f64",
