@@ -37,6 +37,7 @@ def MmaKind
     : Group<".kind::f8f6f4 .kind::mxf8f6f4 .kind::mxf4 .kind::mxf4nvf4">;
 
 defvar MmaOnSm120 = "8.7 sm_120a; 8.8 sm_120f";
+defvar MmaSparseMxf4 = "8.7 sm_120a|sm_121a";
 defvar MatrixOnBlackwell =
     "8.6 sm_100a|sm_110a|sm_120a; 8.8 sm_100f|sm_110f|sm_120f";
 
@@ -99,7 +100,7 @@ class MmaForm<MmaSlots slots, string operands, string since,
 def : Form<Mma, [{.sync .aligned shape=.m8n8k4 alayout=Layout blayout=Layout
                   dtype=MatrixAccumulatorType atype=.f16 btype=.f16
                   ctype=MatrixAccumulatorType}],
-           [{out d: {sink (dtype == .f16 ? f16x2 : f32) * (bits(dtype) / 4)},
+           [{out d: {(dtype == .f16 ? f16x2 : f32) * (bits(dtype) / 4)},
              a: {f16x2 * 2}, b: {f16x2 * 2},
              c: {(ctype == .f16 ? f16x2 : f32) * (bits(ctype) / 4)} }],
            "6.4 sm_70",
@@ -139,7 +140,7 @@ foreach slots = [MmaMxf4Slots<".m16n8k64">, MmaNvf4Slots<".m16n8k64">] in
 
 def : MmaForm<MmaSlots<".m8n8k4|.m16n8k4|.m16n8k8|.m16n8k16", "", ".f64",
                        ".f64", "Rounding?">,
-              [{out d: {sink f64 * (m(shape) * n(shape) / 32)},
+              [{out d: {f64 * (m(shape) * n(shape) / 32)},
                 a: {f64 * (m(shape) * k(shape) / 32)},
                 b: {f64 * (k(shape) * n(shape) / 32)},
                 c: {f64 * (m(shape) * n(shape) / 32)} }],
@@ -154,7 +155,7 @@ def : MmaForm<MmaSlots<".m8n8k32|.m16n8k32|.m16n8k64", ".satfinite?", ".s32",
               DenseWarpProduct<"b32">.text, "6.5 sm_75",
               [Needs<".m16n8k32|.m16n8k64", "7.0 sm_80">]>;
 def : MmaForm<MmaSlots<".m8n8k128|.m16n8k128|.m16n8k256", "", ".s32", ".b1",
-                       "op=MatrixBitOperation MatrixPopcount">,
+                       "op=MatrixBitOperation .popc">,
               DenseWarpProduct<"b32">.text, "7.0 sm_75",
               [Needs<".m16n8k128|.m16n8k256", "7.0 sm_80">]>;
 
@@ -186,9 +187,14 @@ multiclass MmaSparseForms<MmaSlots slots, string register, string selectors,
   def : MmaOrderedForm<slots, operands, "8.5 sm_80", rules>;
 }
 
-defm : MmaSparseForms<MmaSlots<".m16n8k16|.m16n8k32", "",
-                               "MatrixAccumulatorType", ".f16">,
+defm : MmaSparseForms<MmaSlots<".m16n8k16", "", "MatrixAccumulatorType",
+                               ".f16">,
                       "f16x2", "0..3", [MmaSameAccumulators]>;
+defm : MmaSparseForms<MmaSlots<".m16n8k32", "", ".f16", ".f16">,
+                      "f16x2", "0..1">;
+let deviation = "ptxas also takes the selectors 2 and 3." in
+defm : MmaSparseForms<MmaSlots<".m16n8k32", "", ".f32", ".f16">,
+                      "f16x2", "0..3">;
 defm : MmaSparseForms<MmaSlots<".m16n8k16", "", ".f32", ".bf16">,
                       "bf16x2", "0..3">;
 defm : MmaSparseForms<MmaSlots<".m16n8k32", "", ".f32", ".bf16">,
@@ -214,7 +220,8 @@ def : MmaOrderedForm<MmaSlots<".m16n8k64", "kind=MmaKind?",
                               "MatrixAccumulatorType", "MatrixFloat8Type">,
                      SparseWarpProduct<"b32", "0">.text, "8.5 sm_89",
                      [MmaSameAccumulators, Needs<".f16", MmaOnSm120>,
-                      Needs<"MmaKind", MatrixOnBlackwell>]>,
+                      Needs<"MmaKind", MatrixOnBlackwell>,
+                      Needs<".kind::mxf4|.kind::mxf4nvf4", MmaSparseMxf4>]>,
       Deviates<"ptxas takes any '.kind' here, and '.f16' without one.">;
 def : MmaOrderedForm<MmaSlots<".m16n8k64", "kind=.kind::f8f6f4",
                               "MatrixAccumulatorType", "MatrixNarrowFloatType">,
@@ -226,19 +233,20 @@ def : MmaOrderedForm<MmaMxf8Slots<".m16n8k64">,
 foreach slots = [MmaMxf4Slots<".m16n8k128">, MmaNvf4Slots<".m16n8k128">] in
   def : MmaOrderedForm<slots,
                        MmaScaled<SparseWarpProduct<"raw32", "0">.text>.text,
-                       "8.7 sm_120a|sm_121a", MmaSelectorRules>;
+                       MmaSparseMxf4, MmaSelectorRules>;
 
 //===----------------------------------------------------------------------===//
 // ldmatrix, stmatrix and movmatrix
 //===----------------------------------------------------------------------===//
 
 def MatrixCount : Group<".x1 .x2 .x4">;
-def MatrixUnpackedFormat : OrderedGroup<".b8x16">;
-def MatrixPackedFormat : OrderedGroup<".b6x16_p32 .b4x16_p64">;
+def MatrixPackedFormat : Group<".b6x16_p32 .b4x16_p64">;
+// The format of the destination comes first.
+def MatrixFormats : OrderedGroup<".b8x16 MatrixPackedFormat">;
 
 let effects = [Convergent, Volatile] in {
-  defvar oneEach = "out r: {sink b32 * num(num)}, p: read [space]";
-  defvar twoEach = "out r: {sink b32 * (2 * num(num))}, p: read [space]";
+  defvar oneEach = "out r: {b32 * num(num)}, p: read narrow [space]";
+  defvar twoEach = "out r: {b32 * (2 * num(num))}, p: read narrow [space]";
   def : Form<Ldmatrix, [{.sync .aligned shape=.m8n8 num=MatrixCount .trans?
                          space=SharedCta? dtype=.b16}],
              oneEach, "6.5 sm_75">;
@@ -246,11 +254,11 @@ let effects = [Convergent, Volatile] in {
                          space=SharedCta? dtype=.b8}],
              twoEach, MatrixOnBlackwell>;
   def : Form<Ldmatrix, [{.sync .aligned shape=.m8n16 num=MatrixCount
-                         space=SharedCta? dstfmt=MatrixUnpackedFormat
+                         space=SharedCta? dstfmt=.b8x16
                          srcfmt=MatrixPackedFormat}],
              oneEach, MatrixOnBlackwell>;
   def : Form<Ldmatrix, [{.sync .aligned shape=.m16n16 num=.x1|.x2 .trans
-                         space=SharedCta? dstfmt=MatrixUnpackedFormat
+                         space=SharedCta? dstfmt=.b8x16
                          srcfmt=MatrixPackedFormat}],
              twoEach, MatrixOnBlackwell>;
   def : Form<Ldmatrix, [{.sync .aligned shape=.m8n16 num=MatrixCount
@@ -259,10 +267,11 @@ let effects = [Convergent, Volatile] in {
 
   def : Form<Stmatrix, [{.sync .aligned shape=.m8n8 num=MatrixCount .trans?
                          space=SharedCta? dtype=.b16}],
-             "p: write [space], r: {b32 * num(num)}", "7.8 sm_90">;
+             "p: write narrow [space], r: {b32 * num(num)}", "7.8 sm_90">;
   def : Form<Stmatrix, [{.sync .aligned shape=.m16n8 num=MatrixCount .trans
                          space=SharedCta? dtype=.b8}],
-             "p: write [space], r: {b32 * num(num)}", MatrixOnBlackwell>;
+             "p: write narrow [space], r: {b32 * num(num)}",
+             MatrixOnBlackwell>;
 
   def : Form<Movmatrix, ".sync .aligned shape=.m8n8 .trans dtype=.b16",
              "out d: b32, a: reg b32", "7.8 sm_75">;

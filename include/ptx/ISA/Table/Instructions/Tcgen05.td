@@ -50,7 +50,7 @@ let chapter = "Fifth-generation tensor cores" in {
   }
   def Tcgen05Commit
       : Instruction<"tcgen05.commit",
-                    "Arrives at an mbarrier when tensor core operations finish">;
+                    "Arrives at an mbarrier once earlier operations finish">;
 }
 
 defvar Tcgen05Targets = "8.6 sm_100a|sm_110a; 8.8 sm_100f|sm_110f";
@@ -64,7 +64,8 @@ defvar Tcgen05ArchTargets = "8.6 sm_100a|sm_103a|sm_107a|sm_110a";
 let effects = [Convergent, Ordering] in {
   defvar nCols = "nCols: u32 in 32|64|128|256|512";
   def : Form<Tcgen05Alloc, "CtaGroup .sync .aligned space=.shared::cta? .b32",
-             "dst: write [space], " # nCols, Tcgen05Targets>;
+             "dst: write narrow [space], " # nCols, Tcgen05Targets,
+             [MatrixWideAddress<"dst">]>;
   def : Form<Tcgen05Dealloc, "CtaGroup .sync .aligned .b32",
              "taddr: u32, " # nCols, Tcgen05Targets>;
 
@@ -74,8 +75,8 @@ let effects = [Convergent, Ordering] in {
   let deviation = "ptxas sets no upper limit on 'nCols'." in {
     def : Form<Tcgen05Alloc,
                ".exclusive CtaGroup .sync .aligned space=.shared::cta? .b32",
-               "dst: write [space], nCols: u32", "9.4 sm_100f|sm_110f",
-               [wholeUnits]>;
+               "dst: write narrow [space], nCols: u32", "9.4 sm_100f|sm_110f",
+               [wholeUnits, MatrixWideAddress<"dst">]>;
     def : Form<Tcgen05Dealloc, ".exclusive CtaGroup .sync .aligned .b32",
                "taddr: u32, nCols: u32", "9.4 sm_100f|sm_110f", [wholeUnits]>;
   }
@@ -151,7 +152,7 @@ foreach shape = ["shape=.128x256b|.4x256b|.128x128b",
                  "shape=.32x128b multicast=.warpx4"] in
   def : Form<Tcgen05Cp,
              "CtaGroup " # shape #
-                 " dstfmt=MatrixUnpackedFormat? srcfmt=MatrixPackedFormat?",
+                 " dstfmt=.b8x16? srcfmt=MatrixPackedFormat?",
              "taddr: write [tmem], sDesc: u64", Tcgen05Targets,
              [Requires<"dstfmt && srcfmt || !dstfmt && !srcfmt",
                        "decompression needs '.b8x16' and a source format">]>,
@@ -235,22 +236,18 @@ let effects = [Ordering, ReadsMemory, When<".ashift", WritesMemory>] in {
 
   defvar mask = [{disableOutputLane?: {b32 * (4 * num(CtaGroup))},
                   enableInputD: pred}];
-  defvar scaleD = ", scaleInputD?: imm u32 in 0..15";
+  defvar scaleD = [{, scaleInputD?: imm u32 in 0..15
+                        if (.kind::f16|.kind::tf32)}];
   defvar scales = [{scaleATmem: read [tmem], scaleBTmem: read [tmem],
                     enableInputD: pred}];
   defvar zeroColumns = "enableInputD: pred, zeroColumnMaskDesc?: u64";
 
   defvar scaleDRules = [
-    Requires<"!has(scaleInputD) || !.kind::f8f6f4",
-             "'.kind::f8f6f4' cannot scale D; drop the last operand">,
     Needs<"has(scaleInputD)", "8.6 sm_100a; 8.8 sm_100f", "scaling D">];
-
-  let deviation = "ptxas also scales D for the integer kinds." in {
-    defm : Tcgen05Product<Tcgen05Mma, plain, dense # mask # scaleD,
-                          scaleDRules, "Tcgen05ShiftA?">;
-    defm : Tcgen05Product<Tcgen05MmaSp, ".sp " # plain, sparse # mask # scaleD,
-                          scaleDRules, "Tcgen05ShiftA?">;
-  }
+  defm : Tcgen05Product<Tcgen05Mma, plain, dense # mask # scaleD, scaleDRules,
+                        "Tcgen05ShiftA?">;
+  defm : Tcgen05Product<Tcgen05MmaSp, ".sp " # plain, sparse # mask # scaleD,
+                        scaleDRules, "Tcgen05ShiftA?">;
 
   let deviation = "ptxas takes '.scale_vec' on more targets than sm_100a." in {
     defm : Tcgen05Product<Tcgen05Mma, scaled, dense # scales>;
@@ -291,8 +288,9 @@ def : Form<Tcgen05Commit, [{CtaGroup .mbarrier::arrive::one
                             .sync_restrict::shared::read::mma::a?
                             space=.shared::cluster? multicast=Tcgen05Multicast?
                             .b64}],
-           [{mbar: update [space],
+           [{mbar: update narrow [space],
              ctaMask: (.multicast::cluster::32b ? u32 : u16) if (multicast)}],
            Tcgen05Targets,
-           [Needs<".sync_restrict::shared::read::mma::a", "9.4 sm_107f">]>,
+           [Needs<".sync_restrict::shared::read::mma::a", "9.4 sm_107f">,
+            MatrixWideAddress<"mbar">]>,
       Does<[Ordering]>;

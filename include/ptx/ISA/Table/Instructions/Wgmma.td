@@ -35,8 +35,6 @@ foreach k = [32, 64, 256] in
   def WgmmaIntShapeK # k
       : WgmmaShapes<!listconcat([8, 16, 24], !range(32, 257, 16)), k>;
 
-def WgmmaBitOperation : OrderedGroup<".and">;
-
 /// The forms with A in shared memory and with A in registers of the type
 /// `register`. `metadata` are the operands that a sparse A adds.
 multiclass WgmmaForms<Instruction inst, string slots, string register,
@@ -92,7 +90,7 @@ let deviation = "ptxas does not insist on '.aligned'." in {
                        "b32", "0">;
   defm : WgmmaForms<WgmmaMmaAsync,
                     [{.sync .aligned? shape=WgmmaIntShapeK256 dtype=.s32
-                      atype=.b1 btype=.b1 op=WgmmaBitOperation MatrixPopcount}],
+                      atype=.b1 btype=.b1 op=.and .popc}],
                     "b32", "", "8.0 sm_90a">;
 
   def : Form<WgmmaFence, ".sync .aligned?", "", "8.0 sm_90a">,

@@ -22,20 +22,25 @@ class WarpMatrixA<string register, string width = "bits(atype)">
 class WarpMatrixB<string register, string width = "bits(btype)">
     : WarpFragment<register, "k(shape) * n(shape) * " # width>;
 /// The matrix C or D, whose elements have the type in the slot `type`.
-class WarpAccumulator<string type, string words = "">
-    : WarpFragment<words # "(" # type # " == .f16 ? f16x2 : " # type # ")",
+class WarpAccumulator<string type>
+    : WarpFragment<"(" # type # " == .f16 ? f16x2 : " # type # ")",
                    "m(shape) * n(shape) * bits(" # type # ")">;
 
 def MatrixAccumulatorType : Group<".f16 .f32">;
 def MatrixInt8Type : Group<".s8 .u8">;
 def MatrixInt4Type : Group<".s4 .u4">;
-def MatrixBitOperation
-    : OrderedGroup<".xor .and", [Needs<".and", "7.1 sm_80">]>;
-def MatrixPopcount : OrderedGroup<".popc">;
+def MatrixBitOperation : Group<".xor .and", [Needs<".and", "7.1 sm_80">]>;
+// The operation comes before the count.
+def MatrixBitSteps : OrderedGroup<"MatrixBitOperation .popc">;
+
+/// Refuses the 8- and 16-bit registers that a shared address may use elsewhere.
+class MatrixWideAddress<string operand>
+    : Requires<"!isreg(" # operand # ") || bits(typeof(" # operand # ")) >= 32",
+               "the address '" # operand # "' must have 32 or 64 bits">;
 
 def WmmaShape : Group<".m16n16k16 .m8n32k16 .m32n8k16",
                       [Needs<".m8n32k16|.m32n8k16", "6.1">]>;
-def WmmaSpace : Group<".global SharedCta">;
+def WmmaSpace : Group<".global SharedCta", [MatrixWideAddress<"p">]>;
 def WmmaAligned : Group<".aligned", [
   Needs<".aligned", "6.3">,
   Removed<"!.aligned", "6.3", "add '.aligned'">]>;
@@ -50,13 +55,13 @@ multiclass WmmaLoadFactor<string x, string size, string packedLayout> {
   defvar head = "^." # x # " .sync ";
   defvar type = " space=WmmaSpace? " # x # "type=";
   defvar matrixBits = size # " * bits(" # x # "type)";
-  defvar source = ", p: read [space], stride?: u32";
+  defvar source = ", p: read narrow [space], stride?: u32";
 
   // An '.f16' fragment has the same length in every shape.
   def : Form<WmmaLoad,
              head # "WmmaAligned? layout=Layout shape=WmmaShape" # type #
                  ".f16",
-             "out r: {sink f16x2 * 8}" # source, "6.0 sm_70">;
+             "out r: {f16x2 * 8}" # source, "6.0 sm_70">;
   def : Form<WmmaLoad,
              head # ".aligned layout=Layout shape=.m8n8k4" # type # ".f64",
              "out r: {f64 * 1}" # source, "7.0 sm_80">;
@@ -72,8 +77,7 @@ multiclass WmmaLoadFactor<string x, string size, string packedLayout> {
     def : Form<WmmaLoad,
                head # ".aligned layout=" # row[0] # " shape=" # row[1] # type #
                    row[2],
-               "out r: " # WarpFragment<"sink " # row[3], matrixBits>.text #
-                   source,
+               "out r: " # WarpFragment<row[3], matrixBits>.text # source,
                row[4]>;
 }
 
@@ -83,13 +87,13 @@ multiclass WmmaMoveAccumulator<string shape, string type, string since,
   defvar slots = " .sync " # aligned # " layout=Layout shape=" # shape #
                  " space=WmmaSpace? ";
   defvar isDouble = !eq(type, ".f64");
-  defvar c = !if(isDouble, "{sink f64 * 2}",
-                 WarpAccumulator<"ctype", "sink ">.text);
+  defvar c = !if(isDouble, "{f64 * 2}", WarpAccumulator<"ctype">.text);
   defvar d = !if(isDouble, "{f64 * 2}", WarpAccumulator<"dtype">.text);
   def : Form<WmmaLoad, "^.c" # slots # "ctype=" # type,
-             "out r: " # c # ", p: read [space], stride?: u32", since>;
+             "out r: " # c # ", p: read narrow [space], stride?: u32",
+             since>;
   def : Form<WmmaStore, "^.d" # slots # "dtype=" # type,
-             "p: write [space], r: " # d # ", stride?: u32", since>;
+             "p: write narrow [space], r: " # d # ", stride?: u32", since>;
 }
 
 let effects = [Convergent, Volatile] in {
@@ -111,7 +115,7 @@ let effects = [Convergent, Volatile] in {
 
 /// The operands of a product whose factors are held in `a` and `b`.
 class WarpProduct<string a, string b> {
-  string text = "out d: " # WarpAccumulator<"dtype", "sink ">.text # ", a: " #
+  string text = "out d: " # WarpAccumulator<"dtype">.text # ", a: " #
                 a # ", b: " # b # ", c: " # WarpAccumulator<"ctype">.text;
 }
 /// The same for dense factors in registers of the type `register`.
@@ -142,14 +146,14 @@ let effects = [Convergent, Volatile] in {
   def : Form<WmmaMma, [{.sync .aligned alayout=Layout blayout=Layout
                         shape=.m8n8k4 Rounding?
                         dtype=.f64 atype=.f64 btype=.f64 ctype=.f64}],
-             "out d: {sink f64 * 2}, a: {f64 * 1}, b: {f64 * 1}, c: {f64 * 2}",
+             "out d: {f64 * 2}, a: {f64 * 1}, b: {f64 * 1}, c: {f64 * 2}",
              "7.0 sm_80">;
   def : Form<WmmaMma, [{.sync .aligned alayout=.row blayout=.col
                         shape=.m8n8k32 dtype=.s32 atype=MatrixInt4Type
                         btype=MatrixInt4Type ctype=.s32 .satfinite?}],
-             DenseWarpProduct<"b32">.text, "6.3 sm_75", [WmmaSameFactors]>;
-  def : Form<WmmaMma, [{op=MatrixBitOperation MatrixPopcount .sync .aligned
+             DenseWarpProduct<"u32">.text, "6.3 sm_75", [WmmaSameFactors]>;
+  def : Form<WmmaMma, [{op=MatrixBitOperation .popc .sync .aligned
                         alayout=.row blayout=.col shape=.m8n8k128
                         dtype=.s32 atype=.b1 btype=.b1 ctype=.s32}],
-             DenseWarpProduct<"b32">.text, "6.3 sm_75">;
+             DenseWarpProduct<"u32">.text, "6.3 sm_75">;
 }
