@@ -289,8 +289,12 @@ def : Form<Tcgen05Commit, [{CtaGroup .mbarrier::arrive::one
                             space=.shared::cluster? multicast=Tcgen05Multicast?
                             .b64}],
            [{mbar: update narrow [space],
-             ctaMask: (.multicast::cluster::32b ? u32 : u16) if (multicast)}],
+             ctaMask: (.multicast::cluster::32b ? u32 : u16)
+                      in 0..4294967295 if (multicast)}],
            Tcgen05Targets,
            [Needs<".sync_restrict::shared::read::mma::a", "9.4 sm_107f">,
+            Requires<[{!isimm(ctaMask) || .multicast::cluster::32b ||
+                       value(ctaMask) <= 65535}],
+                     "a mask of over 16 bits needs '.multicast::cluster::32b'">,
             MatrixWideAddress<"mbar">]>,
       Does<[Ordering]>;

@@ -83,7 +83,9 @@ let deviation = "ptxas does not insist on '.aligned'." in {
                        [{dtype=MatrixAccumulatorType
                          atype=MatrixFloat8Type btype=MatrixFloat8Type}],
                        "raw32 or f16x2", "0">;
-  let rules = [Needs<"atype != btype", "8.4", "mixing '.s8' and '.u8'">] in
+  let rules = [Needs<"atype != btype", "8.4", "mixing '.s8' and '.u8'">],
+      deviation = "ptxas does not insist on '.aligned', and takes N up to 256 "
+                  "for a dense A too." in
   defm : WgmmaProducts<"WgmmaIntShapeK32", "WgmmaIntShapeK64",
                        [{.satfinite? dtype=.s32
                          atype=MatrixInt8Type btype=MatrixInt8Type}],
