@@ -22,6 +22,12 @@ let chapter = "Asynchronous copy" in {
   def CpAsyncBulkPrefetch
       : Instruction<"cp.async.bulk.prefetch",
                     "Starts a bulk prefetch into L2">;
+  def MultimemCpAsyncBulk
+      : Instruction<"multimem.cp.async.bulk",
+                    "Starts a bulk copy to all copies of a range">;
+  def MultimemCpReduceAsyncBulk
+      : Instruction<"multimem.cp.reduce.async.bulk",
+                    "Starts a bulk reduction into all copies of a range">;
   def CpAsyncBulkCommitGroup
       : Instruction<"cp.async.bulk.commit_group",
                     "Closes a group of bulk operations">;
@@ -31,4 +37,166 @@ let chapter = "Asynchronous copy" in {
   def ApplypriorityAsyncBulk
       : Instruction<"applypriority.async.bulk",
                     "Sets the eviction priority of a range">;
+}
+
+//===----------------------------------------------------------------------===//
+// Non-bulk copies
+//===----------------------------------------------------------------------===//
+
+def CopyCacheHint
+    : Group<".L2::cache_hint", [Needs<".L2::cache_hint", "7.4">]>;
+def CopyPrefetchSize : Group<".L2::64B .L2::128B .L2::256B",
+                             [Needs<"CopyPrefetchSize", "7.4">]>;
+defvar CopyPolicy = "cache_policy: u64 if (.L2::cache_hint)";
+
+multiclass CpAsyncForms<string cache, string sizes> {
+  defvar slots = cache # " SharedCta .global CopyCacheHint? CopyPrefetchSize?";
+  defvar copy = "dst: write [shared], src: read [global], " #
+                "cp_size: imm u32 in " # sizes;
+  def : Form<CpAsync, slots, copy # ", src_size?: u32, " # CopyPolicy,
+             "7.0 sm_80",
+             [Requires<[{!isimm(src_size) ||
+                         (value(src_size) >= 0 &&
+                          value(src_size) <= value(cp_size))}],
+                       "the source size must be between 0 and the copy size">]>;
+  def : Form<CpAsync, slots, copy # ", ignore_src: reg pred, " # CopyPolicy,
+             "7.5 sm_80">;
+}
+
+let effects = [Ordering] in {
+  defm : CpAsyncForms<".ca", "4|8|16">;
+  defm : CpAsyncForms<".cg", "16">;
+  def : Form<CpAsyncCommitGroup, "", "", "7.0 sm_80">;
+  def : Form<CpAsyncWaitGroup, "", "N: imm u32", "7.0 sm_80">;
+  def : Form<CpAsyncWaitAll, "", "", "7.0 sm_80">;
+}
+
+//===----------------------------------------------------------------------===//
+// Bulk copies
+//===----------------------------------------------------------------------===//
+
+def BulkReport : Group<[{.mbarrier::report::disabled
+                         .mbarrier::report::validity::per_16bytes::80000000
+                         .mbarrier::report::validity::per_16bytes::8000
+                         .mbarrier::report::validity::per_16bytes::80
+                         .mbarrier::report::validity::per_16bytes::8
+                         .mbarrier::report::validity::per_element::ff}],
+                       [Needs<"BulkReport", "9.4 sm_107f">]>;
+def BulkMulticast
+    : Group<[{.multicast::cluster .multicast::cluster::16b
+              .multicast::cluster::32b}],
+            [Needs<".multicast::cluster::16b", "9.4">,
+             Needs<".multicast::cluster::32b", "9.4 sm_107f">]>;
+def BulkByteMask : Group<".cp_mask", [Needs<".cp_mask", "8.6 sm_100">]>;
+def BulkEvictLast
+    : Group<".L2::evict_last", [Needs<".L2::evict_last", "9.4 sm_107f">]>;
+
+defvar BulkSize = "size: u32 in 0..1048560/16";
+defvar BulkCtaMask = [{
+  ctaMask: u16 in 0..65535 if (.multicast::cluster|.multicast::cluster::16b),
+  ctaMask32: u32 in 0..4294967295 if (.multicast::cluster::32b)}];
+
+/// A bulk copy is weak unless it says `.relaxed`, a scope and `.b128`.
+class BulkCopy<Instruction inst, string slots, string operands, string since,
+               list<Rule> extra = [], string scopes = "Scope">
+    : Form<inst, "sem=.weak|.relaxed? scope=" # scopes # "? " # slots #
+                     " .b128?",
+           operands, since, extra # [
+      Requires<"!.relaxed || (scope && .b128)",
+               "'.relaxed' needs a scope and the type '.b128'">,
+      Requires<"!scope || .relaxed", "a scope needs '.relaxed'">,
+      Requires<"!.weak || !.b128", "'.weak' takes no type; drop '.b128'">,
+      Needs<"sem || .b128", "9.3 sm_90a|sm_100f|sm_110f">]>,
+      Does<[Ordering]>;
+
+def : BulkCopy<CpAsyncBulk,
+               [{.shared::cta .global .mbarrier::complete_tx::bytes BulkReport?
+                 .L2::cache_hint? .ignore_oob?}],
+               "dstMem: write [shared], srcMem: read [global], " # BulkSize #
+               [{, ignoreBytesLeft: u32 in 0..15 if (.ignore_oob),
+                 ignoreBytesRight: u32 in 0..15 if (.ignore_oob),
+                 mbar: update [shared], }] # CopyPolicy,
+               "8.6 sm_90", [
+  Needs<".ignore_oob", "9.2">,
+  Requires<"!.ignore_oob || !BulkReport || .mbarrier::report::disabled",
+           "'.ignore_oob' cannot be combined with a validity report">]>;
+def : BulkCopy<CpAsyncBulk,
+               [{.shared::cluster .global .mbarrier::complete_tx::bytes
+                 BulkReport? BulkMulticast? .L2::cache_hint?}],
+               "dstMem: write [shared::cluster], srcMem: read [global], " #
+               BulkSize # ", mbar: update [shared::cluster], " # BulkCtaMask #
+               ", " # CopyPolicy,
+               "8.0 sm_90">;
+def : BulkCopy<CpAsyncBulk,
+               ".shared::cluster .shared::cta .mbarrier::complete_tx::bytes",
+               "dstMem: write [shared::cluster], srcMem: read [shared], " #
+               BulkSize # ", mbar: update [shared::cluster]",
+               "8.0 sm_90", [], ".cta|.cluster">;
+def : BulkCopy<CpAsyncBulk,
+               [{.global .shared::cta .bulk_group .L2::cache_hint?
+                 BulkByteMask?}],
+               "dstMem: write [global], srcMem: read [shared], " # BulkSize #
+               ", " # CopyPolicy # ", byteMask: u16 if (.cp_mask)",
+               "8.0 sm_90">;
+def : BulkCopy<MultimemCpAsyncBulk,
+               ".global .shared::cta .bulk_group BulkByteMask?",
+               "dstMem: write [global], srcMem: read [shared], " # BulkSize #
+               ", byteMask: u16 if (.cp_mask)",
+               "9.1 sm_90">;
+
+//===----------------------------------------------------------------------===//
+// Bulk reductions
+//===----------------------------------------------------------------------===//
+
+defvar BulkReductionOrder = [
+  Requires<"!.relaxed || scope", "'.relaxed' needs a scope">,
+  Requires<"!scope || .relaxed", "a scope needs '.relaxed'">,
+  Needs<".relaxed", "9.3">
+];
+
+foreach reduction = [".add .u32|.s32|.u64", ".min|.max Int32Type",
+                     ".inc|.dec .u32", "BoolOperation .b32"] in
+  def : Form<CpReduceAsyncBulk,
+             [{.relaxed? scope=.cta|.cluster? .shared::cluster .shared::cta
+               .mbarrier::complete_tx::bytes }] # reduction,
+             "dstMem: update [shared::cluster], srcMem: read [shared], " #
+             BulkSize # ", mbar: update [shared::cluster]",
+             "8.0 sm_90", BulkReductionOrder>,
+        Does<[Ordering]>;
+
+/// The reductions from shared into global memory.
+multiclass BulkReductions<Instruction inst, string since, string hint = "",
+                          string policy = ""> {
+  foreach reduction = [".add .u32|.s32|.u64|.f32|.f64",
+                       ".add .noftz .f16|.bf16|.f32",
+                       ".min|.max Int32Type|Int64Type|.f16|.bf16",
+                       ".inc|.dec .u32", "BoolOperation .b32|.b64"] in
+    def : Form<inst,
+               ".relaxed? scope=Scope? .global .shared::cta .bulk_group " #
+               hint # " " # reduction,
+               "dstMem: update [global], srcMem: read [shared], " # BulkSize #
+               policy,
+               since, BulkReductionOrder # [Needs<".noftz && .f32", "9.4">]>,
+          Does<[Ordering]>;
+}
+
+defm : BulkReductions<CpReduceAsyncBulk, "8.0 sm_90", ".L2::cache_hint?",
+                      ", " # CopyPolicy>;
+defm : BulkReductions<MultimemCpReduceAsyncBulk, "9.1 sm_90">;
+
+//===----------------------------------------------------------------------===//
+// Cache control and completion
+//===----------------------------------------------------------------------===//
+
+let effects = [Volatile] in {
+  def : Form<CpAsyncBulkPrefetch, ".L2 .global .L2::cache_hint|BulkEvictLast?",
+             "srcMem: [global], " # BulkSize # ", " # CopyPolicy, "8.0 sm_90">;
+  def : Form<ApplypriorityAsyncBulk,
+             "space=.global? .bulk_group .L2::evict_normal",
+             "a: [space], " # BulkSize, "9.4 sm_107f">;
+}
+
+let effects = [Ordering] in {
+  def : Form<CpAsyncBulkCommitGroup, "", "", "8.0 sm_90">;
+  def : Form<CpAsyncBulkWaitGroup, ".read?", "N: imm u32", "8.0 sm_90">;
 }

@@ -32,3 +32,113 @@ let chapter = "Fabric" in {
                     "Submits the fabric operations started so far">;
   def FabricWait : Instruction<"fabric.wait", "Waits for fabric operations">;
 }
+
+// Every transfer reports to an mbarrier, which counts bytes for a read and
+// 16-byte chunks for a write.
+defvar FabricRead = [{ .shared::cta .mbarrier::complete_tx::bytes
+                      .mbarrier::report::fabric }];
+defvar FabricWrite = [{ .shared::cta .mbarrier::complete_tx::16B
+                       .mbarrier::report::fabric }];
+
+def FabricCacheHint
+    : Group<".L2::cache_hint", [Needs<".L2::cache_hint", "9.4">]>;
+
+defvar FabricFetch =
+    "dst: write [shared], [srcLeId: reg u32, srcDataOff: reg u64], " #
+    BulkSize # ", bar: update [shared]";
+defvar FabricSend = [{[dstLeId: reg u32, dstDataOff: reg u64,
+                       dstCounterOff: reg u64 if (.counted::bytes)],
+                      src: read [shared], }] # BulkSize #
+                    ", bar: update [shared]";
+
+//===----------------------------------------------------------------------===//
+// Ranges of bytes
+//===----------------------------------------------------------------------===//
+
+def : Form<FabricTryGet,
+           "^.async" # FabricRead # "FabricCacheHint? .relaxed .sys .b128",
+           FabricFetch # ", " # CopyPolicy, "9.3 sm_100">,
+      Does<[Ordering, ReadsMemory]>;
+
+def : Form<FabricTryPut,
+           "^.async .multimem?" # FabricWrite #
+           ".counted::bytes|.cp_mask? FabricCacheHint? .relaxed .sys .b128",
+           FabricSend # ", bytemask: u16 if (.cp_mask), " # CopyPolicy,
+           "9.3 sm_100">,
+      Does<[Ordering, WritesMemory]>;
+
+foreach reduction = ["BoolOperation .b32|.b64",
+                     ".min|.max Int32Type|Int64Type|.f16|.bf16",
+                     ".add .u32|.u64|.f16|.bf16|.f32|.f64"] in
+  def : Form<FabricTryRed,
+             "^.async .multimem?" # FabricWrite #
+             ".counted::bytes? FabricCacheHint? .relaxed .sys " # reduction,
+             FabricSend # ", " # CopyPolicy, "9.3 sm_100">,
+        Does<[Ordering, ReadsMemory, WritesMemory]>;
+
+class FabricPull<string reduction, string since = "9.3 sm_100">
+    : Form<FabricTryPullred,
+           "^.async .multimem" # FabricRead # ".relaxed .sys " # reduction #
+           " .sync",
+           FabricFetch # ", membermask: imm u32 in 4294967295", since>,
+      Does<[Ordering, Convergent, ReadsMemory]>;
+
+def : FabricPull<"BoolOperation .b32|.b64">;
+def : FabricPull<".min|.max Int32Type|Int64Type|.f16|.bf16">;
+def : FabricPull<".add .u32|.u64|.f16|.bf16|.f32">;
+foreach reduction = [".min|.max .e4m3|.e5m2", ".add .acc::f16 .e4m3|.e5m2",
+                     ".add .acc::f32 .f16|.bf16"] in
+  def : FabricPull<reduction, "9.3 sm_100f|sm_110f|sm_120a|sm_121a">;
+
+foreach operation = ["BoolOperation .b32|.b64", ".exch|.cas .b32|.b64|.b128",
+                     ".min|.max .u32|.u64|.f16x2|.bf16x2",
+                     ".add .u32|.u64|.f16x2|.bf16x2|.f32|.f64"] in
+  def : Form<FabricTryAtom,
+             "^.async" # FabricWrite # ".L2::cache_hint? .relaxed .sys " #
+             operation,
+             [{[dstLeId: reg u32, dstDataOff: reg u64],
+               smem_dst: write [shared], smem_src: read [shared],
+               mbar: update [shared], }] # CopyPolicy,
+             "9.4 sm_100">,
+        Does<[Ordering, ReadsMemory, WritesMemory]>;
+
+//===----------------------------------------------------------------------===//
+// Tensors
+//===----------------------------------------------------------------------===//
+
+defvar FabricTensorSlots = [{ mode=.tile? .L2::cache_hint?
+                             .override::global_address TensorShapeOverride?
+                             .relaxed .sys }];
+defvar FabricTensor = TensorOperand<[{
+  tensorMapLeId: reg u32, tensorMapOff: reg u64,
+  counterOff: reg u64 if (.counted::bytes)}]>.text;
+
+let deviation = "The manual calls the mode '.tiled'." in {
+  def : Form<FabricTryGetAsyncTensor,
+             "TensorRank" # FabricRead # FabricTensorSlots # ".b128",
+             "dstMem: write [shared], " # FabricTensor #
+             ", mbar: update [shared], " # CopyPolicy,
+             "9.4 sm_107f">,
+        Does<[Ordering, ReadsMemory]>;
+
+  class FabricTensorSend<Instruction inst, string last>
+      : Form<inst, ".multimem? TensorRank" # FabricWrite # ".counted::bytes?" #
+                   FabricTensorSlots # last,
+             FabricTensor # ", src: read [shared], " # BulkSize #
+             ", mbar: update [shared], " # CopyPolicy,
+             "9.4 sm_107f">;
+  def : FabricTensorSend<FabricTryPutAsyncTensor, ".b128">,
+        Does<[Ordering, WritesMemory]>;
+  def : FabricTensorSend<FabricTryRedAsyncTensor,
+                         "BoolOperation|.add|.min|.max">,
+        Does<[Ordering, ReadsMemory, WritesMemory]>;
+}
+
+//===----------------------------------------------------------------------===//
+// Completion
+//===----------------------------------------------------------------------===//
+
+let effects = [Ordering] in {
+  def : Form<FabricSubmit, ".op_restrict::fetching?", "", "9.3 sm_100">;
+  def : Form<FabricWait, ".sync_restrict::reads", "", "9.3 sm_100">;
+}

@@ -19,10 +19,86 @@ let chapter = "Multimem" in {
   def MultimemRedAsync
       : Instruction<"multimem.red.async",
                     "Reduces asynchronously into all copies of a location">;
-  def MultimemCpAsyncBulk
-      : Instruction<"multimem.cp.async.bulk",
-                    "Starts a bulk copy to all copies of a range">;
-  def MultimemCpReduceAsyncBulk
-      : Instruction<"multimem.cp.reduce.async.bulk",
-                    "Starts a bulk reduction into all copies of a range">;
+}
+
+//===----------------------------------------------------------------------===//
+// Loads, stores and reductions
+//===----------------------------------------------------------------------===//
+
+defvar MultimemFp8Platforms =
+    "8.6 sm_100a|sm_110a|sm_120a|sm_121a; 8.8 sm_100f|sm_110f";
+
+def MultimemHalfType : Group<"HalfType BrainType">;
+def MultimemFp8Type : Group<".e5m2 .e5m2x2 .e5m2x4 .e4m3 .e4m3x2 .e4m3x4",
+                            [Needs<"MultimemFp8Type", MultimemFp8Platforms>]>;
+def MultimemVector : Group<".v2 .v4 .v8", [
+  Requires<"bits(t) * num(MultimemVector) >= 32",
+           "the access must be at least 32 bits wide; use a longer vector">,
+  Requires<"bits(t) * num(MultimemVector) <= 128",
+           "the access must be at most 128 bits wide; use a shorter vector">]>;
+
+/// `orders` lists the memory orders; all but `.weak` go with a scope.
+class MultimemAccess<Instruction inst, string orders, string slots,
+                     string operands, list<Rule> extra = []>
+    : Form<inst, "sem=" # orders # "? Scope? space=.global? " # slots, operands,
+           "8.1 sm_90", extra # [
+      Requires<"!sem || .weak || Scope",
+               "a memory order other than '.weak' needs a scope">,
+      Requires<"!Scope || (sem && !.weak)",
+               "a scope needs a memory order such as '.relaxed'">]>,
+      Does<[When<".relaxed", Volatile>, When<".acquire|.release", Ordering>]>;
+
+class MultimemLoad<string slots, string shape, list<Rule> extra = []>
+    : MultimemAccess<MultimemLdReduce, ".weak|.relaxed|.acquire", slots,
+                     "out d: " # shape # ", a: read [space]", extra>;
+class MultimemStore<string slots, string shape>
+    : MultimemAccess<MultimemSt, ".weak|.relaxed|.release", slots,
+                     "a: write [space], b: " # shape>;
+class MultimemReduce<string slots, string shape>
+    : MultimemAccess<MultimemRed, ".relaxed|.release", slots,
+                     "a: update [space], b: " # shape> {
+  // Without a memory order it is relaxed.
+  let effects = [Volatile, When<".release", Ordering>];
+}
+
+defvar MultimemElements = "{bare t * num(MultimemVector)}";
+defvar MultimemResults = "{bare sink t * num(MultimemVector)}";
+
+foreach reduction = [".add t=.u32|.s32|.u64|.f64",
+                     ".min|.max t=Int32Type|Int64Type",
+                     "BoolOperation t=.b32|.b64"] in {
+  def : MultimemLoad<reduction, "t">;
+  def : MultimemReduce<reduction, "t">;
+}
+
+def : MultimemLoad<".add MultimemVector? t=.f32", MultimemResults>;
+def : MultimemLoad<
+    ".add|.min|.max .acc::f32? MultimemVector? t=MultimemHalfType",
+    MultimemResults, [Needs<".acc::f32", "8.2">]>;
+def : MultimemLoad<
+    ".add|.min|.max .acc::f16? MultimemVector? t=MultimemFp8Type",
+    MultimemResults>;
+
+def : MultimemStore<"t=.b32|.b64|Int32Type|Int64Type|.f64", "t">;
+def : MultimemStore<"MultimemVector? t=.f32|MultimemHalfType|MultimemFp8Type",
+                    MultimemElements>;
+
+def : MultimemReduce<".add MultimemVector? t=.f32|MultimemHalfType",
+                     MultimemElements>;
+def : MultimemReduce<".min|.max MultimemVector t=MultimemHalfType",
+                     MultimemElements>,
+      Deviates<"The manual has no floating-point '.min' or '.max'.">;
+
+//===----------------------------------------------------------------------===//
+// Asynchronous operations
+//===----------------------------------------------------------------------===//
+
+let effects = [Ordering] in {
+  def : Form<MultimemStAsync,
+             [{.release .gpu|.sys space=.global?
+               t=ByteType|BitType|IntType|.f32|.f64}],
+             "a: write [space], b: wide t", "9.3 sm_100">;
+  def : Form<MultimemRedAsync,
+             ".release .gpu|.sys space=.global? .add t=.u32|.s32|.u64",
+             "a: update [space], b: t", "9.3 sm_100">;
 }
