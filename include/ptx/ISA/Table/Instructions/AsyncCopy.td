@@ -107,7 +107,8 @@ class BulkCopy<Instruction inst, string slots, string operands, string since,
       Requires<"!scope || .relaxed", "a scope needs '.relaxed'">,
       Requires<"!.weak || !.b128", "'.weak' takes no type; drop '.b128'">,
       Needs<"sem || .b128", "9.3 sm_90a|sm_100f|sm_110f">]>,
-      Does<[Ordering]>;
+      Does<[Ordering]>,
+      Deviates<"'.b128' is also accepted without '.relaxed'.">;
 
 def : BulkCopy<CpAsyncBulk,
                [{.shared::cta .global .mbarrier::complete_tx::bytes BulkReport?

@@ -80,27 +80,36 @@ class FabricPull<string reduction, string since = "9.3 sm_100">
     : Form<FabricTryPullred,
            "^.async .multimem" # FabricRead # ".relaxed .sys " # reduction #
            " .sync",
-           FabricFetch # ", membermask: imm u32 in 4294967295", since>,
-      Does<[Ordering, Convergent, ReadsMemory]>;
+           FabricFetch # ", membermask: u32 in 4294967295", since>,
+      Does<[Ordering, Convergent, ReadsMemory]> {
+  let deviation = "The member mask may be a register.";
+}
+
+defvar FabricPullPlatforms = "9.3 sm_100f|sm_110f|sm_120a|sm_121a";
 
 def : FabricPull<"BoolOperation .b32|.b64">;
 def : FabricPull<".min|.max Int32Type|Int64Type|.f16|.bf16">;
 def : FabricPull<".add .u32|.u64|.f16|.bf16|.f32">;
-foreach reduction = [".min|.max .e4m3|.e5m2", ".add .acc::f16 .e4m3|.e5m2",
-                     ".add .acc::f32 .f16|.bf16"] in
-  def : FabricPull<reduction, "9.3 sm_100f|sm_110f|sm_120a|sm_121a">;
+def : FabricPull<".min|.max .e4m3|.e5m2", FabricPullPlatforms>;
+def : FabricPull<".add .acc::f16 .e4m3|.e5m2", FabricPullPlatforms>;
+def : FabricPull<".add .acc::f32 .f16|.bf16", FabricPullPlatforms>;
+def : FabricPull<".add .acc::f32 .e4m3|.e5m2", FabricPullPlatforms>,
+      Deviates<"The manual accumulates 8-bit types only in '.f16'.">;
 
-foreach operation = ["BoolOperation .b32|.b64", ".exch|.cas .b32|.b64|.b128",
-                     ".min|.max .u32|.u64|.f16x2|.bf16x2",
-                     ".add .u32|.u64|.f16x2|.bf16x2|.f32|.f64"] in
-  def : Form<FabricTryAtom,
-             "^.async" # FabricWrite # ".L2::cache_hint? .relaxed .sys " #
-             operation,
-             [{[dstLeId: reg u32, dstDataOff: reg u64],
-               smem_dst: write [shared], smem_src: read [shared],
-               mbar: update [shared], }] # CopyPolicy,
-             "9.4 sm_100">,
-        Does<[Ordering, ReadsMemory, WritesMemory]>;
+class FabricAtomic<string operation>
+    : Form<FabricTryAtom,
+           "^.async" # FabricWrite # ".L2::cache_hint? .relaxed .sys " #
+           operation,
+           [{[dstLeId: reg u32, dstDataOff: reg u64], smem_dst: write [shared],
+             smem_src: read [shared], mbar: update [shared], }] # CopyPolicy,
+           "9.4 sm_100">,
+      Does<[Ordering, ReadsMemory, WritesMemory]>;
+
+def : FabricAtomic<"BoolOperation .b32|.b64">;
+def : FabricAtomic<".exch|.cas .b32|.b64|.b128">;
+def : FabricAtomic<".min|.max Int32Type|Int64Type|.f16x2|.bf16x2">,
+      Deviates<"The manual omits the signed types.">;
+def : FabricAtomic<".add .u32|.u64|.f16x2|.bf16x2|.f32|.f64">;
 
 //===----------------------------------------------------------------------===//
 // Tensors

@@ -32,9 +32,9 @@ def MultimemHalfType : Group<"HalfType BrainType">;
 def MultimemFp8Type : Group<".e5m2 .e5m2x2 .e5m2x4 .e4m3 .e4m3x2 .e4m3x4",
                             [Needs<"MultimemFp8Type", MultimemFp8Platforms>]>;
 def MultimemVector : Group<".v2 .v4 .v8", [
-  Requires<"bits(t) * num(MultimemVector) >= 32",
+  Requires<"bits(t) * num(vec) >= 32",
            "the access must be at least 32 bits wide; use a longer vector">,
-  Requires<"bits(t) * num(MultimemVector) <= 128",
+  Requires<"bits(t) * num(vec) <= 128",
            "the access must be at most 128 bits wide; use a shorter vector">]>;
 
 /// `orders` lists the memory orders; all but `.weak` go with a scope.
@@ -61,32 +61,40 @@ class MultimemReduce<string slots, string shape>
   let effects = [Volatile, When<".release", Ordering>];
 }
 
-defvar MultimemElements = "{bare t * num(MultimemVector)}";
-defvar MultimemResults = "{bare sink t * num(MultimemVector)}";
-
-foreach reduction = [".add t=.u32|.s32|.u64|.f64",
-                     ".min|.max t=Int32Type|Int64Type",
+foreach reduction = [".add t=.u32|.s32|.u64", ".min|.max t=Int32Type|Int64Type",
                      "BoolOperation t=.b32|.b64"] in {
   def : MultimemLoad<reduction, "t">;
   def : MultimemReduce<reduction, "t">;
 }
+def : MultimemStore<"t=.b32|.b64|Int32Type|Int64Type", "t">;
 
-def : MultimemLoad<".add MultimemVector? t=.f32", MultimemResults>;
+defvar MultimemOnlySums =
+    Requires<"!(.acc::f32|.acc::f16) || .add",
+             "only '.add' takes an accumulator precision">;
+defvar MultimemResults = "{bare sink t * num(vec)}";
+// 8-bit floats may be in any register of the right width.
+defvar MultimemFp8Results = "{bare sink bitsize(bits(t)) * num(vec)}";
+
+def : MultimemLoad<".add vec=MultimemVector? t=.f32", MultimemResults>;
+def : MultimemLoad<".add t=.f64", "{bare t * 1}">;
 def : MultimemLoad<
-    ".add|.min|.max .acc::f32? MultimemVector? t=MultimemHalfType",
-    MultimemResults, [Needs<".acc::f32", "8.2">]>;
+    ".add|.min|.max .acc::f32? vec=MultimemVector? t=MultimemHalfType",
+    MultimemResults, [MultimemOnlySums, Needs<".acc::f32", "8.2">]>;
 def : MultimemLoad<
-    ".add|.min|.max .acc::f16? MultimemVector? t=MultimemFp8Type",
-    MultimemResults>;
+    ".add|.min|.max .acc::f16? vec=MultimemVector? t=MultimemFp8Type",
+    MultimemFp8Results, [MultimemOnlySums]>;
 
-def : MultimemStore<"t=.b32|.b64|Int32Type|Int64Type|.f64", "t">;
-def : MultimemStore<"MultimemVector? t=.f32|MultimemHalfType|MultimemFp8Type",
-                    MultimemElements>;
+def : MultimemStore<"vec=MultimemVector? t=.f32|MultimemHalfType",
+                    "{bare t * num(vec)}">;
+def : MultimemStore<"t=.f64", "{bare t * 1}">;
+def : MultimemStore<"vec=MultimemVector? t=MultimemFp8Type",
+                    "{bare bitsize(bits(t)) * num(vec)}">;
 
-def : MultimemReduce<".add MultimemVector? t=.f32|MultimemHalfType",
-                     MultimemElements>;
-def : MultimemReduce<".min|.max MultimemVector t=MultimemHalfType",
-                     MultimemElements>,
+def : MultimemReduce<".add t=.f16x2|.bf16x2|.f32|.f64", "t">;
+def : MultimemReduce<".add vec=MultimemVector t=.f32|MultimemHalfType",
+                     "{t * num(vec)}">;
+def : MultimemReduce<".min|.max vec=MultimemVector t=MultimemHalfType",
+                     "{t * num(vec)}">,
       Deviates<"The manual has no floating-point '.min' or '.max'.">;
 
 //===----------------------------------------------------------------------===//

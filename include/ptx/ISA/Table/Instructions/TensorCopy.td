@@ -68,7 +68,7 @@ class TensorOperand<string base, string length = "num(TensorRank)"> {
     tensorLowerStrideToOverride: {reg b32 * (num(TensorRank) - 1)}
         if (.override::global_dim_stride),
     tensorUpperStrideToOverride: reg b16 if (.override::global_dim_stride),
-    origin: {imm s32 in 0 * num(TensorRank)} if (TensorShapeOverride),
+    origin: {s32 in 0 * num(TensorRank)} if (TensorShapeOverride),
     tensorCoords: {s32 * }] # length # "} if (!TensorShapeOverride)]";
 }
 
