@@ -39,33 +39,40 @@ let chapter = "Asynchronous copy" in {
                     "Sets the eviction priority of a range">;
 }
 
+/// A form whose modifiers and operands are given in pieces, so that the long
+/// rows of the copy instructions can share them.
+class CopyForm<Instruction inst, list<string> slots, list<string> pieces,
+               string since, list<Rule> formRules = []>
+    : Form<inst, !interleave(slots, " "), !interleave(pieces, ", "), since,
+           formRules>;
+
+defvar CopyPolicy = "cache_policy: u64 if (.L2::cache_hint)";
+
 //===----------------------------------------------------------------------===//
 // Non-bulk copies
 //===----------------------------------------------------------------------===//
 
-def CopyCacheHint
-    : Group<".L2::cache_hint", [Needs<".L2::cache_hint", "7.4">]>;
 def CopyPrefetchSize : Group<".L2::64B .L2::128B .L2::256B",
                              [Needs<"CopyPrefetchSize", "7.4">]>;
-defvar CopyPolicy = "cache_policy: u64 if (.L2::cache_hint)";
 
-multiclass CpAsyncForms<string cache, string sizes> {
-  defvar slots = cache # " SharedCta .global CopyCacheHint? CopyPrefetchSize?";
+multiclass NonBulkCopies<string cache, string sizes> {
+  defvar slots = [cache,
+                  "SharedCta .global .L2::cache_hint? CopyPrefetchSize?"];
   defvar copy = "dst: write [shared], src: read [global], " #
                 "cp_size: imm u32 in " # sizes;
-  def : Form<CpAsync, slots, copy # ", src_size?: u32, " # CopyPolicy,
-             "7.0 sm_80",
-             [Requires<[{!isimm(src_size) ||
-                         (value(src_size) >= 0 &&
-                          value(src_size) <= value(cp_size))}],
-                       "the source size must be between 0 and the copy size">]>;
-  def : Form<CpAsync, slots, copy # ", ignore_src: reg pred, " # CopyPolicy,
-             "7.5 sm_80">;
+  def : CopyForm<CpAsync, slots, [copy, "src_size?: u32", CopyPolicy],
+                 "7.0 sm_80", [
+    Needs<".L2::cache_hint", "7.4">,
+    Requires<[{!isimm(src_size) ||
+               (value(src_size) >= 0 && value(src_size) <= value(cp_size))}],
+             "the source size must be between 0 and the copy size">]>;
+  def : CopyForm<CpAsync, slots, [copy, "ignore_src: reg pred", CopyPolicy],
+                 "7.5 sm_80">;
 }
 
 let effects = [Ordering] in {
-  defm : CpAsyncForms<".ca", "4|8|16">;
-  defm : CpAsyncForms<".cg", "16">;
+  defm : NonBulkCopies<".ca", "4|8|16">;
+  defm : NonBulkCopies<".cg", "16">;
   def : Form<CpAsyncCommitGroup, "", "", "7.0 sm_80">;
   def : Form<CpAsyncWaitGroup, "", "N: imm u32", "7.0 sm_80">;
   def : Form<CpAsyncWaitAll, "", "", "7.0 sm_80">;
@@ -97,26 +104,25 @@ defvar BulkCtaMask = [{
   ctaMask32: u32 in 0..4294967295 if (.multicast::cluster::32b)}];
 
 /// A bulk copy is weak unless it says `.relaxed`, a scope and `.b128`.
-class BulkCopy<Instruction inst, string slots, string operands, string since,
-               list<Rule> extra = [], string scopes = "Scope">
-    : Form<inst, "sem=.weak|.relaxed? scope=" # scopes # "? " # slots #
-                     " .b128?",
-           operands, since, extra # [
-      Requires<"!.relaxed || (scope && .b128)",
-               "'.relaxed' needs a scope and the type '.b128'">,
-      Requires<"!scope || .relaxed", "a scope needs '.relaxed'">,
-      Requires<"!.weak || !.b128", "'.weak' takes no type; drop '.b128'">,
-      Needs<"sem || .b128", "9.3 sm_90a|sm_100f|sm_110f">]>,
+class BulkCopy<Instruction inst, string slots, list<string> pieces,
+               string since, list<Rule> extra = [], string scopes = "Scope">
+    : CopyForm<inst, [".weak|.relaxed? scope=" # scopes # "?", slots, ".b128?"],
+               pieces, since, extra # [
+        Requires<"!.relaxed || (scope && .b128)",
+                 "'.relaxed' needs a scope and the type '.b128'">,
+        Requires<"!scope || .relaxed", "a scope needs '.relaxed'">,
+        Requires<"!.weak || !.b128", "'.weak' takes no type; drop '.b128'">,
+        Needs<".weak|.relaxed|.b128", "9.3 sm_90a|sm_100f|sm_110f">]>,
       Does<[Ordering]>,
       Deviates<"'.b128' is also accepted without '.relaxed'.">;
 
 def : BulkCopy<CpAsyncBulk,
                [{.shared::cta .global .mbarrier::complete_tx::bytes BulkReport?
                  .L2::cache_hint? .ignore_oob?}],
-               "dstMem: write [shared], srcMem: read [global], " # BulkSize #
-               [{, ignoreBytesLeft: u32 in 0..15 if (.ignore_oob),
-                 ignoreBytesRight: u32 in 0..15 if (.ignore_oob),
-                 mbar: update [shared], }] # CopyPolicy,
+               ["dstMem: write [shared], srcMem: read [global]", BulkSize,
+                "ignoreBytesLeft: u32 in 0..15 if (.ignore_oob)",
+                "ignoreBytesRight: u32 in 0..15 if (.ignore_oob)",
+                "mbar: update [shared]", CopyPolicy],
                "8.6 sm_90", [
   Needs<".ignore_oob", "9.2">,
   Requires<"!.ignore_oob || !BulkReport || .mbarrier::report::disabled",
@@ -124,77 +130,73 @@ def : BulkCopy<CpAsyncBulk,
 def : BulkCopy<CpAsyncBulk,
                [{.shared::cluster .global .mbarrier::complete_tx::bytes
                  BulkReport? BulkMulticast? .L2::cache_hint?}],
-               "dstMem: write [shared::cluster], srcMem: read [global], " #
-               BulkSize # ", mbar: update [shared::cluster], " # BulkCtaMask #
-               ", " # CopyPolicy,
+               ["dstMem: write [shared::cluster], srcMem: read [global]",
+                BulkSize, "mbar: update [shared::cluster]", BulkCtaMask,
+                CopyPolicy],
                "8.0 sm_90">;
 def : BulkCopy<CpAsyncBulk,
                ".shared::cluster .shared::cta .mbarrier::complete_tx::bytes",
-               "dstMem: write [shared::cluster], srcMem: read [shared], " #
-               BulkSize # ", mbar: update [shared::cluster]",
-               "8.0 sm_90", [], ".cta|.cluster">;
+               ["dstMem: write [shared::cluster], srcMem: read [shared]",
+                BulkSize, "mbar: update [shared::cluster]"],
+               "8.0 sm_90", scopes = ".cta|.cluster">;
 def : BulkCopy<CpAsyncBulk,
                [{.global .shared::cta .bulk_group .L2::cache_hint?
                  BulkByteMask?}],
-               "dstMem: write [global], srcMem: read [shared], " # BulkSize #
-               ", " # CopyPolicy # ", byteMask: u16 if (.cp_mask)",
+               ["dstMem: write [global], srcMem: read [shared]", BulkSize,
+                CopyPolicy, "byteMask: u16 if (.cp_mask)"],
                "8.0 sm_90">;
 def : BulkCopy<MultimemCpAsyncBulk,
                ".global .shared::cta .bulk_group BulkByteMask?",
-               "dstMem: write [global], srcMem: read [shared], " # BulkSize #
-               ", byteMask: u16 if (.cp_mask)",
+               ["dstMem: write [global], srcMem: read [shared]", BulkSize,
+                "byteMask: u16 if (.cp_mask)"],
                "9.1 sm_90">;
 
 //===----------------------------------------------------------------------===//
 // Bulk reductions
 //===----------------------------------------------------------------------===//
 
-defvar BulkReductionOrder = [
-  Requires<"!.relaxed || scope", "'.relaxed' needs a scope">,
-  Requires<"!scope || .relaxed", "a scope needs '.relaxed'">,
-  Needs<".relaxed", "9.3">
-];
+class BulkReduction<Instruction inst, list<string> slots, list<string> pieces,
+                    string since, list<Rule> extra = []>
+    : CopyForm<inst, slots, pieces, since, extra # [
+        Requires<"!.relaxed || scope", "'.relaxed' needs a scope">,
+        Requires<"!scope || .relaxed", "a scope needs '.relaxed'">,
+        Needs<".relaxed", "9.3">]>,
+      Does<[Ordering]>;
 
 foreach reduction = [".add .u32|.s32|.u64", ".min|.max Int32Type",
                      ".inc|.dec .u32", "BoolOperation .b32"] in
-  def : Form<CpReduceAsyncBulk,
-             [{.relaxed? scope=.cta|.cluster? .shared::cluster .shared::cta
-               .mbarrier::complete_tx::bytes }] # reduction,
-             "dstMem: update [shared::cluster], srcMem: read [shared], " #
-             BulkSize # ", mbar: update [shared::cluster]",
-             "8.0 sm_90", BulkReductionOrder>,
-        Does<[Ordering]>;
+  def : BulkReduction<
+      CpReduceAsyncBulk,
+      [".relaxed? scope=.cta|.cluster? .shared::cluster .shared::cta",
+       ".mbarrier::complete_tx::bytes", reduction],
+      ["dstMem: update [shared::cluster], srcMem: read [shared]", BulkSize,
+       "mbar: update [shared::cluster]"],
+      "8.0 sm_90">;
 
-/// The reductions from shared into global memory.
-multiclass BulkReductions<Instruction inst, string since, string hint = "",
-                          string policy = ""> {
-  foreach reduction = [".add .u32|.s32|.u64|.f32|.f64",
-                       ".add .noftz .f16|.bf16|.f32",
-                       ".min|.max Int32Type|Int64Type|.f16|.bf16",
-                       ".inc|.dec .u32", "BoolOperation .b32|.b64"] in
-    def : Form<inst,
-               ".relaxed? scope=Scope? .global .shared::cta .bulk_group " #
-               hint # " " # reduction,
-               "dstMem: update [global], srcMem: read [shared], " # BulkSize #
-               policy,
-               since, BulkReductionOrder # [Needs<".noftz && .f32", "9.4">]>,
-          Does<[Ordering]>;
+foreach reduction = [".add .u32|.s32|.u64|.f32|.f64",
+                     ".add .noftz .f16|.bf16|.f32",
+                     ".min|.max Int32Type|Int64Type|.f16|.bf16",
+                     ".inc|.dec .u32", "BoolOperation .b32|.b64"] in {
+  defvar slots = ".relaxed? scope=Scope? .global .shared::cta .bulk_group";
+  defvar ends = "dstMem: update [global], srcMem: read [shared]";
+  defvar noftz = [Needs<".noftz && .f32", "9.4">];
+  def : BulkReduction<CpReduceAsyncBulk, [slots, ".L2::cache_hint?", reduction],
+                      [ends, BulkSize, CopyPolicy], "8.0 sm_90", noftz>;
+  def : BulkReduction<MultimemCpReduceAsyncBulk, [slots, reduction],
+                      [ends, BulkSize], "9.1 sm_90", noftz>;
 }
-
-defm : BulkReductions<CpReduceAsyncBulk, "8.0 sm_90", ".L2::cache_hint?",
-                      ", " # CopyPolicy>;
-defm : BulkReductions<MultimemCpReduceAsyncBulk, "9.1 sm_90">;
 
 //===----------------------------------------------------------------------===//
 // Cache control and completion
 //===----------------------------------------------------------------------===//
 
 let effects = [Volatile] in {
-  def : Form<CpAsyncBulkPrefetch, ".L2 .global .L2::cache_hint|BulkEvictLast?",
-             "srcMem: [global], " # BulkSize # ", " # CopyPolicy, "8.0 sm_90">;
-  def : Form<ApplypriorityAsyncBulk,
-             "space=.global? .bulk_group .L2::evict_normal",
-             "a: [space], " # BulkSize, "9.4 sm_107f">;
+  def : CopyForm<CpAsyncBulkPrefetch,
+                 [".L2 .global .L2::cache_hint|BulkEvictLast?"],
+                 ["srcMem: [global]", BulkSize, CopyPolicy], "8.0 sm_90">;
+  def : CopyForm<ApplypriorityAsyncBulk,
+                 ["space=.global? .bulk_group .L2::evict_normal"],
+                 ["a: [space]", BulkSize], "9.4 sm_107f">;
 }
 
 let effects = [Ordering] in {

@@ -35,52 +35,51 @@ let chapter = "Fabric" in {
 
 // Every transfer reports to an mbarrier, which counts bytes for a read and
 // 16-byte chunks for a write.
-defvar FabricRead = [{ .shared::cta .mbarrier::complete_tx::bytes
-                      .mbarrier::report::fabric }];
-defvar FabricWrite = [{ .shared::cta .mbarrier::complete_tx::16B
-                       .mbarrier::report::fabric }];
-
-def FabricCacheHint
-    : Group<".L2::cache_hint", [Needs<".L2::cache_hint", "9.4">]>;
-
-defvar FabricFetch =
-    "dst: write [shared], [srcLeId: reg u32, srcDataOff: reg u64], " #
-    BulkSize # ", bar: update [shared]";
-defvar FabricSend = [{[dstLeId: reg u32, dstDataOff: reg u64,
-                       dstCounterOff: reg u64 if (.counted::bytes)],
-                      src: read [shared], }] # BulkSize #
-                    ", bar: update [shared]";
+defvar FabricRead =
+    ".shared::cta .mbarrier::complete_tx::bytes .mbarrier::report::fabric";
+defvar FabricWrite =
+    ".shared::cta .mbarrier::complete_tx::16B .mbarrier::report::fabric";
 
 //===----------------------------------------------------------------------===//
 // Ranges of bytes
 //===----------------------------------------------------------------------===//
 
-def : Form<FabricTryGet,
-           "^.async" # FabricRead # "FabricCacheHint? .relaxed .sys .b128",
-           FabricFetch # ", " # CopyPolicy, "9.3 sm_100">,
+def FabricCacheHint
+    : Group<".L2::cache_hint", [Needs<".L2::cache_hint", "9.4">]>;
+
+defvar FabricFetch = ["dst: write [shared]",
+                      "[srcLeId: reg u32, srcDataOff: reg u64]", BulkSize,
+                      "bar: update [shared]"];
+defvar FabricSend = [[{[dstLeId: reg u32, dstDataOff: reg u64,
+                        dstCounterOff: reg u64 if (.counted::bytes)]}],
+                     "src: read [shared]", BulkSize, "bar: update [shared]"];
+
+def : CopyForm<FabricTryGet,
+               ["^.async", FabricRead, "FabricCacheHint? .relaxed .sys .b128"],
+               FabricFetch # [CopyPolicy], "9.3 sm_100">,
       Does<[Ordering, ReadsMemory]>;
 
-def : Form<FabricTryPut,
-           "^.async .multimem?" # FabricWrite #
-           ".counted::bytes|.cp_mask? FabricCacheHint? .relaxed .sys .b128",
-           FabricSend # ", bytemask: u16 if (.cp_mask), " # CopyPolicy,
-           "9.3 sm_100">,
+def : CopyForm<FabricTryPut,
+               ["^.async .multimem?", FabricWrite, ".counted::bytes|.cp_mask?",
+                "FabricCacheHint? .relaxed .sys .b128"],
+               FabricSend # ["bytemask: u16 if (.cp_mask)", CopyPolicy],
+               "9.3 sm_100">,
       Does<[Ordering, WritesMemory]>;
 
 foreach reduction = ["BoolOperation .b32|.b64",
                      ".min|.max Int32Type|Int64Type|.f16|.bf16",
                      ".add .u32|.u64|.f16|.bf16|.f32|.f64"] in
-  def : Form<FabricTryRed,
-             "^.async .multimem?" # FabricWrite #
-             ".counted::bytes? FabricCacheHint? .relaxed .sys " # reduction,
-             FabricSend # ", " # CopyPolicy, "9.3 sm_100">,
+  def : CopyForm<FabricTryRed,
+                 ["^.async .multimem?", FabricWrite,
+                  ".counted::bytes? FabricCacheHint? .relaxed .sys", reduction],
+                 FabricSend # [CopyPolicy], "9.3 sm_100">,
         Does<[Ordering, ReadsMemory, WritesMemory]>;
 
 class FabricPull<string reduction, string since = "9.3 sm_100">
-    : Form<FabricTryPullred,
-           "^.async .multimem" # FabricRead # ".relaxed .sys " # reduction #
-           " .sync",
-           FabricFetch # ", membermask: u32 in 4294967295", since>,
+    : CopyForm<FabricTryPullred,
+               ["^.async .multimem", FabricRead, ".relaxed .sys", reduction,
+                ".sync"],
+               FabricFetch # ["membermask: u32 in 4294967295"], since>,
       Does<[Ordering, Convergent, ReadsMemory]> {
   let deviation = "The member mask may be a register.";
 }
@@ -89,20 +88,21 @@ defvar FabricPullPlatforms = "9.3 sm_100f|sm_110f|sm_120a|sm_121a";
 
 def : FabricPull<"BoolOperation .b32|.b64">;
 def : FabricPull<".min|.max Int32Type|Int64Type|.f16|.bf16">;
-def : FabricPull<".add .u32|.u64|.f16|.bf16|.f32">;
 def : FabricPull<".min|.max .e4m3|.e5m2", FabricPullPlatforms>;
+def : FabricPull<".add .u32|.u64|.f16|.bf16|.f32">;
 def : FabricPull<".add .acc::f16 .e4m3|.e5m2", FabricPullPlatforms>;
 def : FabricPull<".add .acc::f32 .f16|.bf16", FabricPullPlatforms>;
 def : FabricPull<".add .acc::f32 .e4m3|.e5m2", FabricPullPlatforms>,
       Deviates<"The manual accumulates 8-bit types only in '.f16'.">;
 
 class FabricAtomic<string operation>
-    : Form<FabricTryAtom,
-           "^.async" # FabricWrite # ".L2::cache_hint? .relaxed .sys " #
-           operation,
-           [{[dstLeId: reg u32, dstDataOff: reg u64], smem_dst: write [shared],
-             smem_src: read [shared], mbar: update [shared], }] # CopyPolicy,
-           "9.4 sm_100">,
+    : CopyForm<FabricTryAtom,
+               ["^.async", FabricWrite, ".L2::cache_hint? .relaxed .sys",
+                operation],
+               ["[dstLeId: reg u32, dstDataOff: reg u64]",
+                "smem_dst: write [shared], smem_src: read [shared]",
+                "mbar: update [shared]", CopyPolicy],
+               "9.4 sm_100">,
       Does<[Ordering, ReadsMemory, WritesMemory]>;
 
 def : FabricAtomic<"BoolOperation .b32|.b64">;
@@ -115,27 +115,28 @@ def : FabricAtomic<".add .u32|.u64|.f16x2|.bf16x2|.f32|.f64">;
 // Tensors
 //===----------------------------------------------------------------------===//
 
-defvar FabricTensorSlots = [{ mode=.tile? .L2::cache_hint?
+defvar FabricTensorSlots = [{mode=.tile? .L2::cache_hint?
                              .override::global_address TensorShapeOverride?
-                             .relaxed .sys }];
+                             .relaxed .sys}];
 defvar FabricTensor = TensorOperand<[{
   tensorMapLeId: reg u32, tensorMapOff: reg u64,
   counterOff: reg u64 if (.counted::bytes)}]>.text;
 
-let deviation = "The manual calls the mode '.tiled'." in {
-  def : Form<FabricTryGetAsyncTensor,
-             "TensorRank" # FabricRead # FabricTensorSlots # ".b128",
-             "dstMem: write [shared], " # FabricTensor #
-             ", mbar: update [shared], " # CopyPolicy,
-             "9.4 sm_107f">,
-        Does<[Ordering, ReadsMemory]>;
+class FabricTensorSend<Instruction inst, string last>
+    : CopyForm<inst,
+               [".multimem? TensorRank", FabricWrite, ".counted::bytes?",
+                FabricTensorSlots, last],
+               [FabricTensor, "src: read [shared]", BulkSize,
+                "mbar: update [shared]", CopyPolicy],
+               "9.4 sm_107f">;
 
-  class FabricTensorSend<Instruction inst, string last>
-      : Form<inst, ".multimem? TensorRank" # FabricWrite # ".counted::bytes?" #
-                   FabricTensorSlots # last,
-             FabricTensor # ", src: read [shared], " # BulkSize #
-             ", mbar: update [shared], " # CopyPolicy,
-             "9.4 sm_107f">;
+let deviation = "The manual calls the mode '.tiled'." in {
+  def : CopyForm<FabricTryGetAsyncTensor,
+                 ["TensorRank", FabricRead, FabricTensorSlots, ".b128"],
+                 ["dstMem: write [shared]", FabricTensor,
+                  "mbar: update [shared]", CopyPolicy],
+                 "9.4 sm_107f">,
+        Does<[Ordering, ReadsMemory]>;
   def : FabricTensorSend<FabricTryPutAsyncTensor, ".b128">,
         Does<[Ordering, WritesMemory]>;
   def : FabricTensorSend<FabricTryRedAsyncTensor,

@@ -56,13 +56,13 @@ def TensorShapeOverride
            "'.override::global_dim_stride'">,
   Requires<"!.override::global_dim_stride || !.1d",
            "a '.1d' tensor has no stride; use '.override::global_dim'">]>;
-defvar TensorOverrides = " TensorAddressOverride? TensorShapeOverride?";
+defvar TensorOverrides = "TensorAddressOverride? TensorShapeOverride?";
 
 /// A tensor map and a position in the tensor. `base` is the operands that
 /// replace the map's address; `length` is the number of coordinates. A tensor
 /// whose shape is overridden can only be accessed at its origin.
 class TensorOperand<string base, string length = "num(TensorRank)"> {
-  string text = "[tensorMap: read [generic], " # base # [{,
+  string text = "[tensorMap: read narrow [generic], " # base # [{,
     tensorSizeToOverride: {u8 or u16 * num(TensorRank)}
         if (TensorShapeOverride),
     tensorLowerStrideToOverride: {reg b32 * (num(TensorRank) - 1)}
@@ -76,7 +76,8 @@ defvar TensorTile = TensorOperand<
     "gAddrToOverride: reg u64 if (.override::global_address)",
     "(.tile::gather4|.tile::scatter4 ? 5 : num(TensorRank))">.text;
 defvar TensorIm2colInfo = [{
-  im2colInfo: {u16 * (.im2col ? num(TensorRank) - 2 : 2)} if (TensorIm2col)}];
+  im2colInfo: {u16 * (.im2col ? num(TensorRank) - 2 : 2)}
+      if (TensorIm2col && num(TensorRank) >= 3)}];
 defvar TensorRowsOrWidth =
     Needs<".tile::gather4|.im2col::w", TensorModePlatforms>;
 
@@ -85,23 +86,23 @@ defvar TensorRowsOrWidth =
 //===----------------------------------------------------------------------===//
 
 let effects = [Ordering, ReadsMemory] in {
-  def : Form<CpAsyncBulkTensor,
-             [{TensorRank .shared::cta .global mode=TensorLoadMode?
-               .mbarrier::complete_tx::bytes BulkReport? CtaGroup?
-               .L2::cache_hint?}] # TensorOverrides,
-             "dstMem: write [shared], " # TensorTile #
-             ", mbar: update [shared], " # TensorIm2colInfo # ", " # CopyPolicy,
-             "8.6 sm_90",
-             [Needs<".tile::gather4|.im2col::w", "8.6 sm_100">,
-              Needs<"CtaGroup", TensorModePlatforms>]>;
-  def : Form<CpAsyncBulkTensor,
-             [{TensorRank .shared::cluster .global mode=TensorLoadMode?
-               .mbarrier::complete_tx::bytes BulkReport? BulkMulticast?
-               CtaGroup? .L2::cache_hint?}] # TensorOverrides,
-             "dstMem: write [shared::cluster], " # TensorTile #
-             ", mbar: update [shared::cluster], " # TensorIm2colInfo # ", " #
-             BulkCtaMask # ", " # CopyPolicy,
-             "8.0 sm_90", [
+  def : CopyForm<CpAsyncBulkTensor,
+                 ["TensorRank .shared::cta .global mode=TensorLoadMode?",
+                  ".mbarrier::complete_tx::bytes BulkReport? CtaGroup?",
+                  ".L2::cache_hint?", TensorOverrides],
+                 ["dstMem: write [shared]", TensorTile, "mbar: update [shared]",
+                  TensorIm2colInfo, CopyPolicy],
+                 "8.6 sm_90", [
+    Needs<".tile::gather4|.im2col::w", "8.6 sm_100">,
+    Needs<"CtaGroup", TensorModePlatforms>]>;
+  def : CopyForm<CpAsyncBulkTensor,
+                 ["TensorRank .shared::cluster .global mode=TensorLoadMode?",
+                  ".mbarrier::complete_tx::bytes BulkReport? BulkMulticast?",
+                  "CtaGroup? .L2::cache_hint?", TensorOverrides],
+                 ["dstMem: write [shared::cluster]", TensorTile,
+                  "mbar: update [shared::cluster]", TensorIm2colInfo,
+                  BulkCtaMask, CopyPolicy],
+                 "8.0 sm_90", [
     TensorRowsOrWidth,
     Needs<"CtaGroup", TensorModePlatforms>,
     Requires<[{!TensorShapeOverride || !BulkMulticast ||
@@ -110,21 +111,21 @@ let effects = [Ordering, ReadsMemory] in {
              "'.multicast::cluster::32b'">]>;
 }
 
-def : Form<CpAsyncBulkTensor,
-           [{TensorRank .global .shared::cta
-             mode=TensorReduceMode|.tile::scatter4? .bulk_group
-             .L2::cache_hint?}] # TensorOverrides,
-           TensorTile # ", srcMem: read [shared], " # CopyPolicy, "8.0 sm_90",
-           [Requires<"!.tile::scatter4 || .2d",
-                     "'.tile::scatter4' needs '.2d'">,
-            Needs<".tile::scatter4", TensorModePlatforms>]>,
+def : CopyForm<CpAsyncBulkTensor,
+               ["TensorRank .global .shared::cta",
+                "mode=TensorReduceMode|.tile::scatter4? .bulk_group",
+                ".L2::cache_hint?", TensorOverrides],
+               [TensorTile, "srcMem: read [shared]", CopyPolicy], "8.0 sm_90",
+               [Requires<"!.tile::scatter4 || .2d",
+                         "'.tile::scatter4' needs '.2d'">,
+                Needs<".tile::scatter4", TensorModePlatforms>]>,
       Does<[Ordering, WritesMemory]>;
 
-def : Form<CpReduceAsyncBulkTensor,
-           [{TensorRank .global .shared::cta
-             .add|.min|.max|.inc|.dec|BoolOperation mode=TensorReduceMode?
-             .bulk_group .L2::cache_hint?}] # TensorOverrides,
-           TensorTile # ", srcMem: read [shared], " # CopyPolicy, "8.0 sm_90">,
+def : CopyForm<CpReduceAsyncBulkTensor,
+               ["TensorRank .global .shared::cta",
+                ".add|.min|.max|.inc|.dec|BoolOperation mode=TensorReduceMode?",
+                ".bulk_group .L2::cache_hint?", TensorOverrides],
+               [TensorTile, "srcMem: read [shared]", CopyPolicy], "8.0 sm_90">,
       Does<[Ordering, ReadsMemory, WritesMemory]>;
 
 //===----------------------------------------------------------------------===//
@@ -132,15 +133,15 @@ def : Form<CpReduceAsyncBulkTensor,
 //===----------------------------------------------------------------------===//
 
 let effects = [Volatile] in {
-  def : Form<CpAsyncBulkPrefetchTensor,
-             [{TensorRank .L2 .global mode=TensorLoadMode?
-               .L2::cache_hint|BulkEvictLast?}] # TensorOverrides,
-             TensorTile # ", " # TensorIm2colInfo # ", " # CopyPolicy,
-             "8.0 sm_90", [TensorRowsOrWidth]>;
-  def : Form<ApplypriorityAsyncBulkTensor,
-             [{TensorRank .global? .bulk_group mode=TensorLoadMode?
-               .L2::evict_normal}] # TensorOverrides,
-             TensorTile # ", " # TensorIm2colInfo, "9.4 sm_107f">;
+  def : CopyForm<CpAsyncBulkPrefetchTensor,
+                 ["TensorRank .L2 .global mode=TensorLoadMode?",
+                  ".L2::cache_hint|BulkEvictLast?", TensorOverrides],
+                 [TensorTile, TensorIm2colInfo, CopyPolicy], "8.0 sm_90",
+                 [TensorRowsOrWidth]>;
+  def : CopyForm<ApplypriorityAsyncBulkTensor,
+                 ["TensorRank .global? .bulk_group mode=TensorLoadMode?",
+                  ".L2::evict_normal", TensorOverrides],
+                 [TensorTile, TensorIm2colInfo], "9.4 sm_107f">;
 }
 
 //===----------------------------------------------------------------------===//
@@ -157,7 +158,7 @@ class TensormapField<string fields, string type, string values,
     : Form<TensormapReplace,
            ".tile " # fields # " space=.global|.shared::cta? .b1024 " # type,
            "addr: update [space], " # values,
-           "8.3 sm_90a; " # TensormapSince86, extra>;
+           !strconcat("8.3 sm_90a; ", TensormapSince86), extra>;
 
 def : TensormapField<".global_address", ".b64", "new_val: u64">;
 def : TensormapField<".rank", ".b32", "new_val: u32">;
