@@ -48,6 +48,11 @@ class CopyForm<Instruction inst, list<string> slots, list<string> pieces,
 
 defvar CopyPolicy = "cache_policy: u64 if (.L2::cache_hint)";
 
+/// Most addresses may be in an 8- or 16-bit register; this one may not.
+class CopyWideAddress<string name>
+    : Requires<"!isreg(" # name # ") || bits(typeof(" # name # ")) >= 32",
+               "the address '" # name # "' needs a 32- or 64-bit register">;
+
 //===----------------------------------------------------------------------===//
 // Non-bulk copies
 //===----------------------------------------------------------------------===//
@@ -56,9 +61,10 @@ def CopyPrefetchSize : Group<".L2::64B .L2::128B .L2::256B",
                              [Needs<"CopyPrefetchSize", "7.4">]>;
 
 multiclass NonBulkCopies<string cache, string sizes> {
-  defvar slots = [cache,
-                  "SharedCta .global .L2::cache_hint? CopyPrefetchSize?"];
-  defvar copy = "dst: write [shared], src: read [global], " #
+  // Not SharedCta: here ptxas takes `.shared::cta` in every version.
+  defvar slots = [cache, ".shared|.shared::cta .global .L2::cache_hint?",
+                  "CopyPrefetchSize?"];
+  defvar copy = "dst: write [shared], src: read narrow [global], " #
                 "cp_size: imm u32 in " # sizes;
   def : CopyForm<CpAsync, slots, [copy, "src_size?: u32", CopyPolicy],
                  "7.0 sm_80", [
@@ -112,43 +118,46 @@ class BulkCopy<Instruction inst, string slots, list<string> pieces,
                  "'.relaxed' needs a scope and the type '.b128'">,
         Requires<"!scope || .relaxed", "a scope needs '.relaxed'">,
         Requires<"!.weak || !.b128", "'.weak' takes no type; drop '.b128'">,
-        Needs<".weak|.relaxed|.b128", "9.3 sm_90a|sm_100f|sm_110f">]>,
+        Needs<".weak|.relaxed", "9.3">]>,
       Does<[Ordering]>,
-      Deviates<"'.b128' is also accepted without '.relaxed'.">;
+      Deviates<"'.b128' may stand alone, and '.weak' and '.relaxed' work on " #
+               "every target.">;
 
 def : BulkCopy<CpAsyncBulk,
                [{.shared::cta .global .mbarrier::complete_tx::bytes BulkReport?
                  .L2::cache_hint? .ignore_oob?}],
-               ["dstMem: write [shared], srcMem: read [global]", BulkSize,
+               ["dstMem: write [shared], srcMem: read narrow [global]", BulkSize,
                 "ignoreBytesLeft: u32 in 0..15 if (.ignore_oob)",
                 "ignoreBytesRight: u32 in 0..15 if (.ignore_oob)",
                 "mbar: update [shared]", CopyPolicy],
                "8.6 sm_90", [
+  CopyWideAddress<"mbar">,
   Needs<".ignore_oob", "9.2">,
   Requires<"!.ignore_oob || !BulkReport || .mbarrier::report::disabled",
            "'.ignore_oob' cannot be combined with a validity report">]>;
 def : BulkCopy<CpAsyncBulk,
                [{.shared::cluster .global .mbarrier::complete_tx::bytes
                  BulkReport? BulkMulticast? .L2::cache_hint?}],
-               ["dstMem: write [shared::cluster], srcMem: read [global]",
-                BulkSize, "mbar: update [shared::cluster]", BulkCtaMask,
-                CopyPolicy],
-               "8.0 sm_90">;
+               ["dstMem: write [shared::cluster]",
+                "srcMem: read narrow [global]", BulkSize,
+                "mbar: update [shared::cluster]", BulkCtaMask, CopyPolicy],
+               "8.0 sm_90", [CopyWideAddress<"mbar">]>;
 def : BulkCopy<CpAsyncBulk,
                ".shared::cluster .shared::cta .mbarrier::complete_tx::bytes",
                ["dstMem: write [shared::cluster], srcMem: read [shared]",
                 BulkSize, "mbar: update [shared::cluster]"],
-               "8.0 sm_90", scopes = ".cta|.cluster">;
+               "8.0 sm_90", [CopyWideAddress<"mbar">],
+               scopes = ".cta|.cluster">;
 def : BulkCopy<CpAsyncBulk,
                [{.global .shared::cta .bulk_group .L2::cache_hint?
                  BulkByteMask?}],
-               ["dstMem: write [global], srcMem: read [shared]", BulkSize,
-                CopyPolicy, "byteMask: u16 if (.cp_mask)"],
+               ["dstMem: write narrow [global], srcMem: read [shared]",
+                BulkSize, CopyPolicy, "byteMask: u16 if (.cp_mask)"],
                "8.0 sm_90">;
 def : BulkCopy<MultimemCpAsyncBulk,
                ".global .shared::cta .bulk_group BulkByteMask?",
-               ["dstMem: write [global], srcMem: read [shared]", BulkSize,
-                "byteMask: u16 if (.cp_mask)"],
+               ["dstMem: write narrow [global], srcMem: read [shared]",
+                BulkSize, "byteMask: u16 if (.cp_mask)"],
                "9.1 sm_90">;
 
 //===----------------------------------------------------------------------===//
@@ -178,7 +187,7 @@ foreach reduction = [".add .u32|.s32|.u64|.f32|.f64",
                      ".min|.max Int32Type|Int64Type|.f16|.bf16",
                      ".inc|.dec .u32", "BoolOperation .b32|.b64"] in {
   defvar slots = ".relaxed? scope=Scope? .global .shared::cta .bulk_group";
-  defvar ends = "dstMem: update [global], srcMem: read [shared]";
+  defvar ends = "dstMem: update narrow [global], srcMem: read [shared]";
   defvar noftz = [Needs<".noftz && .f32", "9.4">];
   def : BulkReduction<CpReduceAsyncBulk, [slots, ".L2::cache_hint?", reduction],
                       [ends, BulkSize, CopyPolicy], "8.0 sm_90", noftz>;
@@ -193,10 +202,11 @@ foreach reduction = [".add .u32|.s32|.u64|.f32|.f64",
 let effects = [Volatile] in {
   def : CopyForm<CpAsyncBulkPrefetch,
                  [".L2 .global .L2::cache_hint|BulkEvictLast?"],
-                 ["srcMem: [global]", BulkSize, CopyPolicy], "8.0 sm_90">;
+                 ["srcMem: narrow [global]", BulkSize, CopyPolicy],
+                 "8.0 sm_90">;
   def : CopyForm<ApplypriorityAsyncBulk,
                  ["space=.global? .bulk_group .L2::evict_normal"],
-                 ["a: [space]", BulkSize], "9.4 sm_107f">;
+                 ["a: narrow [space]", BulkSize], "9.4 sm_107f">;
 }
 
 let effects = [Ordering] in {

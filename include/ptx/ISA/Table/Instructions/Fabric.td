@@ -40,60 +40,72 @@ defvar FabricRead =
 defvar FabricWrite =
     ".shared::cta .mbarrier::complete_tx::16B .mbarrier::report::fabric";
 
+/// A transfer between the shared memory at `buffer` and the fabric.
+class FabricTransfer<Instruction inst, list<string> slots, list<string> pieces,
+                     string buffer, string since>
+    : CopyForm<inst, slots, pieces, since,
+               [Requires<"!.relaxed || .sys", "'.relaxed' needs '.sys'">,
+                CopyWideAddress<buffer>, CopyWideAddress<"mbar">]> {
+  let deviation = "'.relaxed' and '.sys' are optional, and '.L2::cache_hint' " #
+                  "is as old as the instruction.";
+}
+
 //===----------------------------------------------------------------------===//
 // Ranges of bytes
 //===----------------------------------------------------------------------===//
 
-def FabricCacheHint
-    : Group<".L2::cache_hint", [Needs<".L2::cache_hint", "9.4">]>;
-
 defvar FabricFetch = ["dst: write [shared]",
-                      "[srcLeId: reg u32, srcDataOff: reg u64]", BulkSize,
-                      "bar: update [shared]"];
+                      "[srcLeId: reg u32, srcDataOff: reg u64]",
+                      "size: u32, mbar: update [shared]"];
 defvar FabricSend = [[{[dstLeId: reg u32, dstDataOff: reg u64,
                         dstCounterOff: reg u64 if (.counted::bytes)]}],
-                     "src: read [shared]", BulkSize, "bar: update [shared]"];
+                     "src: read [shared], size: u32, mbar: update [shared]"];
 
-def : CopyForm<FabricTryGet,
-               ["^.async", FabricRead, "FabricCacheHint? .relaxed .sys .b128"],
-               FabricFetch # [CopyPolicy], "9.3 sm_100">,
+def : FabricTransfer<FabricTryGet,
+                     ["^.async", FabricRead,
+                      ".L2::cache_hint? .relaxed? .sys? .b128"],
+                     FabricFetch # [CopyPolicy], "dst", "9.3 sm_100">,
       Does<[Ordering, ReadsMemory]>;
 
-def : CopyForm<FabricTryPut,
-               ["^.async .multimem?", FabricWrite, ".counted::bytes|.cp_mask?",
-                "FabricCacheHint? .relaxed .sys .b128"],
-               FabricSend # ["bytemask: u16 if (.cp_mask)", CopyPolicy],
-               "9.3 sm_100">,
+def : FabricTransfer<FabricTryPut,
+                     ["^.async .multimem?", FabricWrite,
+                      ".counted::bytes|.cp_mask? .L2::cache_hint?",
+                      ".relaxed? .sys? .b128"],
+                     FabricSend # ["bytemask: u16 if (.cp_mask)", CopyPolicy],
+                     "src", "9.3 sm_100">,
       Does<[Ordering, WritesMemory]>;
 
 foreach reduction = ["BoolOperation .b32|.b64",
                      ".min|.max Int32Type|Int64Type|.f16|.bf16",
                      ".add .u32|.u64|.f16|.bf16|.f32|.f64"] in
-  def : CopyForm<FabricTryRed,
-                 ["^.async .multimem?", FabricWrite,
-                  ".counted::bytes? FabricCacheHint? .relaxed .sys", reduction],
-                 FabricSend # [CopyPolicy], "9.3 sm_100">,
+  def : FabricTransfer<FabricTryRed,
+                       ["^.async .multimem?", FabricWrite, ".counted::bytes?",
+                        ".L2::cache_hint? .relaxed? .sys?", reduction],
+                       FabricSend # [CopyPolicy], "src", "9.3 sm_100">,
         Does<[Ordering, ReadsMemory, WritesMemory]>;
 
 class FabricPull<string reduction, string since = "9.3 sm_100">
-    : CopyForm<FabricTryPullred,
-               ["^.async .multimem", FabricRead, ".relaxed .sys", reduction,
-                ".sync"],
-               FabricFetch # ["membermask: u32 in 4294967295"], since>,
+    : FabricTransfer<FabricTryPullred,
+                     ["^.async .multimem", FabricRead, ".relaxed? .sys?",
+                      reduction, ".sync"],
+                     FabricFetch # ["membermask: u32 in 4294967295"], "dst",
+                     since>,
       Does<[Ordering, Convergent, ReadsMemory]> {
-  let deviation = "The member mask may be a register.";
+  let deviation = "'.relaxed' and '.sys' are optional, and the member mask " #
+                  "may be a register.";
 }
 
-defvar FabricPullPlatforms = "9.3 sm_100f|sm_110f|sm_120a|sm_121a";
+defvar FabricPullPlatforms = "9.3 sm_100f|sm_110f|sm_120f";
 
 def : FabricPull<"BoolOperation .b32|.b64">;
 def : FabricPull<".min|.max Int32Type|Int64Type|.f16|.bf16">;
-def : FabricPull<".min|.max .e4m3|.e5m2", FabricPullPlatforms>;
+def : FabricPull<".min|.max .e4m3|.e5m2", FabricPullPlatforms>,
+      Deviates<"The manual omits sm_120f.">;
 def : FabricPull<".add .u32|.u64|.f16|.bf16|.f32">;
-def : FabricPull<".add .acc::f16 .e4m3|.e5m2", FabricPullPlatforms>;
-def : FabricPull<".add .acc::f32 .f16|.bf16", FabricPullPlatforms>;
-def : FabricPull<".add .acc::f32 .e4m3|.e5m2", FabricPullPlatforms>,
-      Deviates<"The manual accumulates 8-bit types only in '.f16'.">;
+def : FabricPull<".add .acc::f16 .e4m3|.e5m2", FabricPullPlatforms>,
+      Deviates<"The manual omits sm_120f.">;
+def : FabricPull<".add .acc::f32 .f16|.bf16|.e4m3|.e5m2", FabricPullPlatforms>,
+      Deviates<"The manual omits sm_120f and the 8-bit types.">;
 
 class FabricAtomic<string operation>
     : CopyForm<FabricTryAtom,
@@ -102,7 +114,9 @@ class FabricAtomic<string operation>
                ["[dstLeId: reg u32, dstDataOff: reg u64]",
                 "smem_dst: write [shared], smem_src: read [shared]",
                 "mbar: update [shared]", CopyPolicy],
-               "9.4 sm_100">,
+               "9.4 sm_100",
+               [CopyWideAddress<"smem_dst">, CopyWideAddress<"smem_src">,
+                CopyWideAddress<"mbar">]>,
       Does<[Ordering, ReadsMemory, WritesMemory]>;
 
 def : FabricAtomic<"BoolOperation .b32|.b64">;
@@ -117,25 +131,26 @@ def : FabricAtomic<".add .u32|.u64|.f16x2|.bf16x2|.f32|.f64">;
 
 defvar FabricTensorSlots = [{mode=.tile? .L2::cache_hint?
                              .override::global_address TensorShapeOverride?
-                             .relaxed .sys}];
+                             .relaxed? .sys?}];
 defvar FabricTensor = TensorOperand<[{
-  tensorMapLeId: reg u32, tensorMapOff: reg u64,
+  tensorMap: read [generic], tensorMapLeId: reg u32, tensorMapOff: reg u64,
   counterOff: reg u64 if (.counted::bytes)}]>.text;
 
 class FabricTensorSend<Instruction inst, string last>
-    : CopyForm<inst,
-               [".multimem? TensorRank", FabricWrite, ".counted::bytes?",
-                FabricTensorSlots, last],
-               [FabricTensor, "src: read [shared]", BulkSize,
-                "mbar: update [shared]", CopyPolicy],
-               "9.4 sm_107f">;
+    : FabricTransfer<inst,
+                     [".multimem? TensorRank", FabricWrite, ".counted::bytes?",
+                      FabricTensorSlots, last],
+                     [FabricTensor, "src: read [shared], sizeBytes: u32",
+                      "mbar: update [shared]", CopyPolicy],
+                     "src", "9.4 sm_107f">;
 
-let deviation = "The manual calls the mode '.tiled'." in {
-  def : CopyForm<FabricTryGetAsyncTensor,
-                 ["TensorRank", FabricRead, FabricTensorSlots, ".b128"],
-                 ["dstMem: write [shared]", FabricTensor,
-                  "mbar: update [shared]", CopyPolicy],
-                 "9.4 sm_107f">,
+let deviation = "'.relaxed' and '.sys' are optional, and the mode is " #
+                "'.tile', not '.tiled'." in {
+  def : FabricTransfer<FabricTryGetAsyncTensor,
+                       ["TensorRank", FabricRead, FabricTensorSlots, ".b128"],
+                       ["dstMem: write [shared]", FabricTensor,
+                        "mbar: update [shared]", CopyPolicy],
+                       "dstMem", "9.4 sm_107f">,
         Does<[Ordering, ReadsMemory]>;
   def : FabricTensorSend<FabricTryPutAsyncTensor, ".b128">,
         Does<[Ordering, WritesMemory]>;

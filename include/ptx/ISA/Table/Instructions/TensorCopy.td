@@ -33,7 +33,6 @@ defvar TensorModePlatforms = "8.6 sm_100a|sm_110a; 8.8 sm_100f|sm_110f";
 def TensorRank : Group<".1d .2d .3d .4d .5d">;
 def TensorIm2col : Group<".im2col .im2col::w .im2col::w::128">;
 def TensorLoadMode : Group<".tile .tile::gather4 TensorIm2col", [
-  Requires<"!.tile::gather4 || .2d", "'.tile::gather4' needs '.2d'">,
   Requires<"!TensorIm2col || num(TensorRank) >= 3",
            "an im2col mode needs '.3d', '.4d' or '.5d'">,
   Needs<".im2col::w::128", TensorModePlatforms>]>;
@@ -56,13 +55,12 @@ def TensorShapeOverride
            "'.override::global_dim_stride'">,
   Requires<"!.override::global_dim_stride || !.1d",
            "a '.1d' tensor has no stride; use '.override::global_dim'">]>;
-defvar TensorOverrides = "TensorAddressOverride? TensorShapeOverride?";
 
-/// A tensor map and a position in the tensor. `base` is the operands that
-/// replace the map's address; `length` is the number of coordinates. A tensor
+/// A tensor map and a position in the tensor. `head` is the operands that give
+/// the map and its address; `length` is the number of coordinates. A tensor
 /// whose shape is overridden can only be accessed at its origin.
-class TensorOperand<string base, string length = "num(TensorRank)"> {
-  string text = "[tensorMap: read narrow [generic], " # base # [{,
+class TensorOperand<string head, string length = "num(TensorRank)"> {
+  string text = "[" # head # [{,
     tensorSizeToOverride: {u8 or u16 * num(TensorRank)}
         if (TensorShapeOverride),
     tensorLowerStrideToOverride: {reg b32 * (num(TensorRank) - 1)}
@@ -72,13 +70,25 @@ class TensorOperand<string base, string length = "num(TensorRank)"> {
     tensorCoords: {s32 * }] # length # "} if (!TensorShapeOverride)]";
 }
 
+/// A form with a TensorTile among its operands.
+class TensorForm<Instruction inst, list<string> slots, list<string> pieces,
+                 string since, list<Rule> extra = []>
+    : CopyForm<inst, slots # ["TensorAddressOverride? TensorShapeOverride?"],
+               pieces, since, extra # [
+        Requires<"!isvar(tensorMap) || spaceof(tensorMap) == global",
+                 "a tensor map given by name must be in '.global'; take the " #
+                 "generic address of any other with 'cvta'">]>;
+
 defvar TensorTile = TensorOperand<
-    "gAddrToOverride: reg u64 if (.override::global_address)",
+    [{tensorMap: read narrow [generic],
+      gAddrToOverride: reg u64 if (.override::global_address)}],
     "(.tile::gather4|.tile::scatter4 ? 5 : num(TensorRank))">.text;
 defvar TensorIm2colInfo = [{
   im2colInfo: {u16 * (.im2col ? num(TensorRank) - 2 : 2)}
       if (TensorIm2col && num(TensorRank) >= 3)}];
-defvar TensorRowsOrWidth =
+defvar TensorGatherIs2d =
+    Requires<"!.tile::gather4 || .2d", "'.tile::gather4' needs '.2d'">;
+defvar TensorLoadModePlatforms =
     Needs<".tile::gather4|.im2col::w", TensorModePlatforms>;
 
 //===----------------------------------------------------------------------===//
@@ -86,24 +96,26 @@ defvar TensorRowsOrWidth =
 //===----------------------------------------------------------------------===//
 
 let effects = [Ordering, ReadsMemory] in {
-  def : CopyForm<CpAsyncBulkTensor,
-                 ["TensorRank .shared::cta .global mode=TensorLoadMode?",
-                  ".mbarrier::complete_tx::bytes BulkReport? CtaGroup?",
-                  ".L2::cache_hint?", TensorOverrides],
-                 ["dstMem: write [shared]", TensorTile, "mbar: update [shared]",
-                  TensorIm2colInfo, CopyPolicy],
-                 "8.6 sm_90", [
+  def : TensorForm<CpAsyncBulkTensor,
+                   ["TensorRank .shared::cta .global mode=TensorLoadMode?",
+                    ".mbarrier::complete_tx::bytes BulkReport? CtaGroup?",
+                    ".L2::cache_hint?"],
+                   ["dstMem: write [shared]", TensorTile,
+                    "mbar: update [shared]", TensorIm2colInfo, CopyPolicy],
+                   "8.6 sm_90", [
+    TensorGatherIs2d,
     Needs<".tile::gather4|.im2col::w", "8.6 sm_100">,
     Needs<"CtaGroup", TensorModePlatforms>]>;
-  def : CopyForm<CpAsyncBulkTensor,
-                 ["TensorRank .shared::cluster .global mode=TensorLoadMode?",
-                  ".mbarrier::complete_tx::bytes BulkReport? BulkMulticast?",
-                  "CtaGroup? .L2::cache_hint?", TensorOverrides],
-                 ["dstMem: write [shared::cluster]", TensorTile,
-                  "mbar: update [shared::cluster]", TensorIm2colInfo,
-                  BulkCtaMask, CopyPolicy],
-                 "8.0 sm_90", [
-    TensorRowsOrWidth,
+  def : TensorForm<CpAsyncBulkTensor,
+                   ["TensorRank .shared::cluster .global mode=TensorLoadMode?",
+                    ".mbarrier::complete_tx::bytes BulkReport? BulkMulticast?",
+                    "CtaGroup? .L2::cache_hint?"],
+                   ["dstMem: write [shared::cluster]", TensorTile,
+                    "mbar: update [shared::cluster]", TensorIm2colInfo,
+                    BulkCtaMask, CopyPolicy],
+                   "8.0 sm_90", [
+    TensorGatherIs2d,
+    TensorLoadModePlatforms,
     Needs<"CtaGroup", TensorModePlatforms>,
     Requires<[{!TensorShapeOverride || !BulkMulticast ||
                .multicast::cluster::32b}],
@@ -111,21 +123,22 @@ let effects = [Ordering, ReadsMemory] in {
              "'.multicast::cluster::32b'">]>;
 }
 
-def : CopyForm<CpAsyncBulkTensor,
-               ["TensorRank .global .shared::cta",
-                "mode=TensorReduceMode|.tile::scatter4? .bulk_group",
-                ".L2::cache_hint?", TensorOverrides],
-               [TensorTile, "srcMem: read [shared]", CopyPolicy], "8.0 sm_90",
-               [Requires<"!.tile::scatter4 || .2d",
-                         "'.tile::scatter4' needs '.2d'">,
-                Needs<".tile::scatter4", TensorModePlatforms>]>,
+def : TensorForm<CpAsyncBulkTensor,
+                 ["TensorRank .global .shared::cta",
+                  "mode=TensorReduceMode|.tile::scatter4? .bulk_group",
+                  ".L2::cache_hint?"],
+                 [TensorTile, "srcMem: read [shared]", CopyPolicy], "8.0 sm_90",
+                 [Requires<"!.tile::scatter4 || .2d",
+                           "'.tile::scatter4' needs '.2d'">,
+                  Needs<".tile::scatter4", TensorModePlatforms>]>,
       Does<[Ordering, WritesMemory]>;
 
-def : CopyForm<CpReduceAsyncBulkTensor,
-               ["TensorRank .global .shared::cta",
-                ".add|.min|.max|.inc|.dec|BoolOperation mode=TensorReduceMode?",
-                ".bulk_group .L2::cache_hint?", TensorOverrides],
-               [TensorTile, "srcMem: read [shared]", CopyPolicy], "8.0 sm_90">,
+def : TensorForm<CpReduceAsyncBulkTensor,
+                 ["TensorRank .global .shared::cta",
+                  ".add|.min|.max|.inc|.dec|BoolOperation",
+                  "mode=TensorReduceMode? .bulk_group .L2::cache_hint?"],
+                 [TensorTile, "srcMem: read [shared]", CopyPolicy],
+                 "8.0 sm_90">,
       Does<[Ordering, ReadsMemory, WritesMemory]>;
 
 //===----------------------------------------------------------------------===//
@@ -133,15 +146,16 @@ def : CopyForm<CpReduceAsyncBulkTensor,
 //===----------------------------------------------------------------------===//
 
 let effects = [Volatile] in {
-  def : CopyForm<CpAsyncBulkPrefetchTensor,
-                 ["TensorRank .L2 .global mode=TensorLoadMode?",
-                  ".L2::cache_hint|BulkEvictLast?", TensorOverrides],
-                 [TensorTile, TensorIm2colInfo, CopyPolicy], "8.0 sm_90",
-                 [TensorRowsOrWidth]>;
-  def : CopyForm<ApplypriorityAsyncBulkTensor,
-                 ["TensorRank .global? .bulk_group mode=TensorLoadMode?",
-                  ".L2::evict_normal", TensorOverrides],
-                 [TensorTile, TensorIm2colInfo], "9.4 sm_107f">;
+  def : TensorForm<CpAsyncBulkPrefetchTensor,
+                   ["TensorRank .L2 .global mode=TensorLoadMode?",
+                    ".L2::cache_hint|BulkEvictLast?"],
+                   [TensorTile, TensorIm2colInfo, CopyPolicy], "8.0 sm_90",
+                   [TensorGatherIs2d, TensorLoadModePlatforms]>;
+  def : TensorForm<ApplypriorityAsyncBulkTensor,
+                   ["TensorRank .global? .bulk_group mode=TensorLoadMode?",
+                    ".L2::evict_normal"],
+                   [TensorTile, TensorIm2colInfo], "9.4 sm_107f">,
+        Deviates<"'.tile::gather4' is accepted with any number of dimensions.">;
 }
 
 //===----------------------------------------------------------------------===//
@@ -157,15 +171,16 @@ class TensormapField<string fields, string type, string values,
                      list<Rule> extra = []>
     : Form<TensormapReplace,
            ".tile " # fields # " space=.global|.shared::cta? .b1024 " # type,
-           "addr: update [space], " # values,
-           !strconcat("8.3 sm_90a; ", TensormapSince86), extra>;
+           "addr: update narrow [space], " # values,
+           !strconcat("8.3 sm_90a; ", TensormapSince86),
+           extra # [CopyWideAddress<"addr">]>;
 
-def : TensormapField<".global_address", ".b64", "new_val: u64">;
-def : TensormapField<".rank", ".b32", "new_val: u32">;
+def : TensormapField<".global_address", ".b64", "new_val: b64">;
+def : TensormapField<".rank", ".b32", "new_val: b32">;
 def : TensormapField<".box_dim|.global_dim|.element_stride", ".b32",
                      "ord: imm u32 in 0..4, new_val: u32">;
 def : TensormapField<".global_stride", ".b64",
-                     "ord: imm u32 in 0..4, new_val: u64">;
+                     "ord: imm u32 in 0..4, new_val: b64">;
 def : TensormapField<".elemtype", ".b32", "new_val: imm u32 in 0..15",
                      [Needs<"value(new_val) >= 13", TensormapSince87,
                             "a sub-byte element type">]>;
@@ -180,6 +195,7 @@ def : TensormapField<".fill_mode", ".b32", "new_val: imm u32 in 0..1">;
 def : Form<TensormapCpFenceproxy,
            [{.global .shared::cta .tensormap::generic .release Scope .sync
              .aligned}],
-           "dst: write [global], src: read [shared], size: imm u32 in 128",
+           [{dst: write narrow [global], src: read [shared],
+             size: imm u32 in 128}],
            "8.3 sm_90">,
       Does<[Ordering, Convergent]>;
