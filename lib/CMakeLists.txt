@@ -1,2 +1,8 @@
 add_subdirectory(ISA)
 add_subdirectory(Dialect/PTX/IR)
+add_subdirectory(Target/PTX)
+add_subdirectory(Dialect/PTX/Transforms)
+add_subdirectory(Conversion/PTXToNVVM)
+add_subdirectory(Target/NVPTX)
+add_subdirectory(Registration)
+add_subdirectory(Tools)

@@ -1,1 +1,2 @@
 add_subdirectory(ptx-conformance)
+add_subdirectory(ptx-opt)

@@ -15,6 +15,20 @@
 using namespace mlir;
 using namespace mlir::ptx::isa;
 
+size_t ptx::isa::getModifierLength(StringRef text) {
+  size_t length = text.take_while(isNameCharacter).size();
+  for (bool isQualified = false; length > 0; isQualified = true) {
+    StringRef rest = text.drop_front(length);
+    if (!rest.consume_front("::") && !(isQualified && rest.consume_front(":")))
+      break;
+    StringRef word = rest.take_while(isNameCharacter);
+    if (word.empty())
+      break;
+    length = word.end() - text.begin();
+  }
+  return length;
+}
+
 bool ptx::isa::isByteMask(uint64_t mask) {
   return mask != 0 && llvm::countr_zero(mask) % 8 == 0 &&
          mask >> llvm::countr_zero(mask) == 0xff;

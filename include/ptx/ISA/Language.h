@@ -26,6 +26,10 @@ inline bool isNameCharacter(char c) {
   return llvm::isAlnum(c) || c == '_' || c == '$';
 }
 
+/// The length of the modifier, without its dot, that `text` starts with. It may
+/// have qualifiers, as `shared::cta` and `sp::2:4` do.
+size_t getModifierLength(StringRef text);
+
 /// Whether a mask in an initializer picks one byte, as 0xff00 does.
 bool isByteMask(uint64_t mask);
 

@@ -76,9 +76,8 @@ ModifiersAttr::verify(function_ref<InFlightDiagnostic()> emitError,
     if (segment.empty())
       return emitError() << "the chain \"" << chain
                          << "\" has an empty segment";
-    for (StringRef word : llvm::split(segment, "::"))
-      if (word.empty() || !llvm::all_of(word, isa::isNameCharacter))
-        return emitError() << "'" << segment << "' cannot be a modifier";
+    if (isa::getModifierLength(segment) != segment.size())
+      return emitError() << "'" << segment << "' cannot be a modifier";
   }
   return success();
 }

@@ -73,7 +73,8 @@ def PTX_CallOp : PTX_InstructionOp<Call, [SymbolUserOpInterface]> {
   }];
   let arguments =
       !con(commonArguments, (ins OptionalAttr<FlatSymbolRefAttr>:$callee));
-  let extraClassDeclaration = commonDeclarations # PTX_VerifySymbolUses;
+  let extraClassDeclaration =
+      !strconcat(commonDeclarations, PTX_VerifySymbolUses);
 }
 
 def PTX_CallTargetsOp : PTX_Op<"call_targets",

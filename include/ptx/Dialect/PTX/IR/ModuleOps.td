@@ -106,7 +106,8 @@ def PTX_GlobalOp
     `` custom<Linkage>($linkage) $sym_name attr-dict `:` $type
     (`=` $initializer^)?
   }];
-  let extraClassDeclaration = PTX_DerivedVisibility # PTX_VerifySymbolUses;
+  let extraClassDeclaration =
+      !strconcat(PTX_DerivedVisibility, PTX_VerifySymbolUses);
 }
 
 def PTX_ForwardFuncOp : PTX_Op<"forward_func", !listconcat(PTX_UsesSymbols, [

@@ -18,6 +18,10 @@ namespace mlir::ptx {
 /// When an instruction is executed.
 enum class Guard : uint8_t { None, IfTrue, IfFalse };
 
+namespace detail {
+struct ModifiersAttrStorage;
+} // namespace detail
+
 } // namespace mlir::ptx
 
 #include "ptx/Dialect/PTX/IR/PTXDialect.h.inc"

@@ -69,6 +69,9 @@ struct Signature {
   FunctionType getFunctionType() const;
   ArrayAttr getArgAttrs() const;
   ArrayAttr getDirectivesAttr() const;
+  LinkageAttr getLinkageAttr() const {
+    return linkage ? LinkageAttr::get(name.getContext(), *linkage) : nullptr;
+  }
 };
 
 /// What `ptx.reg`, `ptx.var`, `ptx.global` or `ptx.forward_global` declares.

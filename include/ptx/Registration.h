@@ -1,0 +1,26 @@
+//===- Registration.h - Registering the dialect and its passes ------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_REGISTRATION_H
+#define PTX_REGISTRATION_H
+
+namespace mlir {
+class DialectRegistry;
+} // namespace mlir
+
+namespace mlir::ptx {
+
+/// Adds the dialect with all of its extensions, and the upstream dialects,
+/// conversions and translations that lowering and compiling it need.
+void registerPTX(DialectRegistry &registry);
+
+/// Makes the project's passes and pipelines available by name.
+void registerPTXPasses();
+
+} // namespace mlir::ptx
+
+#endif // PTX_REGISTRATION_H

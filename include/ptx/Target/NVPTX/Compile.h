@@ -1,0 +1,32 @@
+//===- Compile.h - Compiling lowered modules with LLVM --------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_TARGET_NVPTX_COMPILE_H
+#define PTX_TARGET_NVPTX_COMPILE_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::ptx {
+
+struct CompileOptions {
+  enum class Output : uint8_t { LLVM, PTX, Cubin };
+  Output output = Output::PTX;
+  /// From 0 to 3, for LLVM and for ptxas.
+  unsigned optLevel = 3;
+  /// The assembler. If empty, it is looked for on the PATH.
+  std::string ptxas;
+};
+
+/// Compiles a module that `buildLowerToNVVMPipeline` has lowered, or the one
+/// `gpu.module` in it, for that module's version and target. On failure, this
+/// emits diagnostics and writes nothing.
+LogicalResult compile(mlir::ModuleOp module, raw_ostream &os,
+                      const CompileOptions &options = {});
+
+} // namespace mlir::ptx
+
+#endif // PTX_TARGET_NVPTX_COMPILE_H

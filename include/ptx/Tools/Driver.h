@@ -1,0 +1,42 @@
+//===- Driver.h - What the command-line tools share -----------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_TOOLS_DRIVER_H
+#define PTX_TOOLS_DRIVER_H
+
+#include "mlir/IR/Diagnostics.h"
+#include "ptx/Target/PTX/Import.h"
+#include "llvm/Support/Error.h"
+
+namespace mlir::ptx {
+
+/// Prints diagnostics to standard error with their source line, and underlines
+/// the tokens at fault.
+class DiagnosticPrinter : public SourceMgrDiagnosticHandler {
+public:
+  DiagnosticPrinter(llvm::SourceMgr &sourceMgr, MLIRContext *context);
+
+private:
+  void print(Diagnostic &diagnostic);
+  void print(Location loc, const Twine &message, DiagnosticSeverity severity,
+             bool showsLine);
+};
+
+/// Reads the main buffer as PTX, or as MLIR text or bytecode. Null on failure.
+OwningOpRef<mlir::ModuleOp> loadModule(llvm::SourceMgr &sourceMgr,
+                                       MLIRContext *context, bool isPTX,
+                                       const ImportOptions &options = {});
+
+/// Whether text that was given as MLIR is PTX.
+bool looksLikePTX(StringRef text);
+
+/// Replaces a file all at once, or leaves it as it was. "-" is standard output.
+llvm::Error writeFile(StringRef path, StringRef contents);
+
+} // namespace mlir::ptx
+
+#endif // PTX_TOOLS_DRIVER_H

@@ -1,0 +1,57 @@
+//===- InlineAsm.h - Building one statement of inline asm -----------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_LIB_CONVERSION_PTXTONVVM_INLINEASM_H
+#define PTX_LIB_CONVERSION_PTXTONVVM_INLINEASM_H
+
+#include "mlir/IR/Builders.h"
+
+namespace mlir::ptx {
+
+/// What LLVM may assume about a statement.
+struct AsmEffects {
+  bool readsMemory = false;
+  bool writesMemory = false;
+  bool isVolatile = false;
+  bool isConvergent = false;
+};
+
+/// Binds values of LLVM's types to PTX registers. Add all results first.
+class InlineAsmBuilder {
+public:
+  InlineAsmBuilder(OpBuilder &builder, Location loc)
+      : builder(builder), loc(loc) {}
+
+  /// Each gives the register's name in the text. LLVM has no 8-bit registers,
+  /// so a byte gets 16 bits, unless `exactWidth` asks for a register of its own.
+  std::string addResult(Type type, bool exactWidth = false);
+  std::string addInput(Value value, bool exactWidth = false);
+  /// What a result is if the statement does not write it.
+  void tie(unsigned result, Value value);
+
+  SmallVector<Value> create(StringRef statement, const AsmEffects &effects);
+
+private:
+  Type getRegisterType(Type type) const;
+  Value toRegister(Value value);
+  Value fromRegister(Value value, Type type);
+  std::string declareByte();
+
+  OpBuilder &builder;
+  Location loc;
+  SmallVector<Type> resultTypes;
+  /// For each result, its register of 8 bits, if it has one.
+  SmallVector<std::string> resultBytes;
+  SmallVector<Value> inputs;
+  SmallVector<std::string> constraints;
+  std::string before, after;
+  unsigned numBytes = 0;
+};
+
+} // namespace mlir::ptx
+
+#endif // PTX_LIB_CONVERSION_PTXTONVVM_INLINEASM_H

@@ -1,0 +1,141 @@
+//===- Passes.cpp - Passes of the lowering to NVVM ------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
+
+#include "Patterns.h"
+#include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
+#include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
+
+namespace mlir::ptx {
+#define GEN_PASS_DEF_CONVERTPTXTONVVM
+#define GEN_PASS_DEF_PTXPROPAGATECONVERGENCE
+#include "ptx/Conversion/PTXToNVVM/Passes.h.inc"
+} // namespace mlir::ptx
+
+using namespace mlir;
+using namespace mlir::ptx;
+
+//===----------------------------------------------------------------------===//
+// Conversion
+//===----------------------------------------------------------------------===//
+
+static LogicalResult checkLowerable(Operation *root) {
+  bool isLowerable = true;
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    std::string why =
+        isa_and_nonnull<PTXDialect>(op->getDialect()) ? explainNoLowering(op) : "";
+    if (why.empty())
+      return WalkResult::advance();
+    emitError(op->getLoc()) << "cannot lower '" << op->getName() << "': " << why;
+    isLowerable = false;
+    return WalkResult::skip();
+  });
+  return success(isLowerable);
+}
+
+/// Assembly does not say what it needs, so the module must.
+static LogicalResult recordPlatform(const ModuleNeeds &needs) {
+  isa::Platform platform = getPlatform(needs.getModule());
+  const isa::Target *target =
+      platform.target ? platform.target : needs.getLeastTarget(isa::oldestChip);
+  std::optional<isa::Version> least =
+      target ? needs.getSupport().getLeastVersion(*target) : std::nullopt;
+  if (!least || !needs.getSupport().contains(platform.version.value_or(*least), *target))
+    return emitError(needs.getModule()->getLoc(),
+                     "no version and target have everything that this module "
+                     "uses; '--ptx-infer-target' names the ops that decide");
+  setPlatform(needs.getModule(), platform.version.value_or(*least), *target);
+  return success();
+}
+
+namespace {
+struct ConvertPass : ptx::impl::ConvertPTXToNVVMBase<ConvertPass> {
+  void runOnOperation() override {
+    if (failed(checkLowerable(getOperation())))
+      return signalPassFailure();
+    for (const ModuleNeeds &needs : ModuleNeeds::collect(getOperation()))
+      if (failed(recordPlatform(needs)))
+        return signalPassFailure();
+
+    LLVMTypeConverter converter(&getContext());
+    LLVMConversionTarget target(getContext());
+    RewritePatternSet patterns(&getContext());
+    configurePTXToNVVMConversion(target);
+    populatePTXToNVVMConversionPatterns(converter, patterns);
+    if (failed(applyPartialConversion(getOperation(), target, std::move(patterns))))
+      signalPassFailure();
+  }
+};
+
+struct PTXToLLVMInterface : ConvertToLLVMPatternInterface {
+  using ConvertToLLVMPatternInterface::ConvertToLLVMPatternInterface;
+
+  void loadDependentDialects(MLIRContext *context) const final {
+    context->loadDialect<LLVM::LLVMDialect, NVVM::NVVMDialect>();
+  }
+  void populateConvertToLLVMConversionPatterns(ConversionTarget &target,
+                                               LLVMTypeConverter &converter,
+                                               RewritePatternSet &patterns) const final {
+    configurePTXToNVVMConversion(target);
+    populatePTXToNVVMConversionPatterns(converter, patterns);
+  }
+};
+} // namespace
+
+void ptx::configurePTXToNVVMConversion(ConversionTarget &target) {
+  target.addIllegalDialect<PTXDialect>();
+  target.addLegalDialect<NVVM::NVVMDialect>();
+}
+
+void ptx::registerConvertPTXToLLVMInterface(DialectRegistry &registry) {
+  registry.addExtension(+[](MLIRContext *, PTXDialect *dialect) {
+    dialect->addInterfaces<PTXToLLVMInterface>();
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Convergence
+//===----------------------------------------------------------------------===//
+
+namespace {
+struct PropagateConvergencePass
+    : ptx::impl::PTXPropagateConvergenceBase<PropagateConvergencePass> {
+  void runOnOperation() override {
+    SymbolTableCollection symbols;
+    // Calls through a pointer are filed under null: they may reach anything.
+    DenseMap<Operation *, SmallVector<LLVM::CallOp>> callsOf;
+    SmallVector<Operation *> pending;
+    getOperation().walk([&](Operation *op) {
+      if (op->hasAttr(PTXDialect::ConvergentAttrHelper::getNameStr()))
+        pending.push_back(op);
+      else if (auto call = dyn_cast<LLVM::CallOp>(op))
+        callsOf[call.getCallee()
+                    ? symbols.lookupNearestSymbolFrom(op, call.getCalleeAttr())
+                    : nullptr]
+            .push_back(call);
+    });
+
+    while (!pending.empty()) {
+      auto function = pending.pop_back_val()->getParentOfType<LLVM::LLVMFuncOp>();
+      if (!function)
+        continue;
+      function.setConvergent(true);
+      for (Operation *callee : {function.getOperation(), static_cast<Operation *>(nullptr)}) {
+        for (LLVM::CallOp call : std::exchange(callsOf[callee], {})) {
+          call.setConvergent(true);
+          pending.push_back(call);
+        }
+      }
+    }
+  }
+};
+} // namespace

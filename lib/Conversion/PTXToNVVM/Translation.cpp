@@ -1,0 +1,58 @@
+//===- Translation.cpp - Attributes that reach LLVM IR --------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
+
+#include "mlir/Target/LLVMIR/LLVMTranslationInterface.h"
+#include "ptx/Dialect/PTX/IR/PTXDialect.h"
+#include "llvm/IR/Function.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+
+static void setMemoryEffects(llvm::CallBase &call, StringRef memory) {
+  call.setDoesNotThrow();
+  if (memory == "inaccessible")
+    return call.setOnlyAccessesInaccessibleMemory();
+  // With this, LLVM may drop the statement if its results are unused.
+  call.addFnAttr(llvm::Attribute::WillReturn);
+  if (memory == "read")
+    call.setOnlyReadsMemory();
+  else
+    call.setDoesNotAccessMemory();
+}
+
+namespace {
+struct PTXTranslationInterface : LLVMTranslationDialectInterface {
+  using LLVMTranslationDialectInterface::LLVMTranslationDialectInterface;
+
+  LogicalResult amendOperation(Operation *, ArrayRef<llvm::Instruction *> created,
+                               NamedAttribute attribute,
+                               LLVM::ModuleTranslation &) const final {
+    for (llvm::Instruction *instruction : created) {
+      auto *call = dyn_cast<llvm::CallBase>(instruction);
+      if (!call)
+        continue;
+      if (attribute.getName() == PTXDialect::ConvergentAttrHelper::getNameStr()) {
+        call->setConvergent();
+        call->getFunction()->setConvergent();
+      } else if (attribute.getName() == PTXDialect::MemoryAttrHelper::getNameStr()) {
+        setMemoryEffects(*call, cast<StringAttr>(attribute.getValue()));
+      }
+    }
+    return success();
+  }
+};
+} // namespace
+
+void ptx::registerPTXDialectTranslation(DialectRegistry &registry) {
+  registry.insert<PTXDialect>();
+  registry.addExtension(+[](MLIRContext *, PTXDialect *dialect) {
+    dialect->addInterfaces<PTXTranslationInterface>();
+  });
+}

@@ -1,0 +1,11 @@
+ptx_add_library(MLIRPTXTransforms
+  ModuleNeeds.cpp
+  Targets.cpp
+
+  DEPENDS
+  PTXTransformsIncGen
+
+  LINK_LIBS
+  MLIRPTXDialect
+  MLIRPass
+)

@@ -1,0 +1,205 @@
+//===- Targets.cpp - Inferring and changing targets -----------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx/Dialect/PTX/Transforms/Passes.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
+
+namespace mlir::ptx {
+#define GEN_PASS_DEF_PTXINFERTARGET
+#define GEN_PASS_DEF_PTXRETARGET
+#include "ptx/Dialect/PTX/Transforms/Passes.h.inc"
+} // namespace mlir::ptx
+
+using namespace mlir;
+using namespace mlir::ptx;
+
+using isa::Support;
+using isa::Target;
+using isa::Version;
+using Need = ModuleNeeds::Need;
+using Targets = SmallVector<const Target *>;
+
+//===----------------------------------------------------------------------===//
+// Inference
+//===----------------------------------------------------------------------===//
+
+static Targets getTargets(const Support &support) {
+  Targets targets;
+  for (const Target &target : Target::all())
+    if (!target.obscure && support.getLeastVersion(target))
+      targets.push_back(&target);
+  return targets;
+}
+
+static std::string describe(ArrayRef<const Target *> targets) {
+  Targets all = getTargets(Support::all());
+  if (targets.size() == all.size())
+    return "any target";
+  if (targets == ArrayRef(all).take_back(targets.size()) && !targets.empty() &&
+      !targets.front()->suffix)
+    return (targets.front()->name + " or later").str();
+  return isa::joinAlternatives(llvm::map_to_vector(
+      targets, [](const Target *target) { return target->name.str(); }));
+}
+
+static std::string describe(Operation *op) {
+  if (auto instruction = dyn_cast<InstructionOpInterface>(op))
+    return ("'" + instruction.getMatch().getSpelling() + "'").str();
+  return isa<ptx::ModuleOp>(op) ? "the header" : "this";
+}
+
+/// Some needs that rule out as many targets as all do, with none to spare.
+static SmallVector<Need, 0> findTargetDeciders(const ModuleNeeds &module) {
+  SmallVector<Need, 0> deciders(module.getNeeds());
+  Targets allowed = getTargets(module.getSupport());
+  for (size_t index = deciders.size(); index-- > 0;) {
+    Support others = Support::all();
+    for (auto [otherIndex, other] : llvm::enumerate(deciders))
+      if (otherIndex != index)
+        others &= other.support;
+    if (getTargets(others) == allowed)
+      deciders.erase(deciders.begin() + index);
+  }
+  return deciders;
+}
+
+static void noteTargetDeciders(const ModuleNeeds &module,
+                               InFlightDiagnostic &diagnostic) {
+  for (const Need &need : findTargetDeciders(module))
+    diagnostic.attachNote(need.op->getLoc())
+        << describe(need.op) << " needs " << describe(getTargets(need.support));
+}
+
+static void report(const ModuleNeeds &module, Version version,
+                   const Target &target) {
+  InFlightDiagnostic remark =
+      emitRemark(module.getModule()->getLoc())
+      << "this module needs at least PTX " << version.str() << " and "
+      << target.name << "; it can have "
+      << describe(getTargets(module.getSupport()));
+  noteTargetDeciders(module, remark);
+  const auto *decider = llvm::find_if(module.getNeeds(), [&](const Need &need) {
+    return need.support.getLeastVersion(target) == version;
+  });
+  if (version == target.since || decider == module.getNeeds().end())
+    remark.attachNote() << target.name << " needs PTX " << target.since.str();
+  else
+    remark.attachNote(decider->op->getLoc())
+        << describe(decider->op) << " needs PTX " << version.str();
+}
+
+namespace {
+struct InferTargetPass : ptx::impl::PTXInferTargetBase<InferTargetPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    for (const ModuleNeeds &module : ModuleNeeds::collect(getOperation())) {
+      const Target *target = module.getLeastTarget();
+      std::optional<Version> version =
+          target ? module.getSupport().getLeastVersion(*target) : std::nullopt;
+      if (!version) {
+        InFlightDiagnostic error = emitError(
+            module.getModule()->getLoc(),
+            "no version and target have everything that this module uses");
+        noteTargetDeciders(module, error);
+        return signalPassFailure();
+      }
+      report(module, *version, *target);
+      if (apply)
+        setPlatform(module.getModule(), *version, *target);
+    }
+  }
+};
+} // namespace
+
+//===----------------------------------------------------------------------===//
+// Retargeting
+//===----------------------------------------------------------------------===//
+
+/// Gives an error to each op that the platform lacks.
+static LogicalResult checkObstacles(const ModuleNeeds &module, Version version,
+                                    const Target &target) {
+  if (module.getSupport().contains(version, target))
+    return success();
+  SymbolTableCollection symbols;
+  auto lookup = [&](StringAttr name) {
+    return symbols.lookupSymbolIn(module.getModule(), name);
+  };
+  for (Operation *op : module.getOps()) {
+    isa::Platform platform = getPlatform(op);
+    platform.version = version;
+    platform.target = &target;
+    isa::MaybeFault fault = checkOp(op, platform);
+    if (!fault)
+      fault = checkSymbolUses(op, lookup, platform);
+    // The old target, which these name, is about to go.
+    bool namesOldTarget =
+        isa<TargetOp>(op) || (isa<ptx::ModuleOp>(op) &&
+                              ptx::getSupport(op).contains(version, target));
+    if (fault && !namesOldTarget)
+      emitError(op->getLoc()) << "cannot move to PTX " << version.str() << " and "
+                              << target.name << ": " << fault->message;
+  }
+  return failure();
+}
+
+namespace {
+struct RetargetPass : ptx::impl::PTXRetargetBase<RetargetPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    std::optional<Version> wanted = Version::parse(version);
+    isa::MaybeFault fault;
+    if (version.empty() && target.empty())
+      fault.emplace("'ptx-retarget' needs the option 'version' or 'target'");
+    if (!fault && !version.empty())
+      fault = isa::checkVersion(version);
+    if (!fault && !target.empty())
+      fault = isa::checkTarget(target, std::nullopt);
+    if (fault) {
+      emitError(getOperation().getLoc(), fault->message);
+      return signalPassFailure();
+    }
+
+    std::vector<std::tuple<Operation *, Version, const Target *>> moves;
+    bool isBlocked = false;
+    for (const ModuleNeeds &module : ModuleNeeds::collect(getOperation())) {
+      FailureOr<std::pair<Version, const Target *>> platform =
+          choosePlatform(module, wanted);
+      if (failed(platform) ||
+          failed(checkObstacles(module, platform->first, *platform->second)))
+        isBlocked = true;
+      else
+        moves.emplace_back(module.getModule(), platform->first, platform->second);
+    }
+    if (isBlocked)
+      return signalPassFailure();
+    for (auto [module, newVersion, newTarget] : moves)
+      setPlatform(module, newVersion, *newTarget);
+  }
+
+  FailureOr<std::pair<Version, const Target *>>
+  choosePlatform(const ModuleNeeds &module, std::optional<Version> wanted) {
+    Location loc = module.getModule()->getLoc();
+    isa::Platform old = getPlatform(module.getModule());
+    const Target *chosen = target.empty() ? old.target : Target::lookup(target);
+    if (!chosen)
+      return emitError(loc, "this module has no target yet; give 'target' too");
+    if (wanted && *wanted < chosen->since)
+      return emitError(loc) << "cannot move to PTX " << wanted->str() << ": "
+                            << chosen->name << " needs PTX " << chosen->since.str();
+    Version least =
+        module.getSupport().getLeastVersion(*chosen).value_or(chosen->since);
+    return std::pair(wanted.value_or(std::max(old.version.value_or(least), least)),
+                     chosen);
+  }
+};
+} // namespace

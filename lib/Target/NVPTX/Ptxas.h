@@ -1,0 +1,22 @@
+//===- Ptxas.h - Running ptxas --------------------------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_LIB_TARGET_NVPTX_PTXAS_H
+#define PTX_LIB_TARGET_NVPTX_PTXAS_H
+
+#include "mlir/IR/Location.h"
+#include "ptx/ISA/Platform.h"
+
+namespace mlir::ptx {
+
+/// Gives the cubin. What ptxas prints becomes a warning or error at `loc`.
+FailureOr<std::string> runPtxas(Location loc, StringRef program, StringRef ptx,
+                                const isa::Target &target, unsigned optLevel);
+
+} // namespace mlir::ptx
+
+#endif // PTX_LIB_TARGET_NVPTX_PTXAS_H

@@ -1,0 +1,25 @@
+ptx_add_library(MLIRPTXTarget
+  Export/Export.cpp
+  Export/FunctionPrinter.cpp
+  Export/Names.cpp
+  Export/PrintInstruction.cpp
+  Export/Printer.cpp
+  Export/Writer.cpp
+  Import/BodyParser.cpp
+  Import/FinishBody.cpp
+  Import/Import.cpp
+  Import/ModuleParser.cpp
+  Import/ParseDebug.cpp
+  Import/ParseDeclarations.cpp
+  Import/ParseInitializer.cpp
+  Import/ParseInstruction.cpp
+  Import/ParseOperands.cpp
+  Import/Parser.cpp
+  Syntax/Constant.cpp
+  Syntax/Lexer.cpp
+  Syntax/Phrases.cpp
+  Syntax/TokenStream.cpp
+
+  LINK_LIBS
+  MLIRPTXDialect
+)

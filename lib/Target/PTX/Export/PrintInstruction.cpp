@@ -1,0 +1,150 @@
+//===- PrintInstruction.cpp - Printing instructions -----------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "FunctionPrinter.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+
+using isa::Term;
+using Kind = Term::Kind;
+
+static constexpr StringLiteral valueFormMessage =
+    "only register form can be exported as PTX; this op has results or reads "
+    "SSA values";
+
+/// Whether reading the register at `user` is the same as reading it at `op`.
+static bool canReadAt(SregOp op, Operation *user) {
+  const isa::SpecialRegister *special = op.getSpecialRegister();
+  if (!special || special->lanes > 1)
+    return false;
+  Operation *next = op->getNextNode();
+  while (next != user && isa_and_nonnull<AddressOp, SregOp>(next))
+    next = next->getNextNode();
+  return !special->isVolatile || next == user;
+}
+
+/// A special register can be written in place as a guard or in an address.
+void FunctionPrinter::printValue(Operation *op, Value value, Gap gap,
+                                 bool mayBeSpecial) {
+  if (auto special = value.getDefiningOp<SregOp>();
+      special && mayBeSpecial && canReadAt(special, op))
+    return writer.token("%" + special.getBareName(), gap);
+  StringRef name = getName(value);
+  if (name.empty())
+    return fail(op, valueFormMessage);
+  // `%r01` is another way to write `%r1` of a range.
+  writer.phrase(name, gap, [&](TokenStream &tokens) {
+    StringRef other = tokens.take().text;
+    auto range = value.getDefiningOp<RegOp>();
+    return range && range.getCount() && splitIndex(other) == splitIndex(name) &&
+           !names.isTaken(other);
+  });
+}
+
+void FunctionPrinter::printOffset(int64_t offset) {
+  writer.token("+", Gap::None);
+  writer.constant(Kind::Integer, offset, Gap::None);
+}
+
+void FunctionPrinter::printInput(Operation *op, Value value, Gap gap,
+                                 bool inBrackets) {
+  auto address = value.getDefiningOp<AddressOp>();
+  if (!address)
+    return printValue(op, value, gap, /*mayBeSpecial=*/false);
+  if (!inBrackets)
+    writer.token("[", std::exchange(gap, Gap::None));
+  IntegerAttr offset = address.getOffsetAttr();
+  if (Value base = address.getBase()) {
+    printValue(op, base, gap, /*mayBeSpecial=*/true);
+    if (offset)
+      printOffset(offset.getInt());
+  } else {
+    writer.constant(Kind::Integer, offset.getInt(), gap);
+  }
+  if (!inBrackets)
+    writer.token("]", Gap::None);
+}
+
+void FunctionPrinter::printTerm(Operation *op, ArrayRef<Term> terms, unsigned at,
+                                Gap gap, bool inBrackets) {
+  const Term &term = terms[at];
+  if (term.isGroup()) {
+    auto [open, separator, close] = isa::getPunctuation(term.kind);
+    if (!open.empty())
+      writer.token(open, std::exchange(gap, Gap::None));
+    for (unsigned child : isa::getChildren(terms, at)) {
+      if (child != at + 1) {
+        writer.token(separator, Gap::None);
+        gap = separator == "," ? Gap::Blank : Gap::None;
+      }
+      printTerm(op, terms, child, gap, term.kind == Kind::Brackets);
+    }
+    if (!close.empty())
+      writer.token(close, Gap::None);
+    return;
+  }
+
+  if (term.prefix != Term::Prefix::None)
+    writer.token(term.prefix == Term::Prefix::Not ? "!" : "-",
+                 std::exchange(gap, Gap::None));
+  switch (term.kind) {
+  case Kind::Input:
+    printInput(op, op->getOperand(term.index), gap, inBrackets);
+    break;
+  case Kind::Sink:
+    writer.token("_", gap);
+    break;
+  case Kind::SpecialRegister:
+    writer.token("%" + term.getSpecialRegister().name, gap);
+    break;
+  case Kind::Callee:
+    writer.token(cast<CallOp>(op).getCalleeAttr().getValue(), gap);
+    break;
+  case Kind::Label:
+    if (auto branch = dyn_cast<BrxIdxOp>(op))
+      writer.token(names.getTable(branch).first, gap);
+    else
+      writer.token(names.getLabel(op->getSuccessor(0)), gap);
+    break;
+  default:
+    writer.constant(term.kind, term.value, gap);
+  }
+  if (term.selector != isa::Modifier::None)
+    writer.token("." + isa::getName(term.selector), Gap::None);
+  if (term.hasOffset)
+    printOffset(term.value);
+}
+
+void FunctionPrinter::printInstruction(Operation *op, StringRef spelling,
+                                       unsigned numJoined, SyntaxAttr syntax) {
+  if (op->getNumResults() > 0)
+    return fail(op, valueFormMessage);
+  statement(op, Margin::Indented, [&] {
+    if (syntax.isGuarded()) {
+      writer.token("@");
+      if (syntax.getGuard() == Guard::IfFalse)
+        writer.token("!", Gap::None);
+      printValue(op, op->getOperand(syntax.getNumInputs()), Gap::None,
+                 /*mayBeSpecial=*/true);
+    }
+    unsigned index = 0;
+    for (StringRef rest = spelling; !rest.empty(); ++index) {
+      StringRef segment = rest.substr(0, rest.find('.', 1));
+      writer.token(segment, index == 0          ? Gap::Blank
+                            : index < numJoined ? Gap::Joined
+                                                : Gap::None);
+      rest = rest.drop_front(segment.size());
+    }
+    for (unsigned at : isa::getOperandTerms(syntax.getTerms())) {
+      if (at > 0)
+        writer.token(",", Gap::None);
+      printTerm(op, syntax.getTerms(), at, Gap::Blank, /*inBrackets=*/false);
+    }
+    writer.token(";", Gap::None);
+  });
+}

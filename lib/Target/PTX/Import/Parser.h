@@ -1,0 +1,168 @@
+//===- Parser.h - What the parts of the parser share ----------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_LIB_TARGET_PTX_IMPORT_PARSER_H
+#define PTX_LIB_TARGET_PTX_IMPORT_PARSER_H
+
+#include "../Syntax/Phrases.h"
+#include "mlir/Support/ThreadLocalCache.h"
+#include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "ptx/Target/PTX/Import.h"
+
+namespace mlir::ptx {
+
+/// What an instruction's spelling stands for.
+struct ResolvedSpelling {
+  /// Null if it is unknown.
+  const isa::Match *match;
+  OperationName name;
+  ModifiersAttr modifiers;
+};
+
+/// The state of one import. While bodies are parsed, it is only read.
+struct ImportState {
+  struct Symbol {
+    /// The definition, or else the first declaration.
+    Operation *op;
+    /// The name in the first declaration; it is visible from there on.
+    Token name;
+  };
+
+  /// Saves each thread from asking the context for the same thing again.
+  struct Caches {
+    llvm::StringMap<ResolvedSpelling> spellings;
+    llvm::StringMap<DictionaryAttr> layouts;
+  };
+
+  ImportState(MLIRContext *context, StringRef fileName,
+              const ImportOptions &options)
+      : context(context), fileName(StringAttr::get(context, fileName)),
+        options(options) {}
+
+  MLIRContext *context;
+  StringAttr fileName;
+  ImportOptions options;
+  llvm::StringMap<Symbol> symbols;
+  Token versionToken;
+  ThreadLocalCache<Caches> caches;
+};
+
+/// The name and shape of one declared variable or parameter.
+struct Declarator {
+  Token name;
+  /// For a member of a range: the stem, as it stands in the text.
+  StringRef spelledAt;
+  /// The 4 of `%r<4>`.
+  std::optional<uint64_t> count;
+  Type type;
+  Attribute initializer;
+  /// The variables of the function that the initializer names.
+  SmallVector<Value, 0> referenced;
+
+  Token getPlace() const {
+    Token place = name;
+    place.text = spelledAt.empty() ? name.text : spelledAt;
+    return place;
+  }
+};
+
+/// The grammar that module scope and function bodies have in common.
+class Parser {
+public:
+  virtual ~Parser() = default;
+
+  std::vector<Problem> &getProblems() { return tokens.problems; }
+
+protected:
+  Parser(ImportState &state, TokenStream tokens)
+      : state(state), caches(*state.caches), tokens(std::move(tokens)),
+        builder(state.context) {}
+
+  Location getLoc(const Token &token) const {
+    return FileLineColLoc::get(state.fileName, token.line, token.column);
+  }
+  /// Parses statements until `stop`, going on after errors.
+  void parseStatements(function_ref<bool()> stop,
+                       function_ref<ParseResult()> parseStatement);
+
+  /// Gives `op` the layout recorded so far.
+  void attachLayout(Operation *op);
+  /// Ends the statement that `op` stands for, and checks it. A fault is
+  /// reported at `place`, or else at the whole statement.
+  void finish(Operation *op, std::optional<Token> place = std::nullopt);
+  void report(const isa::Fault &fault, const Token &place);
+  void reportDuplicate(const Token &name, const Token &earlier);
+  void requireFeature(isa::Feature feature, const Token &place);
+  /// The module's symbol with this name, if it is declared before `use`.
+  const ImportState::Symbol *findSymbol(const Token &use) const;
+  Problem &reportUndeclared(const Token &name, ArrayRef<StringRef> localNames);
+
+  ParseResult parseName(StringRef what, Token &name);
+  ParseResult parsePragma();
+
+  // In ParseDeclarations.cpp.
+  std::optional<Linkage> parseLinkage();
+  /// Parses a whole declaration, and calls `declare` for each variable in it.
+  ParseResult parseVariables(
+      function_ref<void(const Qualifiers &, const Declarator &)> declare);
+  /// From `.entry` or `.func` up to the body or `;`.
+  ParseResult parseFunctionHeader(Signature &signature, Token &name,
+                                  SmallVectorImpl<Token> &parameterNames);
+  /// From the return parameters on; a prototype has `_` for its name.
+  ParseResult parseSignature(Signature &signature, Token &name,
+                             SmallVectorImpl<Token> &parameterNames);
+  ForwardFuncOp createForward(Location loc, const Signature &signature);
+  template <typename OpT>
+  void setStorageAttributes(OpT op, const Qualifiers &qualifiers) {
+    op.setManaged(qualifiers.managed);
+    if (!qualifiers.unified.empty())
+      op.setUnified(qualifiers.unified);
+    if (qualifiers.bank)
+      op.setBank(*qualifiers.bank);
+  }
+
+  /// What a name in an initializer stands for: a symbol, or the index of a
+  /// value that this adds to `declarator.referenced`. Null after an error.
+  virtual Attribute resolveInInitializer(const Token &name,
+                                         Declarator &declarator) = 0;
+
+  ImportState &state;
+  ImportState::Caches &caches;
+  TokenStream tokens;
+  OpBuilder builder;
+  isa::Platform platform;
+  /// Where the target of `platform` was set.
+  Token targetToken;
+  Token statementStart;
+
+private:
+  ParseResult parseElementType(isa::DataType &type, unsigned &lanes);
+  ParseResult parseShape(SmallVectorImpl<uint64_t> &shape);
+  ParseResult makeType(const Token &name, const Qualifiers &qualifiers,
+                       isa::DataType dataType, unsigned lanes,
+                       ArrayRef<uint64_t> shape, Type &type);
+  ParseResult parseParameter(bool isResult, Signature &signature,
+                             SmallVectorImpl<Token> &names);
+  ParseResult parseParameters(bool areResults, Signature &signature,
+                              SmallVectorImpl<Token> &names);
+  ParseResult parsePointer(PointerAttr &pointer);
+  ParseResult parseDirectives(Signature &signature);
+
+  // In ParseInitializer.cpp.
+  ParseResult parseInitializer(Declarator &declarator, unsigned depth,
+                               Attribute &result);
+  ParseResult parseInitialAddress(Declarator &declarator, Attribute &result);
+  ParseResult parseField(Attribute &result);
+
+  unsigned numErrors = 0;
+  size_t numCounted = 0;
+};
+
+} // namespace mlir::ptx
+
+#endif // PTX_LIB_TARGET_PTX_IMPORT_PARSER_H

@@ -1,0 +1,244 @@
+//===- Lexer.cpp - A lexer for PTX that loses nothing ---------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx/Target/PTX/Lexer.h"
+
+#include "ptx/ISA/Language.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+
+using Kind = Token::Kind;
+
+static size_t getLineLength(StringRef text) {
+  return std::min(text.find('\n'), text.size());
+}
+
+/// `# 1 "file"` or `#line 1 "file"`, as a preprocessor leaves them.
+static bool isLineMarker(StringRef text) {
+  text = text.drop_front().ltrim(" \t");
+  text.consume_front("line");
+  text = text.ltrim(" \t");
+  return !text.empty() && llvm::isDigit(text.front());
+}
+
+size_t Lexer::getTriviaLength(StringRef text) {
+  if (text.empty())
+    return 0;
+  if (llvm::isSpace(text.front()))
+    return 1;
+  if (text.starts_with("//") || (text.front() == '#' && isLineMarker(text)))
+    return getLineLength(text);
+  if (!text.starts_with("/*"))
+    return 0;
+  size_t close = text.find("*/", 2);
+  return close == StringRef::npos ? 0 : close + 2;
+}
+
+static size_t countWhile(StringRef text, size_t from, bool (*holds)(char)) {
+  while (from < text.size() && holds(text[from]))
+    ++from;
+  return from;
+}
+
+/// The length of the decimal floating-point literal at the start, or 0.
+static size_t getDecimalFloatLength(StringRef text) {
+  size_t digits = countWhile(text, 0, llvm::isDigit), length = digits;
+  if (text.substr(length).starts_with("."))
+    length = countWhile(text, length + 1, llvm::isDigit);
+  if (digits == 0 && length < 2)
+    return 0;
+  if (StringRef exponent = text.substr(length);
+      exponent.consume_front_insensitive("e")) {
+    if (!exponent.consume_front("+"))
+      exponent.consume_front("-");
+    if (size_t count = countWhile(exponent, 0, llvm::isDigit))
+      length = exponent.begin() + count - text.begin();
+  }
+  bool runsOn = length < text.size() && isa::isNameCharacter(text[length]);
+  return length == digits || runsOn ? 0 : length;
+}
+
+static Kind classifyNumber(StringRef word) {
+  auto allHex = [](StringRef digits) {
+    return !digits.empty() && llvm::all_of(digits, llvm::isHexDigit);
+  };
+  if (word.starts_with_insensitive("0f") || word.starts_with_insensitive("0d")) {
+    size_t wanted = llvm::toLower(word[1]) == 'f' ? 8 : 16;
+    return word.size() == wanted + 2 && allHex(word.drop_front(2)) ? Kind::Float
+                                                                   : Kind::Error;
+  }
+  word.consume_back("U");
+  if (word.consume_front_insensitive("0x"))
+    return allHex(word) ? Kind::Integer : Kind::Error;
+  StringRef digits = word.consume_front_insensitive("0b") ? "01"
+                     : word.starts_with("0")              ? "01234567"
+                                                          : "0123456789";
+  return !word.empty() && word.ltrim(digits).empty() ? Kind::Integer : Kind::Error;
+}
+
+/// The kind and length of the token at the start of `text`.
+static std::pair<Kind, size_t> lexToken(StringRef text) {
+  char first = text.front();
+  if (llvm::isAlpha(first) || first == '%' || first == '_' || first == '$') {
+    size_t length = countWhile(text, 1, isa::isNameCharacter);
+    if (length > 1 || (first != '%' && first != '$'))
+      return {Kind::Identifier, length};
+    return {first == '%' ? Kind::Punctuation : Kind::Error, 1};
+  }
+  if (first == '.' || llvm::isDigit(first)) {
+    if (size_t length = getDecimalFloatLength(text))
+      return {Kind::Float, length};
+    if (first != '.') {
+      size_t length = countWhile(text, 1, isa::isNameCharacter);
+      return {classifyNumber(text.take_front(length)), length};
+    }
+    size_t length = 1 + isa::getModifierLength(text.drop_front());
+    if (text.take_front(length) != ".source_begin")
+      return {length > 1 ? Kind::DotWord : Kind::Error, length};
+    StringRef close = ".source_end";
+    size_t at = text.find(close);
+    if (at == StringRef::npos)
+      return {Kind::Error, text.size()};
+    return {Kind::SourceText, at + close.size()};
+  }
+
+  switch (first) {
+  case '"': {
+    size_t close = std::min(text.find_first_of("\"\n", 1), text.size());
+    if (text.substr(close).starts_with("\""))
+      return {Kind::String, close + 1};
+    return {Kind::Error, close};
+  }
+  case '#':
+    return {Kind::Error, getLineLength(text)};
+  case '/':
+    if (text.starts_with("/*"))
+      return {Kind::Error, text.size()};
+    return {Kind::Punctuation, 1};
+  case '@':
+    if (text.starts_with("@@DWARF"))
+      return {Kind::DwarfLine,
+              text.take_front(getLineLength(text)).rtrim().size()};
+    return {Kind::Punctuation, 1};
+  case '<':
+  case '>':
+  case '=':
+  case '!':
+  case '&':
+  case '|':
+    return {Kind::Punctuation,
+            llvm::is_contained({"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"},
+                               text.take_front(2))
+                ? 2
+                : 1};
+  case ',':
+  case ';':
+  case ':':
+  case '[':
+  case ']':
+  case '{':
+  case '}':
+  case '(':
+  case ')':
+  case '+':
+  case '-':
+  case '*':
+  case '~':
+  case '^':
+  case '?':
+    return {Kind::Punctuation, 1};
+  default:
+    // One error for all the bytes of a character outside ASCII.
+    return {Kind::Error,
+            llvm::isASCII(first)
+                ? 1
+                : countWhile(text, 1, [](char c) { return !llvm::isASCII(c); })};
+  }
+}
+
+std::string Token::getErrorMessage() const {
+  if (text.starts_with("/*"))
+    return "this comment has no '*/'";
+  if (text.starts_with("\""))
+    return "this string has no closing '\"' on its line";
+  if (text.starts_with(".source_begin"))
+    return "this source text has no '.source_end'";
+  if (text.starts_with("#"))
+    return "PTX has no preprocessor directives; run 'cpp' on the file first";
+  if (text.starts_with_insensitive("0f"))
+    return "a '0f' literal has exactly 8 hexadecimal digits";
+  if (text.starts_with_insensitive("0d"))
+    return "a '0d' literal has exactly 16 hexadecimal digits";
+  if (llvm::isDigit(text.front()))
+    return ("malformed number '" + text + "'" +
+            (text.ends_with("u") ? "; the unsigned suffix is 'U'" : ""))
+        .str();
+  if (llvm::isPrint(text.front()))
+    return ("unexpected character '" + text + "'").str();
+  return "unexpected byte 0x" + llvm::toHex(text.take_front()) +
+         "; outside of comments, PTX is printable ASCII";
+}
+
+Lexer::Lexer(StringRef text)
+    : position(text.begin()), end(text.end()), leadingStart(position) {
+  if (text.starts_with(byteOrderMark))
+    position += byteOrderMark.size();
+  lineStart = position;
+}
+
+void Lexer::advance(size_t length) {
+  for (const char *stop = position + length; position != stop; ++position) {
+    if (*position == '\n') {
+      ++line;
+      lineStart = position + 1;
+    }
+  }
+}
+
+void Lexer::skipTrivia() {
+  while (size_t length = getTriviaLength(rest()))
+    advance(length);
+  if (position != end && *position == '\0' && rest().ltrim('\0').empty())
+    position = end;
+}
+
+Token Lexer::next() {
+  skipTrivia();
+  Token token;
+  token.leading = StringRef(leadingStart, position - leadingStart);
+  token.line = line;
+  token.column = position - lineStart + 1;
+  size_t length = 0;
+  if (position != end)
+    std::tie(token.kind, length) = lexToken(rest());
+  token.text = StringRef(position, length);
+  if (token.is(Kind::Error) || token.is(Kind::SourceText))
+    advance(length);
+  else
+    position += length;
+  leadingStart = position;
+  return token;
+}
+
+void Lexer::skipToClosingBrace() {
+  size_t depth = 0;
+  while (position != end) {
+    char c = *position;
+    if (c == '}' && depth == 0)
+      break;
+    depth += c == '{';
+    depth -= c == '}';
+    if (c == '/' || c == '"' || c == '#') {
+      size_t trivia = getTriviaLength(rest());
+      advance(trivia ? trivia : lexToken(rest()).second);
+    } else {
+      advance(1);
+    }
+  }
+  leadingStart = position;
+}

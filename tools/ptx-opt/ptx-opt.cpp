@@ -1,0 +1,235 @@
+//===- ptx-opt.cpp - Imports, transforms and exports PTX ------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir/Bytecode/BytecodeWriter.h"
+#include "mlir/Conversion/Passes.h"
+#include "mlir/Debug/CLOptionsSetup.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Support/FileUtilities.h"
+#include "mlir/Support/Timing.h"
+#include "mlir/Support/ToolUtilities.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "mlir/Transforms/Passes.h"
+#include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
+#include "ptx/ISA/Describe.h"
+#include "ptx/Registration.h"
+#include "ptx/Target/NVPTX/Compile.h"
+#include "ptx/Target/PTX/Export.h"
+#include "ptx/Tools/Driver.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+namespace cl = llvm::cl;
+
+namespace {
+enum class Emit : uint8_t { MLIR, PTX, LLVM, NVPTX, Cubin, None };
+} // namespace
+
+static cl::OptionCategory category("PTX options");
+static cl::opt<bool>
+    importFlag("import-ptx", cl::cat(category),
+               cl::desc("The input is PTX; implied by the ending .ptx"));
+static cl::opt<Emit> emit(
+    "emit", cl::cat(category), cl::desc("What to write"), cl::init(Emit::MLIR),
+    cl::values(clEnumValN(Emit::MLIR, "mlir", "MLIR (the default)"),
+               clEnumValN(Emit::PTX, "ptx", "PTX, directly"),
+               clEnumValN(Emit::LLVM, "llvm", "LLVM IR"),
+               clEnumValN(Emit::NVPTX, "nvptx", "PTX from LLVM's back end"),
+               clEnumValN(Emit::Cubin, "cubin", "A cubin from ptxas"),
+               clEnumValN(Emit::None, "none", "Nothing; only check")));
+static cl::opt<cl::boolOrDefault>
+    keepLayout("keep-layout", cl::cat(category),
+               cl::desc("Keep comments, spacing and spellings; on by default "
+                        "from PTX to PTX"));
+static cl::opt<bool>
+    allowUnknown("allow-unknown", cl::cat(category),
+                 cl::desc("Keep unknown instructions as opaque ops, and warn"));
+static cl::opt<unsigned>
+    errorLimit("error-limit", cl::cat(category), cl::init(ImportOptions().errorLimit),
+               cl::desc("How many errors to show for PTX input"));
+static cl::opt<std::string>
+    describeFlag("describe", cl::cat(category), cl::value_desc("mnemonic"),
+                 cl::desc("Print an instruction's forms and what each needs"));
+static cl::opt<unsigned> optLevel("O", cl::cat(category), cl::Prefix, cl::init(3),
+                                  cl::desc("Optimization level of LLVM and ptxas"));
+static cl::opt<std::string>
+    ptxasFlag("ptxas", cl::cat(category), cl::value_desc("path"),
+              cl::desc("The assembler for --emit=cubin"));
+
+static LogicalResult reportError(const Twine &message) {
+  llvm::WithColor::error(llvm::errs(), "ptx-opt") << message << '\n';
+  return failure();
+}
+
+/// The flag, the variable, or the one beside this tool; else empty.
+static std::string findPtxas(const char *argv0) {
+  if (!ptxasFlag.empty())
+    return ptxasFlag;
+  if (std::optional<std::string> named = llvm::sys::Process::GetEnv("PTXAS"))
+    return *named;
+  SmallString<128> path(llvm::sys::fs::getMainExecutable(argv0, &category));
+  llvm::sys::path::remove_filename(path);
+  llvm::sys::path::append(path, "ptxas");
+  return llvm::sys::fs::can_execute(path) ? path.str().str() : "";
+}
+
+namespace {
+/// One run with PTX on either side. `MlirOptMain` does the others.
+struct Job {
+  LogicalResult process(std::unique_ptr<llvm::MemoryBuffer> buffer, raw_ostream &os);
+  LogicalResult run(llvm::SourceMgr &sourceMgr, MLIRContext &context, raw_ostream &os);
+  LogicalResult write(mlir::ModuleOp module, raw_ostream &os);
+
+  DialectRegistry &registry;
+  const MlirOptMainConfig &config;
+  bool isPTX;
+  const char *argv0;
+};
+} // namespace
+
+static bool usesLLVM() {
+  return emit == Emit::LLVM || emit == Emit::NVPTX || emit == Emit::Cubin;
+}
+
+LogicalResult Job::write(mlir::ModuleOp module, raw_ostream &os) {
+  if (emit == Emit::None)
+    return success();
+  if (emit == Emit::PTX)
+    return exportPTX(module, os, {/*useLayout=*/keepLayout != cl::BOU_FALSE});
+  if (usesLLVM()) {
+    using Output = CompileOptions::Output;
+    return compile(module, os,
+                   {emit == Emit::LLVM    ? Output::LLVM
+                    : emit == Emit::NVPTX ? Output::PTX
+                                          : Output::Cubin,
+                    optLevel, findPtxas(argv0)});
+  }
+  if (config.shouldEmitBytecode()) {
+    BytecodeWriterConfig writer;
+    if (std::optional<int64_t> version = config.bytecodeVersionToEmit())
+      writer.setDesiredBytecodeVersion(*version);
+    return writeBytecodeToFile(module, os, writer);
+  }
+  module->print(os, OpPrintingFlags().assumeVerified(config.shouldVerifyPasses()));
+  os << '\n';
+  return success();
+}
+
+LogicalResult Job::run(llvm::SourceMgr &sourceMgr, MLIRContext &context,
+                       raw_ostream &os) {
+  DefaultTimingManager timers;
+  applyDefaultTimingManagerCLOptions(timers);
+  TimingScope timing = timers.getRootScope();
+
+  TimingScope input = timing.nest(isPTX ? "Import" : "Parser");
+  ImportOptions options;
+  options.keepLayout =
+      keepLayout == cl::BOU_TRUE || (keepLayout == cl::BOU_UNSET && emit == Emit::PTX);
+  options.allowUnknown = allowUnknown;
+  options.errorLimit = errorLimit;
+  OwningOpRef<mlir::ModuleOp> module = loadModule(sourceMgr, &context, isPTX, options);
+  if (!module)
+    return failure();
+  input.stop();
+
+  PassManager passes(module.get()->getName(), PassManager::Nesting::Implicit);
+  passes.enableVerifier(config.shouldVerifyPasses());
+  passes.enableTiming(timing);
+  if (failed(applyPassManagerCLOptions(passes)) ||
+      failed(config.setupPassPipeline(passes)))
+    return failure();
+  if (usesLLVM())
+    buildLowerToNVVMPipeline(passes);
+  if (!passes.empty() && failed(passes.run(*module)))
+    return failure();
+  if (!config.getReproducerFilename().empty())
+    makeReproducer(passes.getOpAnchorName(), passes.getPasses(), *module,
+                   config.getReproducerFilename());
+
+  TimingScope output = timing.nest("Output");
+  return write(*module, os);
+}
+
+LogicalResult Job::process(std::unique_ptr<llvm::MemoryBuffer> buffer,
+                           raw_ostream &os) {
+  llvm::SourceMgr sourceMgr;
+  sourceMgr.AddNewSourceBuffer(std::move(buffer), SMLoc());
+  MLIRContext context(registry);
+  context.allowUnregisteredDialects(config.shouldAllowUnregisteredDialects());
+  context.printOpOnDiagnostic(false);
+  tracing::InstallDebugHandler debugHandler(context, config.getDebugConfig());
+  if (!config.shouldVerifyDiagnostics()) {
+    DiagnosticPrinter printer(sourceMgr, &context);
+    return run(sourceMgr, context, os);
+  }
+  SourceMgrDiagnosticVerifierHandler verifier(sourceMgr, &context,
+                                              config.verifyDiagnosticsLevel());
+  (void)run(sourceMgr, context, os);
+  return verifier.verify();
+}
+
+static void registerPasses() {
+  registerPTXPasses();
+  registerTransformsPasses();
+  registerConvertGpuOpsToNVVMOps();
+  registerConvertToLLVMPass();
+  registerReconcileUnrealizedCastsPass();
+  registerSCFToControlFlowPass();
+}
+
+static LogicalResult runTool(int argc, char **argv) {
+  DialectRegistry registry;
+  registerPTX(registry);
+  registerPasses();
+  auto [inputPath, outputPath] =
+      registerAndParseCLIOptions(argc, argv, "PTX optimizer driver\n", registry);
+  MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
+  if (config.shouldShowDialects() || config.shouldListPasses())
+    return MlirOptMain(argc, argv, inputPath, outputPath, registry);
+
+  // Nothing is written until all has gone well.
+  std::string output;
+  llvm::raw_string_ostream os(output);
+  if (describeFlag.getNumOccurrences() > 0) {
+    if (isa::MaybeFault fault = isa::describe(describeFlag, os))
+      return reportError(fault->message + (fault->hint.empty() ? "" : "; ") + fault->hint);
+  } else {
+    std::string why;
+    std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputPath, &why);
+    if (!input)
+      return reportError(why);
+    bool isPTX = importFlag || StringRef(inputPath).ends_with_insensitive(".ptx");
+    Job job{registry, config, isPTX, argv[0]};
+    auto process = [&](std::unique_ptr<llvm::MemoryBuffer> chunk, raw_ostream &to) {
+      return job.process(std::move(chunk), to);
+    };
+    bool isPlainMLIR = !isPTX && emit == Emit::MLIR && !looksLikePTX(input->getBuffer());
+    if (failed(isPlainMLIR ? MlirOptMain(os, std::move(input), registry, config)
+                           : splitAndProcessBuffer(std::move(input), process, os,
+                                                   config.inputSplitMarker(),
+                                                   config.outputSplitMarker())))
+      return failure();
+    if (emit == Emit::None)
+      return success();
+  }
+  if (llvm::Error error = writeFile(outputPath, output))
+    return reportError("cannot write " + llvm::toString(std::move(error)));
+  return success();
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  return asMainReturnCode(runTool(argc, argv));
+}
