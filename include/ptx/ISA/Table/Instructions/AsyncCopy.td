@@ -49,8 +49,9 @@ class CopyForm<Instruction inst, list<string> slots, list<string> pieces,
 defvar CopyPolicy = "cache_policy: u64 if (.L2::cache_hint)";
 
 /// Most addresses may be in an 8- or 16-bit register; this one may not.
-class CopyWideAddress<string name>
-    : Requires<"!isreg(" # name # ") || bits(typeof(" # name # ")) >= 32",
+class CopyWideAddress<string name, string unless = "0">
+    : Requires<"!isreg(" # name # ") || bits(typeof(" # name # ")) >= 32 || " #
+               unless,
                "the address '" # name # "' needs a 32- or 64-bit register">;
 
 //===----------------------------------------------------------------------===//
@@ -120,18 +121,18 @@ class BulkCopy<Instruction inst, string slots, list<string> pieces,
         Requires<"!.weak || !.b128", "'.weak' takes no type; drop '.b128'">,
         Needs<".weak|.relaxed", "9.3">]>,
       Does<[Ordering]>,
-      Deviates<"'.b128' may stand alone, and '.weak' and '.relaxed' work on " #
-               "every target.">;
+      Deviates<"'.b128' may stand alone, and only a '.relaxed' copy from " #
+               "global to cluster memory needs a specific target.">;
 
 def : BulkCopy<CpAsyncBulk,
                [{.shared::cta .global .mbarrier::complete_tx::bytes BulkReport?
                  .L2::cache_hint? .ignore_oob?}],
-               ["dstMem: write [shared], srcMem: read narrow [global]", BulkSize,
-                "ignoreBytesLeft: u32 in 0..15 if (.ignore_oob)",
+               ["dstMem: write [shared], srcMem: read narrow [global]",
+                BulkSize, "ignoreBytesLeft: u32 in 0..15 if (.ignore_oob)",
                 "ignoreBytesRight: u32 in 0..15 if (.ignore_oob)",
                 "mbar: update [shared]", CopyPolicy],
                "8.6 sm_90", [
-  CopyWideAddress<"mbar">,
+  CopyWideAddress<"mbar", ".L2::cache_hint|.ignore_oob">,
   Needs<".ignore_oob", "9.2">,
   Requires<"!.ignore_oob || !BulkReport || .mbarrier::report::disabled",
            "'.ignore_oob' cannot be combined with a validity report">]>;
@@ -141,7 +142,9 @@ def : BulkCopy<CpAsyncBulk,
                ["dstMem: write [shared::cluster]",
                 "srcMem: read narrow [global]", BulkSize,
                 "mbar: update [shared::cluster]", BulkCtaMask, CopyPolicy],
-               "8.0 sm_90", [CopyWideAddress<"mbar">]>;
+               "8.0 sm_90", [
+  CopyWideAddress<"mbar", ".L2::cache_hint|BulkMulticast">,
+  Needs<".relaxed", "9.3 sm_90a|sm_100f|sm_110f">]>;
 def : BulkCopy<CpAsyncBulk,
                ".shared::cluster .shared::cta .mbarrier::complete_tx::bytes",
                ["dstMem: write [shared::cluster], srcMem: read [shared]",

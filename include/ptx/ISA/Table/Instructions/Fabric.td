@@ -40,12 +40,13 @@ defvar FabricRead =
 defvar FabricWrite =
     ".shared::cta .mbarrier::complete_tx::16B .mbarrier::report::fabric";
 
-/// A transfer between the shared memory at `buffer` and the fabric.
+/// A transfer between shared memory and the fabric. `wide` names the addresses
+/// that need 32 bits or more.
 class FabricTransfer<Instruction inst, list<string> slots, list<string> pieces,
-                     string buffer, string since>
+                     list<string> wide, string since, list<Rule> extra = []>
     : CopyForm<inst, slots, pieces, since,
-               [Requires<"!.relaxed || .sys", "'.relaxed' needs '.sys'">,
-                CopyWideAddress<buffer>, CopyWideAddress<"mbar">]> {
+               extra # !foreach(name, wide, CopyWideAddress<name>) #
+               [Requires<"!.relaxed || .sys", "'.relaxed' needs '.sys'">]> {
   let deviation = "'.relaxed' and '.sys' are optional, and '.L2::cache_hint' " #
                   "is as old as the instruction.";
 }
@@ -64,7 +65,7 @@ defvar FabricSend = [[{[dstLeId: reg u32, dstDataOff: reg u64,
 def : FabricTransfer<FabricTryGet,
                      ["^.async", FabricRead,
                       ".L2::cache_hint? .relaxed? .sys? .b128"],
-                     FabricFetch # [CopyPolicy], "dst", "9.3 sm_100">,
+                     FabricFetch # [CopyPolicy], ["dst", "mbar"], "9.3 sm_100">,
       Does<[Ordering, ReadsMemory]>;
 
 def : FabricTransfer<FabricTryPut,
@@ -72,7 +73,7 @@ def : FabricTransfer<FabricTryPut,
                       ".counted::bytes|.cp_mask? .L2::cache_hint?",
                       ".relaxed? .sys? .b128"],
                      FabricSend # ["bytemask: u16 if (.cp_mask)", CopyPolicy],
-                     "src", "9.3 sm_100">,
+                     ["src", "mbar"], "9.3 sm_100">,
       Does<[Ordering, WritesMemory]>;
 
 foreach reduction = ["BoolOperation .b32|.b64",
@@ -81,14 +82,15 @@ foreach reduction = ["BoolOperation .b32|.b64",
   def : FabricTransfer<FabricTryRed,
                        ["^.async .multimem?", FabricWrite, ".counted::bytes?",
                         ".L2::cache_hint? .relaxed? .sys?", reduction],
-                       FabricSend # [CopyPolicy], "src", "9.3 sm_100">,
+                       FabricSend # [CopyPolicy], ["src", "mbar"],
+                       "9.3 sm_100">,
         Does<[Ordering, ReadsMemory, WritesMemory]>;
 
 class FabricPull<string reduction, string since = "9.3 sm_100">
     : FabricTransfer<FabricTryPullred,
                      ["^.async .multimem", FabricRead, ".relaxed? .sys?",
                       reduction, ".sync"],
-                     FabricFetch # ["membermask: u32 in 4294967295"], "dst",
+                     FabricFetch # ["membermask: u32 in 4294967295"], ["dst"],
                      since>,
       Does<[Ordering, Convergent, ReadsMemory]> {
   let deviation = "'.relaxed' and '.sys' are optional, and the member mask " #
@@ -115,8 +117,7 @@ class FabricAtomic<string operation>
                 "smem_dst: write [shared], smem_src: read [shared]",
                 "mbar: update [shared]", CopyPolicy],
                "9.4 sm_100",
-               [CopyWideAddress<"smem_dst">, CopyWideAddress<"smem_src">,
-                CopyWideAddress<"mbar">]>,
+               [CopyWideAddress<"smem_dst">, CopyWideAddress<"smem_src">]>,
       Does<[Ordering, ReadsMemory, WritesMemory]>;
 
 def : FabricAtomic<"BoolOperation .b32|.b64">;
@@ -135,6 +136,9 @@ defvar FabricTensorSlots = [{mode=.tile? .L2::cache_hint?
 defvar FabricTensor = TensorOperand<[{
   tensorMap: read [generic], tensorMapLeId: reg u32, tensorMapOff: reg u64,
   counterOff: reg u64 if (.counted::bytes)}]>.text;
+defvar FabricMapInRegister =
+    Requires<"!isvar(tensorMap)", "the tensor map's address must be in a " #
+                                  "register; take it with 'cvta'">;
 
 class FabricTensorSend<Instruction inst, string last>
     : FabricTransfer<inst,
@@ -142,7 +146,8 @@ class FabricTensorSend<Instruction inst, string last>
                       FabricTensorSlots, last],
                      [FabricTensor, "src: read [shared], sizeBytes: u32",
                       "mbar: update [shared]", CopyPolicy],
-                     "src", "9.4 sm_107f">;
+                     ["tensorMap", "src", "mbar"], "9.4 sm_107f",
+                     [FabricMapInRegister]>;
 
 let deviation = "'.relaxed' and '.sys' are optional, and the mode is " #
                 "'.tile', not '.tiled'." in {
@@ -150,7 +155,8 @@ let deviation = "'.relaxed' and '.sys' are optional, and the mode is " #
                        ["TensorRank", FabricRead, FabricTensorSlots, ".b128"],
                        ["dstMem: write [shared]", FabricTensor,
                         "mbar: update [shared]", CopyPolicy],
-                       "dstMem", "9.4 sm_107f">,
+                       ["dstMem", "tensorMap", "mbar"], "9.4 sm_107f",
+                       [FabricMapInRegister]>,
         Does<[Ordering, ReadsMemory]>;
   def : FabricTensorSend<FabricTryPutAsyncTensor, ".b128">,
         Does<[Ordering, WritesMemory]>;
