@@ -2,6 +2,8 @@ ptx_llvm_libraries(llvm_libraries Support)
 
 ptx_add_library(PTXISA
   Check.cpp
+  CheckAddresses.cpp
+  CheckVectors.cpp
   ExplainModifiers.cpp
   Expr.cpp
   Fault.cpp
@@ -14,6 +16,7 @@ ptx_add_library(PTXISA
   Slots.cpp
   Tables.cpp
   Term.cpp
+  Wording.cpp
 
   DEPENDS
   PTXISAIncGen

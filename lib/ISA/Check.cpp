@@ -62,6 +62,8 @@ int64_t RuleChecker::answer(const Expr &query) const {
     return platform.inKernel;
   if (query.op == Expr::Independent)
     return platform.independentTextures;
+  if (query.op == Expr::AddressSize)
+    return platform.addressSize;
   std::optional<unsigned> at = findTerm(query.value);
   if (!at)
     return 0;
@@ -153,7 +155,8 @@ std::string RuleChecker::getSubject(const Rule &rule) const {
     return ("'" + match.getSpelling() + "'").str();
   std::string subject = ("'" + match.getInstruction().mnemonic + "'").str();
   for (auto [index, modifier] : llvm::enumerate(mentioned))
-    subject += ((index ? " and '." : " with '.") + getName(modifier) + "'").str();
+    subject +=
+        ((index ? " and '." : " with '.") + getName(modifier) + "'").str();
   return subject;
 }
 
@@ -176,7 +179,8 @@ MaybeFault RuleChecker::checkPlatform() const {
     bool hasOther = llvm::any_of(instruction.forms, [&](const Form &form) {
       return form.availability.mayCover(platform);
     });
-    StringRef subject = hasOther ? match.getSpelling() : StringRef(instruction.mnemonic);
+    StringRef subject =
+        hasOther ? match.getSpelling() : StringRef(instruction.mnemonic);
     return checkAvailable(availability, platform, "'" + subject + "'");
   }
 

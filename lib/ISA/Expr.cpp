@@ -23,7 +23,9 @@ int64_t ptx::isa::evaluate(const Expr &expr, ArrayRef<Modifier> slots,
     return llvm::is_contained(expr.set, member);
   };
   // Literals come from users, so arithmetic wraps instead of overflowing.
-  auto bitsAt = [&](unsigned index) { return static_cast<uint64_t>(at(index)); };
+  auto bitsAt = [&](unsigned index) {
+    return static_cast<uint64_t>(at(index));
+  };
 
   switch (expr.op) {
   case Expr::Constant:

@@ -58,7 +58,8 @@ struct Expr {
     SpaceOf,
     Selector,
     InKernel,
-    Independent
+    Independent,
+    AddressSize
   };
 
   Op op;

@@ -13,7 +13,7 @@
 using namespace mlir;
 
 SmallVector<StringRef> ptx::isa::findSimilar(StringRef name,
-                                        ArrayRef<StringRef> candidates) {
+                                             ArrayRef<StringRef> candidates) {
   SmallVector<StringRef> similar;
   unsigned best = name.size() < 5 ? 1 : 2;
   for (StringRef candidate : candidates) {

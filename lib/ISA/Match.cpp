@@ -54,8 +54,9 @@ std::vector<Operand> Variant::instantiate(ArrayRef<const OperandSpec *> specs) {
       else
         operand.types.push_back(getDataType(modifier));
     }
+    // A chain that breaks a rule may give a negative length.
     for (const Expr *length : spec->lengths)
-      operand.lengths.push_back(evaluate(*length, slots));
+      operand.lengths.push_back(std::max<int64_t>(evaluate(*length, slots), 0));
     operand.parts = instantiate(spec->parts);
     mayRead |= reads(spec->memoryAccess);
     mayWrite |= writes(spec->memoryAccess);

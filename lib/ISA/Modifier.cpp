@@ -86,8 +86,8 @@ unsigned ptx::isa::detail::getOrderClass(Modifier modifier) {
 }
 
 static constexpr StringLiteral spaceNames[] = {
-    "generic", "global", "shared", "shared_cluster", "const",
-    "local",   "param",  "tmem",   "tex",            "reg"};
+    "generic", "global", "shared", "shared_cluster", "const", "local", "param",
+    "tmem",    "tex",    "reg"};
 
 StringRef ptx::isa::getName(StateSpace space) {
   return spaceNames[static_cast<unsigned>(space)];

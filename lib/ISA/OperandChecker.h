@@ -30,16 +30,26 @@ public:
   const MaybeFault &getFault() const { return fault; }
   unsigned getProgress() const { return progress; }
 
+  /// A register or literal in braces.
+  struct Element {
+    unsigned at;
+    DataType type;
+    bool isLiteral;
+  };
+
 private:
   bool checkList(ArrayRef<Operand> operands, ArrayRef<unsigned> given,
                  std::optional<unsigned> group);
   bool checkSubset(ArrayRef<Operand> operands, ArrayRef<unsigned> given);
-  bool checkOperand(const Operand &operand, unsigned at, bool inBrackets);
+  bool checkOperand(const Operand &operand, unsigned at);
   bool checkScalar(const Operand &operand, unsigned at);
   bool checkVector(const Operand &operand, unsigned at);
   bool checkElements(const Operand &operand, unsigned at);
-  bool checkAddress(const Operand &operand, unsigned at, bool inBrackets);
+  bool checkMixture(const Operand &operand, ArrayRef<Element> elements);
+  bool checkCommonType(const Operand &operand, ArrayRef<Element> elements);
+  bool checkAddress(const Operand &operand, unsigned at);
   bool checkAddressBase(const Operand &operand, unsigned at, ValueInfo base);
+  bool checkAddressWidth(const Operand &operand, unsigned at, unsigned width);
   bool checkArrayElement(const Operand &operand, unsigned at);
   bool checkLiteral(const Operand &operand, unsigned at);
   bool checkSymbol(const Operand &operand, unsigned at, const ValueInfo &info);

@@ -80,7 +80,8 @@ std::string Availability::str() const {
     text += separator;
     std::string targets = describeTargets(alternative);
     if (targets.empty() || alternative.since != Version::all().front())
-      text += "PTX " + alternative.since.str() + (targets.empty() ? "" : " and ");
+      text +=
+          "PTX " + alternative.since.str() + (targets.empty() ? "" : " and ");
     text += targets;
   }
   return text;

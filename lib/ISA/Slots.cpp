@@ -36,16 +36,16 @@ bool SlotSearch::fits(unsigned position, unsigned slotIndex) const {
 
   // Only the earlier slots, which are attached too, may stand before it.
   auto isFilled = [](Modifier value) { return value != Modifier::None; };
-  if (slot.attached &&
-      llvm::count_if(ArrayRef(values).take_front(slotIndex), isFilled) !=
-          position)
+  if (slot.attached && llvm::count_if(ArrayRef(values).take_front(slotIndex),
+                                      isFilled) != position)
     return false;
 
   unsigned orderClass = ptx::isa::detail::getOrderClass(modifier);
   return !orderClass ||
-         llvm::none_of(llvm::drop_begin(values, slotIndex), [&](Modifier later) {
-           return ptx::isa::detail::getOrderClass(later) == orderClass;
-         });
+         llvm::none_of(
+             llvm::drop_begin(values, slotIndex), [&](Modifier later) {
+               return ptx::isa::detail::getOrderClass(later) == orderClass;
+             });
 }
 
 void SlotSearch::run(unsigned position) {

@@ -70,7 +70,7 @@ public:
   Verdicts verdicts;
 
 private:
-  /// What ptxas printed, or nothing if it succeeded.
+  /// The errors that ptxas printed, or nothing if it succeeded.
   llvm::Expected<std::string> run(const Batch &batch, bool generateCode);
 
   StringRef ptxas;
@@ -93,10 +93,16 @@ llvm::Expected<std::string> Session::run(const Batch &batch,
 
   std::string architecture =
       getArchitecture(*probes.front()->platform.target, generateCode);
+  // Some inputs make ptxas loop and eat memory. The shell sets the limits, as
+  // LLVM's own time limit is one alarm that all threads would share.
+  StringRef shell = "/bin/sh";
+  StringRef limited = R"(ulimit -t 60; ulimit -v 1500000; exec "$0" "$@")";
   std::string why;
   bool couldNotStart = false;
   int status = llvm::sys::ExecuteAndWait(
-      ptxas, {ptxas, architecture, "-w", input, "-o", "/dev/null"},
+      shell,
+      {shell, "-c", limited, ptxas, architecture, "-w", input, "-o",
+       "/dev/null"},
       std::nullopt, {StringRef(), StringRef(log), StringRef(log)}, 0, 0, &why,
       &couldNotStart);
   if (couldNotStart)
@@ -104,9 +110,12 @@ llvm::Expected<std::string> Session::run(const Batch &batch,
   if (status == 0)
     return "";
   auto buffer = llvm::MemoryBuffer::getFile(log);
-  if (status < 0 || !buffer || (*buffer)->getBuffer().empty())
-    return "ptxas crashed";
-  return (*buffer)->getBuffer().str();
+  std::string errors;
+  if (status > 0 && buffer)
+    for (StringRef line : llvm::split((*buffer)->getBuffer(), '\n'))
+      if (line.contains(" error ") || line.contains(" fatal "))
+        errors += (line + "\n").str();
+  return errors.empty() ? "ptxas crashed or ran out of time or memory" : errors;
 }
 
 /// The line of "FILE, line 7; error : TEXT" or "... on line '7' ...", or 0.
@@ -138,7 +147,8 @@ llvm::Error Session::judge(std::vector<size_t> open, bool generateCode) {
         if (verdicts[open[*at]].empty())
           verdicts[open[*at]] = getComplaint(message);
     size_t before = open.size();
-    llvm::erase_if(open, [&](size_t index) { return !verdicts[index].empty(); });
+    llvm::erase_if(open,
+                   [&](size_t index) { return !verdicts[index].empty(); });
     if (open.size() < before)
       continue;
 

@@ -32,10 +32,10 @@ private:
 using Verdicts = std::vector<std::string>;
 
 /// Runs ptxas on probes that share a platform. If `generateCode`, it also
-/// compiles those that pass its checks, which is slower and finds a little more.
-llvm::Expected<Verdicts> askPtxas(StringRef ptxas,
-                                  ArrayRef<const Probe *> probes,
-                                  bool generateCode);
+/// compiles those that pass its checks, which is slower and finds a little
+/// more.
+llvm::Expected<Verdicts>
+askPtxas(StringRef ptxas, ArrayRef<const Probe *> probes, bool generateCode);
 
 } // namespace mlir::ptx::conformance
 

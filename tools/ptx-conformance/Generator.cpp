@@ -35,8 +35,9 @@ static Node makeRegister(DataType type) {
 static DataType getBitsType(DataType type) {
   if (type == DataType::Pred)
     return type;
-  return findDataType(TypeKind::Bits,
-                      std::max<unsigned>(llvm::PowerOf2Ceil(getBitWidth(type)), 8));
+  return findDataType(
+      TypeKind::Bits,
+      std::max<unsigned>(llvm::PowerOf2Ceil(getBitWidth(type)), 8));
 }
 
 //===----------------------------------------------------------------------===//
@@ -114,7 +115,8 @@ Node Generator::makeScalar(const Operand &operand, DataType type, bool plain) {
   if (spec.has(Allows::OnlyLiteral) || (takesLiteral && !plain && oneIn(4)))
     return makeLiteral(operand, type);
 
-  Node node = makeRegister(plain && isDeclarable(type) ? type : getBitsType(type));
+  Node node =
+      makeRegister(plain && isDeclarable(type) ? type : getBitsType(type));
   if (getKind(type) == TypeKind::Handle) {
     node.info.type = DataType::B64;
     if (oneIn(2))
@@ -149,7 +151,8 @@ Node Generator::makeAddress(const Operand &operand) {
                                : DataType::B64);
   node.info.space = space;
   if (space != StateSpace::Tensor && space != StateSpace::Param && oneIn(6)) {
-    node.info = {ValueInfo::Kind::Variable, DataType::B8, 1, true, false, space};
+    node.info = {
+        ValueInfo::Kind::Variable, DataType::B8, 1, true, false, space};
     if (isShared || space == StateSpace::Generic)
       node.info.space =
           isShared || oneIn(2) ? StateSpace::Shared : StateSpace::Global;
@@ -314,10 +317,11 @@ void Generator::mutateOperands(Probe &probe) {
     return;
   case 5:
   case 6:
-    *node = makeLeaf(Kind::Integer,
-                     node->term.kind == Kind::Integer && oneIn(2)
-                         ? node->term.value + (oneIn(2) ? 1 : -1)
-                         : pick(ArrayRef<int>({0, 1, 3, 4, 12, 16, 255, 256, -1})));
+    *node =
+        makeLeaf(Kind::Integer,
+                 node->term.kind == Kind::Integer && oneIn(2)
+                     ? node->term.value + (oneIn(2) ? 1 : -1)
+                     : pick(ArrayRef<int>({0, 1, 3, 4, 12, 16, 255, 256, -1})));
     return;
   default:
     descend();
@@ -352,14 +356,19 @@ bool Generator::addProbes(const Instruction &instruction, const Form &form,
     for (unsigned tries = 0; tries < 12 && support.empty(); ++tries) {
       probe.operands = makeOperands(variant.getOperands(), false);
       probe.platform.independentTextures =
-          llvm::any_of(probe.operands, [](const Node &operand) {
-            return operand.term.kind == Kind::Brackets &&
-                   llvm::any_of(operand.children, [](const Node &part) {
-                     return part.info.type == DataType::Samplerref;
-                   });
-          }) || llvm::any_of(probe.operands, [](const Node &operand) {
-            return operand.info.type == DataType::Samplerref;
-          }) || tries % 4 == 3;
+          llvm::any_of(
+              probe.operands,
+              [](const Node &operand) {
+                return operand.term.kind == Kind::Brackets &&
+                       llvm::any_of(operand.children, [](const Node &part) {
+                         return part.info.type == DataType::Samplerref;
+                       });
+              }) ||
+          llvm::any_of(probe.operands,
+                       [](const Node &operand) {
+                         return operand.info.type == DataType::Samplerref;
+                       }) ||
+          tries % 4 == 3;
       support = probe.getSupport();
       if (variant.getBrokenRule() || (anyAccepted && oneIn(4)))
         break;
@@ -374,8 +383,9 @@ bool Generator::addProbes(const Instruction &instruction, const Form &form,
     SmallVector<const Target *> targets = getTargets(home, true);
     if (targets.empty())
       continue;
-    probe.platform.target = targets[targets.size() - 1 -
-                                    below(std::min<size_t>(targets.size(), 16))];
+    probe.platform.target =
+        targets[targets.size() - 1 -
+                below(std::min<size_t>(targets.size(), 16))];
     for (Version version : Version::all())
       if (home.contains(version, *probe.platform.target))
         probe.platform.version = version;

@@ -8,7 +8,6 @@
 #include "Probe.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace mlir;
@@ -29,61 +28,6 @@ static std::string getStem(const ValueInfo &info) {
   return "%" + type + "_";
 }
 
-static void print(raw_ostream &os, const Node &node, unsigned &nextRegister) {
-  const Term &term = node.term;
-  auto printGroup = [&](StringRef open, StringRef separator, StringRef close) {
-    os << open;
-    llvm::interleave(
-        node.children, os,
-        [&](const Node &child) { print(os, child, nextRegister); }, separator);
-    os << close;
-  };
-  if (term.prefix != Term::Prefix::None)
-    os << (term.prefix == Term::Prefix::Not ? '!' : '-');
-  switch (term.kind) {
-  case Kind::Input:
-    os << (node.info.isAddress ? "[" : "") << getStem(node.info);
-    if (node.info.kind == ValueInfo::Kind::Register)
-      os << nextRegister++ % registersPerType;
-    os << (node.info.isAddress ? "]" : "");
-    break;
-  case Kind::Integer:
-    os << term.value;
-    break;
-  case Kind::Single:
-    os << "0f" << llvm::format_hex_no_prefix(term.value, 8);
-    break;
-  case Kind::Double:
-    os << "0d" << llvm::format_hex_no_prefix(term.value, 16);
-    break;
-  case Kind::SpecialRegister:
-    os << '%' << term.getSpecialRegister().name;
-    break;
-  case Kind::Vector:
-    printGroup("{", ", ", "}");
-    break;
-  case Kind::Brackets:
-    printGroup("[", ", ", "]");
-    break;
-  case Kind::Pair:
-    printGroup("", "|", "");
-    break;
-  default:
-    os << '_';
-  }
-  if (term.selector != Modifier::None)
-    os << '.' << getName(term.selector);
-}
-
-std::string Probe::getText() const {
-  std::string text = spelling;
-  llvm::raw_string_ostream os(text);
-  unsigned nextRegister = 0;
-  for (auto [index, operand] : llvm::enumerate(operands))
-    print(os << (index ? ", " : " "), operand, nextRegister);
-  return text + ";";
-}
-
 namespace {
 /// A probe's operands in the form that the checker takes.
 struct Flattened {
@@ -96,6 +40,7 @@ struct Flattened {
     numberTerms(terms);
   }
   OperandList getList() const { return {terms, inputs, {}}; }
+  void assumeSpaces(const Match &match);
 
   void append(const Node &node) {
     size_t at = terms.size();
@@ -109,6 +54,39 @@ struct Flattened {
   }
 };
 } // namespace
+
+/// In text, an address in a register points wherever the instruction says.
+void Flattened::assumeSpaces(const Match &match) {
+  SmallVector<StateSpace> spaces;
+  for (const Variant &variant : match.getVariants()) {
+    SmallVector<StateSpace> own;
+    for (const Operand &operand : variant.getOperands())
+      if (operand.spec->shape == OperandSpec::Shape::Address)
+        own.push_back(operand.space);
+    if (own.size() > spaces.size())
+      spaces = own;
+  }
+  auto addresses = llvm::make_filter_range(
+      inputs, [](const ValueInfo &info) { return info.isAddress; });
+  for (auto [address, space] : llvm::zip(addresses, spaces))
+    if (address.kind == ValueInfo::Kind::Register)
+      address.space = space;
+}
+
+std::string Probe::getText() const {
+  std::string text = spelling + (operands.empty() ? "" : " ");
+  llvm::raw_string_ostream os(text);
+  Flattened flat(operands);
+  unsigned nextRegister = 0;
+  printTerms(os, flat.terms, [&](unsigned at) {
+    const ValueInfo &info = flat.inputs[flat.terms[at].index];
+    os << (info.isAddress ? "[" : "") << getStem(info);
+    if (info.kind == ValueInfo::Kind::Register)
+      os << nextRegister++ % registersPerType;
+    os << (info.isAddress ? "]" : "");
+  });
+  return text + ";";
+}
 
 void Probe::addDeclarations(std::vector<std::string> &local,
                             std::vector<std::string> &global) const {
@@ -126,8 +104,8 @@ void Probe::addDeclarations(std::vector<std::string> &local,
       text = "." + getName(info.space).str() + " .align 128" + type +
              getStem(info) + "[256];";
     }
-    bool isLocal =
-        info.kind == ValueInfo::Kind::Register || info.space == StateSpace::Local;
+    bool isLocal = info.kind == ValueInfo::Kind::Register ||
+                   info.space == StateSpace::Local;
     std::vector<std::string> &list = isLocal ? local : global;
     if (!llvm::is_contained(list, text))
       list.push_back(text);
@@ -141,8 +119,9 @@ MaybeFault Probe::check() const {
   Flattened flat(operands);
   if (MaybeFault fault = checkStructure(flat.terms))
     return fault;
-  return ptx::isa::check(Match(*instruction, instruction->getChain(spelling)),
-                         flat.getList(), platform);
+  Match match(*instruction, instruction->getChain(spelling));
+  flat.assumeSpaces(match);
+  return ptx::isa::check(match, flat.getList(), platform);
 }
 
 Support Probe::getSupport() const {

@@ -44,6 +44,9 @@ static cl::opt<unsigned> examples("examples", cl::cat(category), cl::init(2),
 static cl::opt<std::string>
     knownFolder("known", cl::cat(category), cl::value_desc("folder"),
                 cl::desc("Files of regexes for the known disagreements"));
+static cl::opt<bool>
+    countKnown("count-known", cl::cat(category),
+               cl::desc("Print how often each known disagreement was seen"));
 static cl::opt<std::string>
     ptxasPath("ptxas", cl::cat(category), cl::value_desc("path"),
               cl::desc("The assembler; by default the one beside this tool"));
@@ -57,8 +60,17 @@ static llvm::Regex compileRegex(StringRef pattern) {
   return regex;
 }
 
-static std::vector<llvm::Regex> readKnown() {
-  std::vector<llvm::Regex> known;
+namespace {
+/// A kind of disagreement that has been explained, and how often it was seen.
+struct Known {
+  std::string pattern;
+  llvm::Regex regex;
+  size_t count = 0;
+};
+} // namespace
+
+static std::vector<Known> readKnown() {
+  std::vector<Known> known;
   std::error_code error;
   if (knownFolder.empty())
     return known;
@@ -66,8 +78,9 @@ static std::vector<llvm::Regex> readKnown() {
        !error && file != end; file.increment(error)) {
     auto buffer = exitOnError(
         llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(file->path())));
-    for (llvm::line_iterator line(*buffer, true, '#'); !line.is_at_end(); ++line)
-      known.push_back(compileRegex(*line));
+    for (llvm::line_iterator line(*buffer, true, '#'); !line.is_at_end();
+         ++line)
+      known.push_back({line->str(), compileRegex(*line)});
   }
   if (error)
     exitOnError(llvm::createFileError(knownFolder, error));
@@ -81,7 +94,8 @@ static std::string describePlatform(const isa::Platform &platform) {
       .str();
 }
 
-/// Groups the distinct probes by platform, in batches of a size that suits ptxas.
+/// Groups the distinct probes by platform, in batches of a size that suits
+/// ptxas.
 static std::vector<std::vector<const Probe *>>
 makeBatches(ArrayRef<Probe> probes) {
   const size_t batchSize = assemble ? 100 : 1000;
@@ -99,8 +113,10 @@ makeBatches(ArrayRef<Probe> probes) {
     auto lacks = [&](isa::Feature feature) {
       return checkFeature(feature, probe.platform).has_value();
     };
-    if ((StringRef(all).contains(".b128") && lacks(isa::Feature::WideRegisters)) ||
-        ((StringRef(all).contains("ref ") || probe.platform.independentTextures) &&
+    if ((StringRef(all).contains(".b128") &&
+         lacks(isa::Feature::WideRegisters)) ||
+        ((StringRef(all).contains("ref ") ||
+          probe.platform.independentTextures) &&
          lacks(isa::Feature::HandleTypes)))
       continue;
 
@@ -114,37 +130,32 @@ makeBatches(ArrayRef<Probe> probes) {
   return batches;
 }
 
-/// After an error, ptxas may blame the next line too. So ask again about the
-/// probes that the table accepts, away from those that it does not.
-static void askAgain(StringRef ptxas, ArrayRef<const Probe *> batch,
-                     const Verdicts &ours, Verdicts &theirs) {
-  std::vector<const Probe *> doubtful;
-  std::vector<size_t> places;
-  for (auto [index, probe] : llvm::enumerate(batch)) {
-    if (ours[index].empty() && !theirs[index].empty()) {
-      doubtful.push_back(probe);
-      places.push_back(index);
-    }
-  }
-  Verdicts again = exitOnError(askPtxas(ptxas, doubtful, assemble));
-  for (auto [index, verdict] : llvm::zip(places, again))
-    theirs[index] = verdict;
+/// In a batch ptxas may blame the wrong line, and it finds some faults only
+/// when it generates code. So a disagreement is settled by compiling it alone.
+static void confirm(StringRef ptxas, ArrayRef<const Probe *> batch,
+                    const Verdicts &ours, Verdicts &theirs) {
+  for (auto [probe, our, their] : llvm::zip_equal(batch, ours, theirs))
+    if (our.empty() != their.empty())
+      their =
+          exitOnError(askPtxas(ptxas, probe, /*generateCode=*/true)).front();
 }
 
 namespace {
 struct Tally {
   size_t accepted = 0, rejected = 0, known = 0, unexplained = 0;
+  /// The known disagreements in which the table accepts.
+  size_t knownAccepted = 0;
   /// Examples, by mnemonic and complaint.
   std::map<std::string, std::vector<std::string>> disagreements;
 
   void add(const Probe &probe, StringRef ours, StringRef theirs,
-           ArrayRef<llvm::Regex> knownPatterns);
+           MutableArrayRef<Known> knownKinds);
   void print() const;
 };
 } // namespace
 
 void Tally::add(const Probe &probe, StringRef ours, StringRef theirs,
-                ArrayRef<llvm::Regex> knownPatterns) {
+                MutableArrayRef<Known> knownKinds) {
   if (ours.empty() == theirs.empty()) {
     ++(ours.empty() ? accepted : rejected);
     return;
@@ -152,19 +163,23 @@ void Tally::add(const Probe &probe, StringRef ours, StringRef theirs,
   std::string text = describePlatform(probe.platform) + probe.getText() +
                      (ours.empty() ? "  // ptxas: " : "  // table: ") +
                      ours.str() + theirs.str();
-  if (llvm::any_of(knownPatterns,
-                   [&](const llvm::Regex &regex) { return regex.match(text); })) {
+  Known *found = llvm::find_if(
+      knownKinds, [&](const Known &kind) { return kind.regex.match(text); });
+  if (found != knownKinds.end()) {
+    ++found->count;
+    knownAccepted += ours.empty();
     ++known;
     return;
   }
   ++unexplained;
   // Complaints that differ only in what they quote are of one kind.
-  const isa::Instruction *instruction = isa::Instruction::resolve(probe.spelling);
+  const isa::Instruction *instruction =
+      isa::Instruction::resolve(probe.spelling);
   std::string kind = instruction ? instruction->mnemonic.str() : probe.spelling;
   kind += ours.empty() ? ": wrongly accepted: " : ": wrongly rejected: ";
   std::string complaint = ours.str() + theirs.str();
   SmallVector<StringRef> parts(llvm::split(complaint, '\''));
-for (auto [index, part] : llvm::enumerate(parts))
+  for (auto [index, part] : llvm::enumerate(parts))
     kind += index % 2 ? "_" : part.str();
   disagreements[kind].push_back(text);
 }
@@ -177,8 +192,9 @@ void Tally::print() const {
       llvm::outs() << "    " << texts[i * texts.size() / shown] << '\n';
   }
   llvm::outs() << "both accept " << accepted << ", both reject " << rejected
-               << ", known disagreements " << known << ", unexplained "
-               << unexplained << '\n';
+               << ", known disagreements " << known << " (" << knownAccepted
+               << " accepted by the table), unexplained " << unexplained
+               << '\n';
 }
 
 int main(int argc, char **argv) {
@@ -192,14 +208,18 @@ int main(int argc, char **argv) {
     llvm::sys::path::remove_filename(ptxas);
     llvm::sys::path::append(ptxas, "ptxas");
   }
-  std::vector<llvm::Regex> known = readKnown();
+  if (!llvm::sys::fs::can_execute(ptxas))
+    exitOnError(llvm::createStringError("cannot run '" + ptxas +
+                                        "'; name the assembler with --ptxas"));
+  std::vector<Known> known = readKnown();
   llvm::Regex filter = compileRegex(only.empty() ? "." : only.getValue());
 
   Generator generator(seed, chains, mutants);
   std::vector<Probe> probes;
   size_t forms = 0, untouched = 0;
   for (const isa::Instruction &instruction : isa::Instruction::all()) {
-    if (!filter.match(instruction.mnemonic) && !filter.match(instruction.chapter))
+    if (!filter.match(instruction.mnemonic) &&
+        !filter.match(instruction.chapter))
       continue;
     for (auto [index, form] : llvm::enumerate(instruction.forms)) {
       if (form.manualOnly || !Generator::canProbe(form))
@@ -221,13 +241,17 @@ int main(int argc, char **argv) {
       ours[index].push_back(fault ? fault->message : "");
     }
     theirs[index] = exitOnError(askPtxas(ptxas, batches[index], assemble));
-askAgain(ptxas, batches[index], ours[index], theirs[index]);
+    confirm(ptxas, batches[index], ours[index], theirs[index]);
   });
 
   Tally tally;
   for (auto [index, batch] : llvm::enumerate(batches))
-    for (auto [probe, our, their] : llvm::zip(batch, ours[index], theirs[index]))
+    for (auto [probe, our, their] :
+         llvm::zip(batch, ours[index], theirs[index]))
       tally.add(*probe, our, their, known);
+  if (countKnown)
+    for (const Known &kind : known)
+      llvm::outs() << kind.count << '\t' << kind.pattern << '\n';
   llvm::outs() << forms - untouched << " of " << forms << " forms probed\n";
   tally.print();
   return forms == 0 || untouched > 0 || tally.unexplained > 0;

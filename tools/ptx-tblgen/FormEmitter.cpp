@@ -31,7 +31,8 @@ struct OperandFields {
 class FormEmitter {
 public:
   FormEmitter(const Record *form, Vocabulary &vocabulary, Constants &constants)
-      : form(form), scope{vocabulary, constants, {}, {}}, constants(constants) {}
+      : form(form), scope{vocabulary, constants, {}, {}}, constants(constants) {
+  }
 
   std::string emit();
 
@@ -110,7 +111,9 @@ void FormEmitter::parseScalar(Cursor &cursor, OperandFields &operand) {
                          .Case("int", "IntegerLiteral")
                          .Case("float", "FloatLiteral")
                          .Case("bare", "NoBraces")
-.Case("mixed", "MixedTypes")
+                         .Case("mixed", "MixedTypes")
+                         .Case("exact", "ExactType")
+                         .Case("nopred", "NoPredicate")
                          .Default("");
     if (flag.empty())
       break;
@@ -128,7 +131,8 @@ void FormEmitter::parseScalar(Cursor &cursor, OperandFields &operand) {
       int64_t step = cursor.consume("/") ? cursor.takeInteger() : 1;
       if (last < first || step < 1)
         cursor.fail("empty range");
-      operand.ranges.push_back(braces({itostr(first), itostr(last), itostr(step)}));
+      operand.ranges.push_back(
+          braces({itostr(first), itostr(last), itostr(step)}));
     } while (cursor.consume("|"));
   }
   parseSelectors(cursor, operand);

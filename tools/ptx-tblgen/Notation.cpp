@@ -17,6 +17,12 @@ using namespace mlir::ptx::tblgen;
 
 static bool isWordChar(char c) { return isAlnum(c) || c == '_'; }
 
+/// Whether this is the single colon of a modifier such as `.sp::2:4`.
+static bool isRatioColon(StringRef text, size_t at) {
+  return text[0] == '.' && text[at] == ':' && isDigit(text[at - 1]) &&
+         at + 1 < text.size() && isDigit(text[at + 1]);
+}
+
 StringRef Cursor::peek() {
   rest = rest.ltrim();
   for (StringRef pair : {"&&", "||", "==", "!=", "<=", ">=", ".."})
@@ -28,7 +34,7 @@ StringRef Cursor::peek() {
   while (size < rest.size()) {
     if (rest.substr(size).starts_with("::"))
       size += 2;
-    else if (isWordChar(rest[size]))
+    else if (isWordChar(rest[size]) || isRatioColon(rest, size))
       ++size;
     else
       break;
@@ -170,10 +176,15 @@ std::string ExprParser::parsePrimary() {
     return emit("SlotValue", {}, slot - scope.slots.begin());
   if (scope.vocabulary.isTypeOrSpace(name))
     return emit("Constant", {}, scope.vocabulary.getModifier(name));
-  if (name != "inkernel" && name != "independent")
+  StringRef query = StringSwitch<StringRef>(name)
+                        .Case("inkernel", "InKernel")
+                        .Case("independent", "Independent")
+                        .Case("addresssize", "AddressSize")
+                        .Default("");
+  if (query.empty())
     cursor.fail("unknown name '" + name + "'");
   sawQuery = true;
-  return emit(name == "inkernel" ? "InKernel" : "Independent", {});
+  return emit(query, {});
 }
 
 std::string ExprParser::parseCall(StringRef name) {

@@ -149,7 +149,8 @@ void Vocabulary::emitModifiers(raw_ostream &os) {
 
   std::vector<std::string> infos;
   for (auto [number, name] : enumerate(names)) {
-    const Record *record = number < meanings.size() ? meanings[number] : nullptr;
+    const Record *record =
+        number < meanings.size() ? meanings[number] : nullptr;
     std::string type = "TypeKind::None, 0, false", space = "std::nullopt";
     unsigned order = orderClasses.lookup(number);
     if (record && record->isSubClassOf("DataType")) {
@@ -164,14 +165,17 @@ void Vocabulary::emitModifiers(raw_ostream &os) {
     infos.push_back(braces({quote(name), type, space, std::to_string(order)}));
   }
   auto byName = to_vector(seq<unsigned>(names.size()));
-  llvm::sort(byName, [&](unsigned a, unsigned b) { return names[a] < names[b]; });
+  llvm::sort(byName,
+             [&](unsigned a, unsigned b) { return names[a] < names[b]; });
 
   auto define = [&](StringRef type, StringRef name, const std::string &value) {
     os << "constexpr ArrayRef<" << type << "> ptx::isa::detail::" << name
        << " = " << value << ";\n";
   };
-  define("ModifierInfo", "modifierInfos", constants.array("ModifierInfo", infos));
+  define("ModifierInfo", "modifierInfos",
+         constants.array("ModifierInfo", infos));
   define("Modifier", "modifiersByName", emitSet(byName));
-  define("Modifier", "vectorComponents", emitSet(groupMembers["VectorComponent"]));
+  define("Modifier", "vectorComponents",
+         emitSet(groupMembers["VectorComponent"]));
   define("Modifier", "strayModifiers", emitSet(groupMembers["StrayModifier"]));
 }

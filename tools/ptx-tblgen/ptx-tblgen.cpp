@@ -19,8 +19,8 @@ using namespace mlir::ptx::tblgen;
 static void emitEnums(const RecordKeeper &records, raw_ostream &os) {
   emitSourceFileHeader("Enumerations of the PTX ISA", os);
   os << "namespace mlir::ptx::isa {\n";
-  for (auto [name, cls] : {std::pair("Opcode", "Instruction"),
-                           std::pair("Feature", "Feature")}) {
+  for (auto [name, cls] :
+       {std::pair("Opcode", "Instruction"), std::pair("Feature", "Feature")}) {
     os << "enum class " << name << " : uint16_t {\n";
     for (const Record *record : getInOrder(records, cls))
       os << "  " << record->getName() << ",\n";
@@ -36,8 +36,8 @@ namespace {
 class TableEmitter {
 public:
   TableEmitter(const RecordKeeper &records, raw_ostream &os)
-      : records(records), os(os), constants(os), vocabulary(records, constants) {
-  }
+      : records(records), os(os), constants(os),
+        vocabulary(records, constants) {}
 
   void emit();
 
@@ -57,9 +57,15 @@ private:
   void emitLanguage();
   void emitInstructions();
 
-  std::string text(StringRef field) { return quote(row->getValueAsString(field)); }
-  std::string integer(StringRef field) { return itostr(row->getValueAsInt(field)); }
-  std::string flag(StringRef field) { return boolean(row->getValueAsBit(field)); }
+  std::string text(StringRef field) {
+    return quote(row->getValueAsString(field));
+  }
+  std::string integer(StringRef field) {
+    return itostr(row->getValueAsInt(field));
+  }
+  std::string flag(StringRef field) {
+    return boolean(row->getValueAsBit(field));
+  }
   std::string availability(StringRef field = "availability") {
     return vocabulary.emitAvailability(row, field);
   }
@@ -100,7 +106,8 @@ void TableEmitter::emitPlatforms() {
     StringRef suffix = row->getValueAsString("suffix");
     return {text("name"), integer("number"),
             suffix.empty() ? "0" : ("'" + suffix + "'").str(),
-            emitVersion(row, row->getValueAsString("version")), flag("obscure")};
+            emitVersion(row, row->getValueAsString("version")),
+            flag("obscure")};
   });
 }
 
@@ -108,14 +115,26 @@ void TableEmitter::emitLanguage() {
   defineAll("SpecialRegister", [&]() -> std::vector<std::string> {
     return {text("name"),
             "DataType::" + getEnumerator(row->getValueAsString("type")),
-            integer("lanes"), integer("narrowestRead"), flag("isVolatile"),
-            text("directive"), availability()};
+            integer("lanes"),
+            integer("narrowestRead"),
+            flag("isVolatile"),
+            text("directive"),
+            availability()};
   });
   defineAll("FunctionDirective", [&]() -> std::vector<std::string> {
-    return {text("name"), integer("maxArguments"), flag("onKernels"),
-            flag("onFunctions"), flag("takesIntegers"), flag("takesStrings"),
-            integer("minValue"), integer("maxValue"), flag("endsWithSemicolon"),
-            texts("excludes"), texts("requires"), availability()};
+    return {text("name"),
+            integer("maxArguments"),
+            flag("onKernels"),
+            flag("onFunctions"),
+            flag("takesIntegers"),
+            flag("takesStrings"),
+            integer("minValue"),
+            integer("maxValue"),
+            flag("endsWithSemicolon"),
+            texts("excludes"),
+            texts("requires"),
+            availability(),
+            availability("removal")};
   });
   std::string features =
       emitRows("Feature", "FeatureInfo", [&]() -> std::vector<std::string> {
@@ -125,8 +144,10 @@ void TableEmitter::emitLanguage() {
      << features << ";\n";
 
   row = records.getDef("HandleFields");
-  defineGetter("StringLiteral", "ptx::isa::getHandleFieldNames", texts("names"));
-  defineGetter("StringLiteral", "ptx::isa::getHandleFieldValues", texts("values"));
+  defineGetter("StringLiteral", "ptx::isa::getHandleFieldNames",
+               texts("names"));
+  defineGetter("StringLiteral", "ptx::isa::getHandleFieldValues",
+               texts("values"));
 }
 
 void TableEmitter::emitInstructions() {
@@ -135,8 +156,12 @@ void TableEmitter::emitInstructions() {
     forms[form->getValueAsDef("instruction")].push_back(
         emitForm(form, vocabulary, constants));
   defineAll("Instruction", [&]() -> std::vector<std::string> {
-    return {("Opcode::" + row->getName()).str(), text("mnemonic"),
-            text("summary"), text("chapter"), text("stem"), text("pattern"),
+    return {("Opcode::" + row->getName()).str(),
+            text("mnemonic"),
+            text("summary"),
+            text("chapter"),
+            text("stem"),
+            text("pattern"),
             constants.array("Form", forms[row])};
   });
 }

@@ -38,9 +38,8 @@ bool fitsType(Term::Kind literal, DataType wanted);
 /// The usual destinations of an instruction in value form that has these
 /// sources and this many results: none is `_`, and a vector is in braces. If no
 /// form has as many, it is a guess for which `check` will find the fault.
-SmallVector<Term> inferDestinations(const Match &match,
-                                                   ArrayRef<Term> sources,
-                                                   unsigned numResults);
+SmallVector<Term> inferDestinations(const Match &match, ArrayRef<Term> sources,
+                                    unsigned numResults);
 
 } // namespace mlir::ptx::isa
 

@@ -73,7 +73,9 @@ enum class Allows : uint16_t {
   NoSelector = 1 << 11,
   MixedTypes = 1 << 12,
   NarrowAddress = 1 << 13,
-  LLVM_MARK_AS_BITMASK_ENUM(NarrowAddress)
+  ExactType = 1 << 14,
+  NoPredicate = 1 << 15,
+  LLVM_MARK_AS_BITMASK_ENUM(NoPredicate)
 };
 
 /// Whether a register, or the memory at an address, is read or written.

@@ -74,6 +74,8 @@ struct FunctionDirective {
   /// Directives that may not, or that must, stand on the same function.
   ArrayRef<StringLiteral> excluded, required;
   Availability availability;
+  /// The platforms that no longer have it.
+  Availability removal;
 
   static ArrayRef<FunctionDirective> all();
   static const FunctionDirective *lookup(StringRef name);

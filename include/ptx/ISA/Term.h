@@ -144,7 +144,8 @@ struct ValueInfo {
   bool isPointer = false;
 
   bool isRegisterOrValue() const {
-    return (!isAddress || isPointer) && (kind == Kind::Register || kind == Kind::Value);
+    return (!isAddress || isPointer) &&
+           (kind == Kind::Register || kind == Kind::Value);
   }
 };
 

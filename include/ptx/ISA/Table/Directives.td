@@ -9,6 +9,7 @@
 class FunctionDirective<string text, int most, string since> {
   string name = text;
   string availability = since;
+  string removal = "";
   /// It takes from one to this many arguments, or none if this is 0.
   int maxArguments = most;
   bit onKernels = true;
@@ -30,6 +31,7 @@ def : FunctionDirective<"maxntid", 3, "1.3">;
 let excludes = ["maxntid"] in
 def : FunctionDirective<"reqntid", 3, "2.1">;
 def : FunctionDirective<"minnctapersm", 1, "2.0">;
+let removal = "2.1" in
 def : FunctionDirective<"maxnctapersm", 1, "1.3">;
 def : FunctionDirective<"minperctamemory", 1, "9.4 sm_80">;
 def : FunctionDirective<"reqnctapercluster", 3, "7.8 sm_90">;
@@ -42,8 +44,9 @@ let takesIntegers = false, takesStrings = true, endsWithSemicolon = true in
 def : FunctionDirective<"pragma", AnyNumber, "2.0">;
 
 let onFunctions = true, minValue = 0 in {
+  // The manual says 9.3.
   let takesStrings = true, maxValue = 10 in
-  def : FunctionDirective<"language", AnyNumber, "9.3">;
+  def : FunctionDirective<"language", AnyNumber, "9.2">;
   let onKernels = false in {
     def : FunctionDirective<"noreturn", 0, "6.4 sm_30">;
     def : FunctionDirective<"abi_preserve", 1, "9.0 sm_80">;
@@ -52,7 +55,8 @@ let onFunctions = true, minValue = 0 in {
 }
 
 /// A part of the language, other than an instruction, that not every platform
-/// has. Each becomes a case of isa::Feature.
+/// has. Each becomes a case of isa::Feature. Where ptxas takes a feature earlier
+/// than the manual says, the row follows ptxas.
 class Feature<string text, string since, string until = ""> {
   string subject = text;
   string availability = since;
@@ -67,7 +71,7 @@ def CallPrototypeDirective : Feature<"'.callprototype'", "2.1 sm_20">;
 def PragmaDirective : Feature<"'.pragma'", "2.0">;
 def SectionDirective : Feature<"'.section'", "2.0">;
 def WeakLinkage : Feature<"'.weak'", "3.1">;
-def CommonLinkage : Feature<"'.common'", "5.0 sm_20">;
+def CommonLinkage : Feature<"'.common'", "5.0">;
 def ManagedAttribute : Feature<"'.managed'", "4.0 sm_30">;
 def UnifiedAttribute : Feature<"'.unified'", "8.0 sm_90">;
 def PointerAttribute : Feature<"'.ptr'", "2.2">;
@@ -89,13 +93,13 @@ def FunctionParamSpace
 def UnsizedParameter : Feature<"an array parameter without size", "6.0 sm_30">;
 def GenericInitializer : Feature<"'generic()'", "3.1">;
 def MaskedAddress : Feature<"a masked address", "7.1">;
-def MaskedInteger : Feature<"a masked integer", "7.3">;
+def MaskedInteger : Feature<"a masked integer", "7.2">;
 def KernelAddress : Feature<"taking a kernel's address", "3.1 sm_35">;
 def FileTimestamp : Feature<"a timestamp in '.file'", "3.2">;
 def InlinedLocation : Feature<"'inlined_at'", "7.2">;
 def IntermediateSource : Feature<"intermediate source information", "9.4">;
-def SectionLabel : Feature<"a label inside a section", "7.2">;
-def SectionHalfWord : Feature<"'.b16' in a section", "6.0">;
+def SectionLabel : Feature<"a label inside a section", "7.0">;
+def SectionHalfWord : Feature<"'.b16' in a section", "2.0">;
 def SectionLabelOffset : Feature<"a label with an offset", "3.2">;
 def SectionLabelDifference : Feature<"a difference of labels", "7.5">;
 def SectionNegativeNumber : Feature<"a negative number in a section", "7.5">;

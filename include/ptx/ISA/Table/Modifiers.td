@@ -23,15 +23,12 @@ def Equality : Group<".eq .ne">;
 def Comparison : Group<"Equality .lt .le .gt .ge">;
 
 def Scope : Group<".cta .cluster .gpu .sys", [Needs<".cluster", "7.8 sm_90">]>;
-def SharedCta
-    : Group<".shared .shared::cta", [Needs<".shared::cta", "7.8 sm_30">]>;
+def SharedCta : Group<".shared .shared::cta", [Needs<".shared::cta", "7.8">]>;
 def SharedSpace : Group<"SharedCta .shared::cluster",
                         [Needs<".shared::cluster", "7.8 sm_90">]>;
 def CtaGroup : Group<".cta_group::1 .cta_group::2">;
 
 def Layout : OrderedGroup<".row .col">;
-
-def DoubleNeedsSm13 : Needs<".f64", "1.0 sm_13">;
 
 // Selectors that any vector register takes: two names for each component.
 def VectorComponent : Group<".x .y .z .w .r .g .b .a">;

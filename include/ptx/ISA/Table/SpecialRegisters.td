@@ -39,7 +39,7 @@ def : SpecialRegister<"cluster_nctarank", "u32", "7.8 sm_90">;
 foreach order = ["eq", "le", "lt", "ge", "gt"] in
   def : SpecialRegister<"lanemask_" # order, "u32", "2.0 sm_20">;
 foreach index = 0...31 in
-  def : SpecialRegister<"envreg" # index, "b32", "2.1">;
+  def : SpecialRegister<"envreg" # index, "b32", "1.0">;
 foreach part = ["begin", "end", "cap", "0", "1"] in
   def : SpecialRegister<"reserved_smem_offset_" # part, "b32", "7.6 sm_80">;
 def : SpecialRegister<"total_smem_size", "u32", "4.1 sm_20">;

@@ -101,8 +101,6 @@ class AccessRules<string ordered> {
     Requires<"!cop || !sem || .weak",
              "only weak accesses take a cache operator">,
     operatorOrPriority,
-    Requires<"space || !isvar(a) || spaceof(a) != const",
-             "a '.const' variable has no generic address here; use 'cvta'">,
     Needs<"!space", "2.0 sm_20", "generic addressing">,
     Needs<"cop", "2.0 sm_20">,
     Needs<".volatile", "1.1">,

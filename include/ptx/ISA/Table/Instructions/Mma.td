@@ -100,9 +100,10 @@ class MmaForm<MmaSlots slots, string operands, string since,
 def : Form<Mma, [{.sync .aligned shape=.m8n8k4 alayout=Layout blayout=Layout
                   dtype=MatrixAccumulatorType atype=.f16 btype=.f16
                   ctype=MatrixAccumulatorType}],
-           [{out d: {(dtype == .f16 ? f16x2 : f32) * (bits(dtype) / 4)},
-             a: {f16x2 * 2}, b: {f16x2 * 2},
-             c: {(ctype == .f16 ? f16x2 : f32) * (bits(ctype) / 4)} }],
+           [{out d: {exact (dtype == .f16 ? f16x2 : f32)
+                     * (bits(dtype) / 4)},
+             a: {exact f16x2 * 2}, b: {exact f16x2 * 2},
+             c: {exact (ctype == .f16 ? f16x2 : f32) * (bits(ctype) / 4)} }],
            "6.4 sm_70",
            [Requires<"ctype == .f16 || dtype == .f32",
                      "D must be '.f32' if C is">]>,
@@ -140,10 +141,10 @@ foreach slots = [MmaMxf4Slots<".m16n8k64">, MmaNvf4Slots<".m16n8k64">] in
 
 def : MmaForm<MmaSlots<".m8n8k4|.m16n8k4|.m16n8k8|.m16n8k16", "", ".f64",
                        ".f64", "Rounding?">,
-              [{out d: {f64 * (m(shape) * n(shape) / 32)},
-                a: {f64 * (m(shape) * k(shape) / 32)},
-                b: {f64 * (k(shape) * n(shape) / 32)},
-                c: {f64 * (m(shape) * n(shape) / 32)} }],
+              [{out d: {exact f64 * (m(shape) * n(shape) / 32)},
+                a: {exact f64 * (m(shape) * k(shape) / 32)},
+                b: {exact f64 * (k(shape) * n(shape) / 32)},
+                c: {exact f64 * (m(shape) * n(shape) / 32)} }],
               "7.0 sm_80", [Needs<".m16n8k4|.m16n8k8|.m16n8k16", "7.8 sm_90">]>;
 
 def : MmaForm<MmaSlots<".m8n8k16|.m16n8k16|.m16n8k32", ".satfinite?", ".s32",
@@ -152,11 +153,11 @@ def : MmaForm<MmaSlots<".m8n8k16|.m16n8k16|.m16n8k32", ".satfinite?", ".s32",
               [Needs<".m16n8k16|.m16n8k32", "7.0 sm_80">]>;
 def : MmaForm<MmaSlots<".m8n8k32|.m16n8k32|.m16n8k64", ".satfinite?", ".s32",
                        "MatrixInt4Type">,
-              DenseWarpProduct<"b32">.text, "6.5 sm_75",
+              DenseWarpProduct<"nopred b32">.text, "6.5 sm_75",
               [Needs<".m16n8k32|.m16n8k64", "7.0 sm_80">]>;
 def : MmaForm<MmaSlots<".m8n8k128|.m16n8k128|.m16n8k256", "", ".s32", ".b1",
                        "op=MatrixBitOperation .popc">,
-              DenseWarpProduct<"b32">.text, "7.0 sm_75",
+              DenseWarpProduct<"nopred b32">.text, "7.0 sm_75",
               [Needs<".m16n8k128|.m16n8k256", "7.0 sm_80">]>;
 
 //===----------------------------------------------------------------------===//
@@ -208,9 +209,9 @@ defm : MmaSparseForms<MmaSlots<".m16n8k32", ".satfinite?", ".s32",
 defm : MmaSparseForms<MmaSlots<".m16n8k64", ".satfinite?", ".s32",
                                "MatrixInt8Type">, "b32", "0">;
 defm : MmaSparseForms<MmaSlots<".m16n8k64", ".satfinite?", ".s32",
-                               "MatrixInt4Type">, "b32", "0..1">;
+                               "MatrixInt4Type">, "nopred b32", "0..1">;
 defm : MmaSparseForms<MmaSlots<".m16n8k128", ".satfinite?", ".s32",
-                               "MatrixInt4Type">, "b32", "0">;
+                               "MatrixInt4Type">, "nopred b32", "0">;
 
 def : Form<MmaSp,
            ".sp " # MmaSlots<".m16n8k64", "", ".f32", "MatrixFloat8Type">.text,
@@ -245,8 +246,9 @@ def MatrixPackedFormat : Group<".b6x16_p32 .b4x16_p64">;
 def MatrixFormats : OrderedGroup<".b8x16 MatrixPackedFormat">;
 
 let effects = [Convergent, Volatile] in {
-  defvar oneEach = "out r: {b32 * num(num)}, p: read narrow [space]";
-  defvar twoEach = "out r: {b32 * (2 * num(num))}, p: read narrow [space]";
+  defvar oneEach = "out r: {exact b32 * num(num)}, p: read narrow [space]";
+  defvar twoEach =
+      "out r: {exact b32 * (2 * num(num))}, p: read narrow [space]";
   def : Form<Ldmatrix, [{.sync .aligned shape=.m8n8 num=MatrixCount .trans?
                          space=SharedCta? dtype=.b16}],
              oneEach, "6.5 sm_75">;
@@ -267,10 +269,10 @@ let effects = [Convergent, Volatile] in {
 
   def : Form<Stmatrix, [{.sync .aligned shape=.m8n8 num=MatrixCount .trans?
                          space=SharedCta? dtype=.b16}],
-             "p: write narrow [space], r: {b32 * num(num)}", "7.8 sm_90">;
+             "p: write narrow [space], r: {exact b32 * num(num)}", "7.8 sm_90">;
   def : Form<Stmatrix, [{.sync .aligned shape=.m16n8 num=MatrixCount .trans
                          space=SharedCta? dtype=.b8}],
-             "p: write narrow [space], r: {b32 * num(num)}",
+             "p: write narrow [space], r: {exact b32 * num(num)}",
              MatrixOnBlackwell>;
 
   def : Form<Movmatrix, ".sync .aligned shape=.m8n8 .trans dtype=.b16",

@@ -44,7 +44,12 @@ def MovBitType : Group<"BitType .b128", [Needs<".b128", "8.3 sm_70">]>;
 def VectorFits128Bits
     : Requires<"num(vec) * bits(t) <= 128", "a vector has at most 128 bits">;
 
-def : Form<Mov, "t=MovBitType|IntType", "out d: t, a: sreg symbol t">;
+defvar movesHandle = "(typeof(a) == .texref|.samplerref|.surfref)";
+def : Form<Mov, "t=MovBitType|IntType", "out d: t, a: sreg symbol t", "1.0", [
+  Requires<movesHandle # " ? bits(t) == 64 : 1",
+           "the handle of a texture, sampler or surface has 64 bits">,
+  Needs<movesHandle, "3.1 sm_20", "a handle in a register">
+]>;
 def : Form<Mov, "t=.f32|.f64", "out d: t, a: t">;
 def : Form<Mov, "t=.pred", "out d: t, a: sreg t">;
 
@@ -98,13 +103,17 @@ def WindowSpace
 def : Form<Isspacep, "space=WindowSpace", "out p: pred, a: u64 or u32",
            "2.0 sm_20">;
 
+defvar convertsWholeAddress =
+    Requires<"t == .u64 || addresssize != 64",
+             "under '.address_size 64', 'cvta' needs '.u64'">;
 def : Form<Cvta, "space=WindowSpace t=AddressType", "out p: t, a: symbol t",
            "2.0 sm_20",
            [Requires<[{!isvar(a) ||
                        spaceof(a) == (.shared::cluster ? shared : space)}],
-                     "the variable must be in the instruction's state space">]>;
+                     "the variable must be in the instruction's state space">,
+            convertsWholeAddress]>;
 def : Form<Cvta, "^.to space=WindowSpace t=AddressType", "out p: t, a: t",
-           "2.0 sm_20">;
+           "2.0 sm_20", [convertsWholeAddress]>;
 
 defvar mapsSharedVariable = Requires<"!isvar(a) || spaceof(a) == shared",
                                      "the variable must be in '.shared'">;
@@ -118,16 +127,16 @@ def : Form<Getctarank, "space=.shared::cluster? t=AddressType",
 //===----------------------------------------------------------------------===//
 
 def SparseRepeat : Group<".x1 .x2 .x4 .x8 .x16 .x32 .x64">;
-def SpcompressFactor : Group<".sp::2:4">;
 def SpdecompressFactor
     : Group<[{.sp::1:2 .sp::1:4 .sp::1:8 .sp::1:16 .sp::2:4 .sp::2:8 .sp::2:16
               .sp::4:8 .sp::4:16}]>;
 
 def : Form<Spcompress, [{elemsize=.b8|.b16 idxsize=.b2|.b4
-                         spfactor=SpcompressFactor repeat=SparseRepeat}],
-           [{out mdata: {b32 * ((num(repeat) * bits(idxsize) - 1) /
-                                bits(elemsize) + 1)},
-             out cdata: {b32 * num(repeat)}, data: {b32 * (2 * num(repeat))},
+                         spfactor=.sp::2:4 repeat=SparseRepeat}],
+           [{out mdata: {nopred b32 * ((num(repeat) * bits(idxsize) - 1) /
+                                       bits(elemsize) + 1)},
+             out cdata: {nopred b32 * num(repeat)},
+             data: {nopred b32 * (2 * num(repeat))},
              spdesc: reg b32}], "9.4 sm_107a">;
 
 /// The number of registers that `count` fields of `type` per repeat fill.
@@ -140,9 +149,9 @@ defvar indexLength = SparseLength<"m(spfactor)", "idxsize">.n;
 defvar sparseLength = SparseLength<"m(spfactor)", "elemsize">.n;
 def : Form<Spdecompress, [{elemsize=.b8|.b16 idxsize=.b2|.b4
                            spfactor=SpdecompressFactor repeat=SparseRepeat}],
-           !strconcat("out data: {b32 * ", denseLength, "}, ",
-                      "mdata: {reg b32 * ", indexLength, "}, ",
-                      "cdata: {reg b32 * ", sparseLength, "}"), "9.4 sm_107a", [
+           !strconcat("out data: {nopred b32 * ", denseLength, "}, ",
+                      "mdata: {nopred reg b32 * ", indexLength, "}, ",
+                      "cdata: {nopred reg b32 * ", sparseLength, "}"), "9.4 sm_107a", [
   Requires<"m(spfactor) * bits(elemsize) <= 32",
            "'.sp::4:8' and '.sp::4:16' need '.b8' elements">,
   Requires<"idxsize == .b4 || n(spfactor) <= 4",

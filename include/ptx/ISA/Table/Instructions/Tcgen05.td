@@ -90,13 +90,13 @@ let effects = [Convergent, Ordering] in {
 //===----------------------------------------------------------------------===//
 
 def Tcgen05Repeat : Group<".x1 .x2 .x4 .x8 .x16 .x32 .x64 .x128">;
-def Tcgen05Sparsity : Group<".sp::2:4">;
 def Tcgen05Shape : Group<".16x64b .16x128b .16x256b .32x32b", [
   Requires<"m(shape) * n(shape) * num(num) / 1024 <= 128",
            "'.16x128b' repeats at most 64 times, and '.16x256b' 32 times">]>;
 
 // A shape is lanes by bits, and a register of the warp holds 1024 bits.
-def Tcgen05Fragment : WarpFragment<"b32", "m(shape) * n(shape) * num(num)">;
+def Tcgen05Fragment
+    : WarpFragment<"nopred b32", "m(shape) * n(shape) * num(num)">;
 
 let effects = [Convergent, Ordering, AsyncResult] in {
   def : Form<Tcgen05Ld, [{.sync .aligned shape=Tcgen05Shape num=Tcgen05Repeat
@@ -106,22 +106,24 @@ let effects = [Convergent, Ordering, AsyncResult] in {
              Tcgen05Targets>;
   def : Form<Tcgen05Ld, [{.sync .aligned shape=.16x32bx2 num=Tcgen05Repeat
                           .pack::16b? .b32}],
-             [{out r: {b32 * num(num)}, taddr: read [tmem],
+             [{out r: {exact nopred b32 * num(num)}, taddr: read [tmem],
                immHalfSplitoff: imm s32}], Tcgen05Targets>;
 
   foreach type = [".abs? .NaN? dtype=.f32", "dtype=Int32Type"] in
     def : Form<Tcgen05Ld, [{^.red .sync .aligned shape=.32x32b|.16x32bx2
                             num=.x2|.x4|.x8|.x16|.x32|.x64|.x128
                             op=.min|.max }] # type,
-               [{out r: {b32 * num(num)}, out redval: b32, taddr: read [tmem],
+               [{out r: {exact nopred b32 * num(num)}, out redval: b32,
+                 taddr: read [tmem],
                  immHalfSplitoff: imm s32 if (.16x32bx2)}],
                "8.8 sm_103f|sm_110f">;
 
   defvar compress = [{^.spcompress .sync .aligned shape=.32x32b
                       num=.x4|.x8|.x16|.x32|.x64|.x128 op=.min|.max
-                      Tcgen05Sparsity .abs? }];
-  defvar compressed = [{out mdata: {b32 * ((num(num) + 31) / 32)},
-                        out cdata: {b32 * (num(num) / 2)}, }];
+                      .sp::2:4 .abs? }];
+  defvar compressed = [{out mdata: {exact nopred b32
+                                    * ((num(num) + 31) / 32)},
+                        out cdata: {exact nopred b32 * (num(num) / 2)}, }];
   def : Form<Tcgen05Ld, compress # "dtype=.f32 .b2",
              compressed # "taddr: read [tmem]", "9.4 sm_107a">;
   def : Form<Tcgen05Ld, "^.red " # compress # ".NaN? dtype=.f32 .b2",
@@ -136,7 +138,7 @@ let effects = [Convergent, Ordering] in {
   def : Form<Tcgen05St, [{.sync .aligned shape=.16x32bx2 num=Tcgen05Repeat
                           .unpack::16b? .b32}],
              [{taddr: write [tmem], immHalfSplitoff: imm s32,
-               r: {b32 * num(num)} }], Tcgen05Targets>;
+               r: {exact nopred b32 * num(num)} }], Tcgen05Targets>;
 }
 
 def : Form<Tcgen05Wait, "^.wait::ld|.wait::st .sync .aligned", "",
@@ -234,7 +236,8 @@ let effects = [Ordering, ReadsMemory, When<".ashift", WritesMemory>] in {
   defvar compressed = [{bCompressedDesc: u64, bDecompressMetadata: read [tmem],
                         idesc: u32, }];
 
-  defvar mask = [{disableOutputLane?: {b32 * (4 * num(CtaGroup))},
+  defvar mask = [{disableOutputLane?:
+                      {exact nopred b32 * (4 * num(CtaGroup))},
                   enableInputD: pred}];
   defvar scaleD = [{, scaleInputD?: imm u32 in 0..15
                         if (.kind::f16|.kind::tf32)}];

@@ -69,8 +69,10 @@ class TexForm<string geometry, string ctypes, string coordinates,
                     # " vec=.v4|.v2 t=TexelType|TexHalfType ctype=" # ctypes,
                 coordinates,
                 ", lod: ctype if (.level)"
-                    # ", dPdx: {f32 * " # gradients # "} if (.grad)"
-                    # ", dPdy: {f32 * " # gradients # "} if (.grad)",
+                    # ", dPdx: {exact nopred f32 * " # gradients
+                    # "} if (.grad)"
+                    # ", dPdy: {exact nopred f32 * " # gradients
+                    # "} if (.grad)",
                 offsets, since, extraRules # [
   Requires<".f16x2 ? .v2 : .v4",
            "'.f16x2' needs '.v2', and the other types need '.v4'">,

@@ -40,7 +40,7 @@ foreach k = [32, 64, 256] in
 multiclass WgmmaForms<Instruction inst, string slots, string register,
                       string metadata, string since> {
   // A warpgroup has 128 threads, and A always fills four registers of each.
-  defvar d = [{inout d: {(dtype == .f16 ? f16x2 : dtype)
+  defvar d = [{inout d: {exact (dtype == .f16 ? f16x2 : dtype)
                          * (m(shape) * n(shape) * bits(dtype) / 4096)}, }];
   defvar middle = ", bDesc: u64, " # metadata # [{scaleD: pred in 0|1,
                   immScaleA: imm s32 in -1|1 if (dtype != .s32),
@@ -49,8 +49,8 @@ multiclass WgmmaForms<Instruction inst, string slots, string register,
   defvar transB = ", immTransB: imm s32 in 0|1 if (bits(atype) == 16)";
   let effects = [Convergent, Ordering, ReadsMemory, AsyncResult] in {
     def : Form<inst, slots, d # "aDesc: u64" # middle # transA # transB, since>;
-    def : Form<inst, slots, d # "a: {" # register # " * 4}" # middle # transB,
-               since>;
+    def : Form<inst, slots,
+               d # "a: {exact " # register # " * 4}" # middle # transB, since>;
   }
 }
 

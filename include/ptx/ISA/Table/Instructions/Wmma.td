@@ -15,15 +15,15 @@ let chapter = "Warp matrices with opaque fragments" in {
 // A warp has 32 lanes, so each 32-bit register of a fragment holds 1024 bits of
 // the matrix. Mma.td counts its fragments in the same way.
 class WarpFragment<string register, string matrixBits> {
-  string text = "{" # register # " * (" # matrixBits # " / 1024)}";
+  string text = "{exact " # register # " * (" # matrixBits # " / 1024)}";
 }
 class WarpMatrixA<string register, string width = "bits(atype)">
     : WarpFragment<register, "m(shape) * k(shape) * " # width>;
 class WarpMatrixB<string register, string width = "bits(btype)">
     : WarpFragment<register, "k(shape) * n(shape) * " # width>;
 /// The matrix C or D, whose elements have the type in the slot `type`.
-class WarpAccumulator<string type>
-    : WarpFragment<"(" # type # " == .f16 ? f16x2 : " # type # ")",
+class WarpAccumulator<string type, string words = "">
+    : WarpFragment<words # "(" # type # " == .f16 ? f16x2 : " # type # ")",
                    "m(shape) * n(shape) * bits(" # type # ")">;
 
 def MatrixAccumulatorType : Group<".f16 .f32">;
@@ -61,10 +61,10 @@ multiclass WmmaLoadFactor<string x, string size, string packedLayout> {
   def : Form<WmmaLoad,
              head # "WmmaAligned? layout=Layout shape=WmmaShape" # type #
                  ".f16",
-             "out r: {f16x2 * 8}" # source, "6.0 sm_70">;
+             "out r: {exact nopred f16x2 * 8}" # source, "6.0 sm_70">;
   def : Form<WmmaLoad,
              head # ".aligned layout=Layout shape=.m8n8k4" # type # ".f64",
-             "out r: {f64 * 1}" # source, "7.0 sm_80">;
+             "out r: {exact f64 * 1}" # source, "7.0 sm_80">;
 
   foreach row = [
     // Layout      Shape         Type              Register  Since
@@ -77,7 +77,8 @@ multiclass WmmaLoadFactor<string x, string size, string packedLayout> {
     def : Form<WmmaLoad,
                head # ".aligned layout=" # row[0] # " shape=" # row[1] # type #
                    row[2],
-               "out r: " # WarpFragment<row[3], matrixBits>.text # source,
+               "out r: " # WarpFragment<"nopred " # row[3], matrixBits>.text #
+                   source,
                row[4]>;
 }
 
@@ -87,8 +88,10 @@ multiclass WmmaMoveAccumulator<string shape, string type, string since,
   defvar slots = " .sync " # aligned # " layout=Layout shape=" # shape #
                  " space=WmmaSpace? ";
   defvar isDouble = !eq(type, ".f64");
-  defvar c = !if(isDouble, "{f64 * 2}", WarpAccumulator<"ctype">.text);
-  defvar d = !if(isDouble, "{f64 * 2}", WarpAccumulator<"dtype">.text);
+  defvar c = !if(isDouble, "{exact f64 * 2}",
+                 WarpAccumulator<"ctype", "nopred ">.text);
+  defvar d = !if(isDouble, "{exact f64 * 2}",
+                 WarpAccumulator<"dtype", "nopred ">.text);
   def : Form<WmmaLoad, "^.c" # slots # "ctype=" # type,
              "out r: " # c # ", p: read narrow [space], stride?: u32",
              since>;
@@ -129,7 +132,8 @@ let effects = [Convergent, Volatile] in {
   def : Form<WmmaMma, [{.sync WmmaAligned? alayout=Layout blayout=Layout
                         shape=WmmaShape dtype=MatrixAccumulatorType
                         ctype=MatrixAccumulatorType .satfinite?}],
-             WarpProduct<"{f16x2 * 8}", "{f16x2 * 8}">.text, "6.0 sm_70",
+             WarpProduct<"{exact f16x2 * 8}", "{exact f16x2 * 8}">.text,
+             "6.0 sm_70",
              [Removed<".satfinite", "6.5", "clamp the result instead">]>;
   def : Form<WmmaMma, [{.sync .aligned alayout=Layout blayout=Layout
                         shape=WmmaShape dtype=.s32 atype=MatrixInt8Type
@@ -146,7 +150,8 @@ let effects = [Convergent, Volatile] in {
   def : Form<WmmaMma, [{.sync .aligned alayout=Layout blayout=Layout
                         shape=.m8n8k4 Rounding?
                         dtype=.f64 atype=.f64 btype=.f64 ctype=.f64}],
-             "out d: {f64 * 2}, a: {f64 * 1}, b: {f64 * 1}, c: {f64 * 2}",
+             [{out d: {exact f64 * 2}, a: {exact f64 * 1}, b: {exact f64 * 1},
+               c: {exact f64 * 2} }],
              "7.0 sm_80">;
   def : Form<WmmaMma, [{.sync .aligned alayout=.row blayout=.col
                         shape=.m8n8k32 dtype=.s32 atype=MatrixInt4Type
