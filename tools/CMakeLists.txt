@@ -1,2 +1,3 @@
 add_subdirectory(ptx-conformance)
 add_subdirectory(ptx-opt)
+add_subdirectory(ptx-reference)

@@ -4,14 +4,18 @@ ptx_add_library(PTXISA
   Check.cpp
   CheckAddresses.cpp
   CheckVectors.cpp
+  ConditionWording.cpp
+  Describe.cpp
   ExplainModifiers.cpp
   Expr.cpp
   Fault.cpp
+  FormWording.cpp
   Instruction.cpp
   Language.cpp
   Match.cpp
   Modifier.cpp
   OperandChecker.cpp
+  PartialForm.cpp
   Platform.cpp
   Slots.cpp
   Tables.cpp

@@ -67,6 +67,7 @@ struct Expr {
   ArrayRef<Modifier> set;
   ArrayRef<const Expr *> operands;
 
+  bool isQuery() const { return op >= Has; }
   bool isOperandQuery() const { return op >= Has && op <= Selector; }
 };
 

@@ -7,6 +7,7 @@
 
 #include "ptx/ISA/Platform.h"
 
+#include "Wording.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/bit.h"
@@ -115,18 +116,26 @@ MaybeFault ptx::isa::checkAvailable(const Availability &availability,
   return fault;
 }
 
+std::string ptx::isa::describeRemoval(const Availability &removal) {
+  std::string where;
+  for (const Alternative &alternative : removal.alternatives) {
+    if (!where.empty())
+      where += ", nor";
+    if (!alternative.targetText.empty())
+      where += " on " + describeTargets(alternative);
+    if (alternative.since != Version::all().front())
+      where += " from PTX " + alternative.since.str() + " on";
+  }
+  return where;
+}
+
 MaybeFault ptx::isa::checkNotRemoved(const Availability &removal,
                                      const Platform &platform,
                                      const Twine &subject) {
   for (const Alternative &alternative : removal.alternatives) {
     if (!Availability{alternative}.mustCover(platform))
       continue;
-    std::string where;
-    if (!alternative.targetText.empty())
-      where += " on " + describeTargets(alternative);
-    if (alternative.since != Version::all().front())
-      where += " from PTX " + alternative.since.str() + " on";
-    Fault fault(subject + " is not supported" + where);
+    Fault fault(subject + " is not supported" + describeRemoval({alternative}));
     fault.conflict = alternative.targetText.empty() ? Fault::Conflict::Version
                                                     : Fault::Conflict::Target;
     return fault;

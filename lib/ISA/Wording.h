@@ -18,6 +18,8 @@ std::string describeTypes(ArrayRef<DataType> types);
 std::string describeRanges(ArrayRef<LiteralRange> ranges);
 /// As in "2 or 4 .f32 elements in braces".
 std::string describeVector(const Operand &operand);
+/// As in " on sm_70 or later from PTX 6.4 on".
+std::string describeRemoval(const Availability &removal);
 /// As in "a .u32 register".
 std::string describeValue(const ValueInfo &info);
 
