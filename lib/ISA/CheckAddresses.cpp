@@ -89,13 +89,11 @@ bool OperandChecker::checkAddressWidth(const Operand &operand, unsigned at,
                 "is a " + getName(operand.space) + " address, which has " +
                     bits + "; found " + Twine(width));
   };
-  bool isGeneric = operand.space == StateSpace::Generic;
   if (operand.space == StateSpace::Tensor)
     return width == 32 || needs("32 bits");
-  if (operand.spec->has(Allows::NarrowAddress))
-    return !isGeneric || width >= 32 || needs("32 or 64 bits");
-  if (isGeneric || operand.space == StateSpace::Global)
-    return width != 32 || platform.addressSize != 64 ||
-           needs("64 bits in this module");
-  return true;
+  bool isWindow = operand.space != StateSpace::Generic &&
+                  operand.space != StateSpace::Global;
+  return isWindow || width != 32 || platform.addressSize != 64 ||
+         operand.spec->has(Allows::NarrowAddress) ||
+         needs("64 bits in this module");
 }

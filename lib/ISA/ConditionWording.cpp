@@ -143,9 +143,13 @@ std::string FormWording::describeCondition(const Expr &condition,
       if (partial.decide(*parts[side]))
         return describeCondition(*parts[1 - side], holds);
     bool needsBoth = (condition.op == Expr::And) == holds;
-    return describeCondition(*parts[0], holds) +
-           (needsBoth ? " and " : ", or ") +
-           describeCondition(*parts[1], holds);
+    auto side = [&](unsigned index) {
+      std::string text = describeCondition(*parts[index], holds);
+      bool isAmbiguous =
+          StringRef(text).contains(needsBoth ? ", or " : " and ");
+      return isAmbiguous ? "(" + text + ")" : text;
+    };
+    return side(0) + (needsBoth ? " and " : ", or ") + side(1);
   }
   case Expr::Written: {
     SmallVector<std::string> names;

@@ -7,6 +7,7 @@
 
 #include "Slots.h"
 
+#include "ptx/ISA/Match.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -58,6 +59,7 @@ private:
   }
   ModifierSet getReplacements(unsigned index) const;
   Fault faultAt(unsigned index, const Twine &message) const;
+  std::string adviseOn(unsigned index) const;
 
   const Instruction &instruction;
   ArrayRef<StringRef> segments;
@@ -71,17 +73,29 @@ ModifierSet Explainer::getReplacements(unsigned index) const {
   ModifierSet replacements;
   SmallVector<Modifier> changed = written;
   for (const Form &form : instruction.forms) {
-    std::optional<SlotValues> values = fillSlots(form, without(index), true);
-    if (!values)
+    if (!fillSlots(form, without(index), /*partial=*/true))
       continue;
     for (const Slot &slot : form.slots) {
       for (Modifier member : slot.members) {
         changed[index] = member;
-        if (fillSlots(form, changed, /*partial=*/false))
+        std::optional<SlotValues> filled = fillSlots(form, changed, false);
+        if (filled && !Variant(form, *filled).getBrokenRule())
           replacements.insert(member);
       }
     }
   }
+
+  // Offer a type for a type and a state space for a state space.
+  auto getSort = [](Modifier modifier) {
+    return std::pair(getDataType(modifier) != DataType::None,
+                     getStateSpace(modifier).has_value());
+  };
+  ModifierSet alike = replacements;
+  alike.remove_if([&](Modifier modifier) {
+    return getSort(modifier) != getSort(written[index]);
+  });
+  if (written[index] != Modifier::None && !alike.empty())
+    return alike;
   return replacements;
 }
 
@@ -91,6 +105,21 @@ Fault Explainer::faultAt(unsigned index, const Twine &message) const {
   if (!replacements.empty())
     fault.hint = "allowed here: " + listModifiers(replacements.getArrayRef());
   return fault;
+}
+
+/// The likely way out for a real modifier that the instruction never takes.
+std::string Explainer::adviseOn(unsigned index) const {
+  for (const Instruction &other : Instruction::all())
+    if (&other != &instruction && other.stem == instruction.stem &&
+        llvm::is_contained(llvm::split(other.mnemonic, '.'), segments[index]))
+      return ("it belongs to '" + other.mnemonic + "'").str();
+
+  // Moves and logic take a bit size where the kind of number does not matter.
+  DataType type = getDataType(written[index]);
+  Modifier bits = getModifier(findDataType(TypeKind::Bits, getBitWidth(type)));
+  if (bits != Modifier::None && getReplacements(index).contains(bits))
+    return "did you mean " + quote(bits) + "?";
+  return "";
 }
 
 MaybeFault Explainer::explainUnknown() const {
@@ -103,6 +132,10 @@ MaybeFault Explainer::explainUnknown() const {
     if (known.contains(written[index]))
       continue;
     Fault fault = faultAt(index, name + " has no modifier '." + segment + "'");
+    if (std::string advice = adviseOn(index); !advice.empty()) {
+      fault.message += "; " + advice;
+      fault.hint.clear();
+    }
     // A real modifier in the wrong place is no slip of the pen.
     if (written[index] == Modifier::None) {
       SmallVector<StringRef> names(

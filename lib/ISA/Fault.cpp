@@ -19,6 +19,11 @@ SmallVector<StringRef> ptx::isa::findSimilar(StringRef name,
   for (StringRef candidate : candidates) {
     unsigned distance = name.edit_distance_insensitive(
         candidate, /*AllowReplacements=*/true, /*MaxEditDistance=*/2);
+    // Two swapped letters are one slip.
+    if (distance == 2 &&
+        std::is_permutation(name.begin(), name.end(), candidate.begin(),
+                            candidate.end()))
+      distance = 1;
     if (distance > best || llvm::is_contained(similar, candidate))
       continue;
     if (distance < best)

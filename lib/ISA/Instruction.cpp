@@ -107,7 +107,15 @@ Fault ptx::isa::explainUnknownInstruction(StringRef spelling) {
   for (const Instruction &instruction : Instruction::all())
     if (instruction.mnemonic.split('.').first == segments.front())
       family.push_back(instruction.mnemonic);
-  if (!family.empty() && name == segments.front()) {
+  SmallVector<StringRef> holding(
+      llvm::make_filter_range(family, [&](StringRef mnemonic) {
+        return segments.size() > 1 && segments[1].size() > 3 &&
+               mnemonic.contains(segments[1]);
+      }));
+  if (!holding.empty() && name.count('.') < 2) {
+    similar = holding;
+    name = spelling.take_front(segments[1].end() - spelling.begin());
+  } else if (!family.empty() && name == segments.front()) {
     similar = family;
     name = spelling;
   }

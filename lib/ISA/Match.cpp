@@ -139,6 +139,11 @@ Match::Match(const Instruction &instruction, StringRef chain)
     }
   }
 
+  // A stray modifier may not split what ptxas reads as one token.
+  if (!ignored.empty() &&
+      getSegmentIndex(ignored.front()) < getNumJoinedSegments())
+    variants.clear();
+
   if (!variants.empty()) {
     fault.reset();
   } else if (!fault) {

@@ -142,15 +142,24 @@ llvm::Error Session::judge(std::vector<size_t> open, bool generateCode) {
     auto getComplaint = [](StringRef message) {
       return message.substr(message.find(": ") + 1).trim().str();
     };
-    for (StringRef message : llvm::split(*log, '\n'))
-      if (std::optional<size_t> at = batch.getProbeAt(getLine(message)))
-        if (verdicts[open[*at]].empty())
-          verdicts[open[*at]] = getComplaint(message);
+    size_t firstUnread = open.front();
+    for (StringRef message : llvm::split(*log, '\n')) {
+      std::optional<size_t> at = batch.getProbeAt(getLine(message));
+      if (!at)
+        continue;
+      if (verdicts[open[*at]].empty())
+        verdicts[open[*at]] = getComplaint(message);
+      firstUnread = open[(*at + 1) % open.size()];
+    }
     size_t before = open.size();
     llvm::erase_if(open,
                    [&](size_t index) { return !verdicts[index].empty(); });
-    if (open.size() < before)
+    if (open.size() < before) {
+      // A syntax error ends the run, so start the next with what it left
+      // unread.
+      std::rotate(open.begin(), llvm::find(open, firstUnread), open.end());
       continue;
+    }
 
     // The message names no probe: find the culprit by halving.
     if (open.size() == 1) {

@@ -30,6 +30,13 @@ def CtaGroup : Group<".cta_group::1 .cta_group::2">;
 
 def Layout : OrderedGroup<".row .col">;
 
+/// ptxas extends an address of 8 or 16 bits for `ld` and `st`, but fails on one
+/// in many instructions that it expands into others.
+class WideAddress<string operand, string unless = "0">
+    : Requires<"!isreg(" # operand # ") || bits(typeof(" # operand #
+                   ")) >= 32 || " # unless,
+               "the address '" # operand # "' must have 32 or 64 bits">;
+
 // Selectors that any vector register takes: two names for each component.
 def VectorComponent : Group<".x .y .z .w .r .g .b .a">;
 

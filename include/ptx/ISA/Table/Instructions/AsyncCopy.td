@@ -48,12 +48,6 @@ class CopyForm<Instruction inst, list<string> slots, list<string> pieces,
 
 defvar CopyPolicy = "cache_policy: u64 if (.L2::cache_hint)";
 
-/// Most addresses may be in an 8- or 16-bit register; this one may not.
-class CopyWideAddress<string name, string unless = "0">
-    : Requires<"!isreg(" # name # ") || bits(typeof(" # name # ")) >= 32 || " #
-               unless,
-               "the address '" # name # "' needs a 32- or 64-bit register">;
-
 //===----------------------------------------------------------------------===//
 // Non-bulk copies
 //===----------------------------------------------------------------------===//
@@ -61,8 +55,8 @@ class CopyWideAddress<string name, string unless = "0">
 def CopyPrefetchSize : Group<".L2::64B .L2::128B .L2::256B",
                              [Needs<"CopyPrefetchSize", "7.4">]>;
 
+let deviation = "ptxas takes '.shared::cta' here before PTX 7.8 too." in
 multiclass NonBulkCopies<string cache, string sizes> {
-  // Not SharedCta: here ptxas takes `.shared::cta` in every version.
   defvar slots = [cache, ".shared|.shared::cta .global .L2::cache_hint?",
                   "CopyPrefetchSize?"];
   defvar copy = "dst: write [shared], src: read narrow [global], " #
@@ -132,7 +126,7 @@ def : BulkCopy<CpAsyncBulk,
                 "ignoreBytesRight: u32 in 0..15 if (.ignore_oob)",
                 "mbar: update [shared]", CopyPolicy],
                "8.6 sm_90", [
-  CopyWideAddress<"mbar", ".L2::cache_hint|.ignore_oob">,
+  WideAddress<"mbar", ".L2::cache_hint|.ignore_oob">,
   Needs<".ignore_oob", "9.2">,
   Requires<"!.ignore_oob || !BulkReport || .mbarrier::report::disabled",
            "'.ignore_oob' cannot be combined with a validity report">]>;
@@ -143,13 +137,13 @@ def : BulkCopy<CpAsyncBulk,
                 "srcMem: read narrow [global]", BulkSize,
                 "mbar: update [shared::cluster]", BulkCtaMask, CopyPolicy],
                "8.0 sm_90", [
-  CopyWideAddress<"mbar", ".L2::cache_hint|BulkMulticast">,
+  WideAddress<"mbar", ".L2::cache_hint|BulkMulticast">,
   Needs<".relaxed", "9.3 sm_90a|sm_100f|sm_110f">]>;
 def : BulkCopy<CpAsyncBulk,
                ".shared::cluster .shared::cta .mbarrier::complete_tx::bytes",
                ["dstMem: write [shared::cluster], srcMem: read [shared]",
                 BulkSize, "mbar: update [shared::cluster]"],
-               "8.0 sm_90", [CopyWideAddress<"mbar">],
+               "8.0 sm_90", [WideAddress<"mbar">],
                scopes = ".cta|.cluster">;
 def : BulkCopy<CpAsyncBulk,
                [{.global .shared::cta .bulk_group .L2::cache_hint?

@@ -21,7 +21,7 @@ let chapter = "Atomics" in {
 def AtomOrder : Group<".relaxed .acquire .release .acq_rel">;
 def RedOrder : Group<".relaxed .release">;
 def AtomicSpace
-    : Group<".global SharedSpace", [Needs<".shared", "1.2 sm_12">]>;
+    : Group<".global SharedSpace", [Needs<"SharedCta", "1.2 sm_12">]>;
 
 /// One row of atom, or of red, which gives no result and cannot acquire.
 class AtomicForm<Instruction inst, string slots, string operands, string since,
@@ -64,7 +64,7 @@ multiclass VectorAtomic<Instruction inst, string operation, string vectors,
 // The oldest 64-bit operations are add, exch and cas.
 defvar FirstWideAtomics = [
   Needs<"bits(t) == 64", "1.2 sm_12", "a 64-bit type">,
-  Needs<"bits(t) == 64 && .shared", "2.0 sm_20", "a 64-bit type in '.shared'">
+  Needs<"bits(t) == 64 && SharedCta", "2.0 sm_20", "a 64-bit type in '.shared'">
 ];
 def LaterWideAtomics : Needs<".b64|.u64|.s64", "3.1 sm_32">;
 def AtomicKeepsSubnormals
@@ -116,10 +116,6 @@ foreach operation = ["op=BoolOperation|.exch t=.b32", "op=.exch t=.b128"] in
 // red.async
 //===----------------------------------------------------------------------===//
 
-def RedAsyncAddress
-    : Requires<"!isreg(a) || bits(typeof(a)) >= 32",
-               "the address needs a 32-bit or 64-bit register">;
-
 let effects = [Ordering] in
 foreach operation = ["op=.inc|.dec t=.u32", "op=.min|.max t=Int32Type",
                      "op=BoolOperation t=.b32",
@@ -127,12 +123,12 @@ foreach operation = ["op=.inc|.dec t=.u32", "op=.min|.max t=Int32Type",
   def : Form<RedAsync, [{sem=.relaxed scope=.cluster space=.shared::cluster?
                          .mbarrier::complete_tx::bytes }] # operation,
              "a: update narrow [space], b: t, mbar?: update narrow [space]",
-             "8.1 sm_90", [RedAsyncAddress]>,
+             "8.1 sm_90", [WideAddress<"a">, WideAddress<"mbar", "space">]>,
         Deviates<"ptxas also takes .add.s64, and lets mbar be left out.">;
   def : Form<RedAsync,
              ".mmio? sem=RedOrder scope=.gpu|.sys space=.global? " # operation,
              "a: update narrow [space], b: (.b32 ? u32 : t)", "8.7 sm_100",
-             [RedAsyncAddress,
+             [WideAddress<"a">,
               Requires<"!.mmio || (.release && .sys)",
                        "'.mmio' needs '.release' and '.sys'">]>,
         Deviates<"The manual has only .release, and only .add.">;

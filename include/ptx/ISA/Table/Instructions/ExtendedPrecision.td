@@ -40,7 +40,7 @@ multiclass CarryChain<Instruction first, Instruction next, string since> {
 }
 
 defm : CarryChain<AddCc, Addc, "1.2">;
-// The manual says 1.2.
+let deviation = "The manual says PTX 1.2." in
 defm : CarryChain<SubCc, Subc, "1.3">;
 
 let deviation = "ptxas requires '.hi' or '.lo'." in {

@@ -45,7 +45,7 @@ defvar FabricWrite =
 class FabricTransfer<Instruction inst, list<string> slots, list<string> pieces,
                      list<string> wide, string since, list<Rule> extra = []>
     : CopyForm<inst, slots, pieces, since,
-               extra # !foreach(name, wide, CopyWideAddress<name>) #
+               extra # !foreach(name, wide, WideAddress<name>) #
                [Requires<"!.relaxed || .sys", "'.relaxed' needs '.sys'">]> {
   let deviation = "'.relaxed' and '.sys' are optional, and '.L2::cache_hint' " #
                   "is as old as the instruction.";
@@ -117,7 +117,7 @@ class FabricAtomic<string operation>
                 "smem_dst: write [shared], smem_src: read [shared]",
                 "mbar: update [shared]", CopyPolicy],
                "9.4 sm_100",
-               [CopyWideAddress<"smem_dst">, CopyWideAddress<"smem_src">]>,
+               [WideAddress<"smem_dst">, WideAddress<"smem_src">]>,
       Does<[Ordering, ReadsMemory, WritesMemory]>;
 
 def : FabricAtomic<"BoolOperation .b32|.b64">;

@@ -44,7 +44,6 @@ defvar ExplicitApproxRules = [Needs<".approx", "1.4">, FtzNeedsPtx14,
                               Removed<"!mode", "1.4", "add '.approx'">];
 def ImplicitRoundingRemoved
     : Removed<"!Rounding", "1.4", "add a rounding modifier such as '.rn'">;
-// The manual ties all of '.f64' to sm_13; ptxas checks only these roundings.
 def RoundingToInfinityNeedsSm13 : Needs<".rm|.rp", "1.0 sm_13">;
 def DirectedRoundingNeedsSm20 : Needs<".rz|.rm|.rp", "2.0 sm_20">;
 
@@ -58,7 +57,8 @@ foreach inst = [Add, Sub, Mul] in {
              [FtzNeedsPtx14, Needs<".rm|.rp", "2.0 sm_20">]>;
   def : Form<inst, "Rounding? .ftz? t=.f32x2", BinaryOperands, "8.6 sm_100">;
   def : Form<inst, "Rounding? t=.f64", BinaryOperands, "1.0",
-             [RoundingToInfinityNeedsSm13]>;
+             [RoundingToInfinityNeedsSm13]>,
+        Deviates<"ptxas asks for sm_13 only with '.rm' or '.rp'.">;
 }
 
 def : Form<Fma, "Rounding .ftz? .sat? t=.f32", TernaryOperands, "2.0 sm_20">;

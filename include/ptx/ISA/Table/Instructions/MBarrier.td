@@ -126,7 +126,9 @@ defm : MbarrierArrivals<MbarrierArrive,
 defm : MbarrierArrivals<MbarrierArriveDrop, []>;
 
 def : Form<CpAsyncMbarrierArrive, ".noinc? space=SharedCta? t=.b64",
-           "addr: update narrow [space]", "7.0 sm_80">, Does<[Ordering]>;
+           "addr: update narrow [space]", "7.0 sm_80",
+           [WideAddress<"addr", "space">]>,
+      Does<[Ordering]>;
 
 //===----------------------------------------------------------------------===//
 // Waiting and queries

@@ -190,11 +190,6 @@ def : Form<St, [{.mmio sem=.relaxed|.release scope=.sys space=.global?
       Does<[Volatile, When<".release", Ordering>]>,
       Deviates<"ptxas takes '.release' on sm_70; the manual asks for sm_75.">;
 
-// ld and st extend an address of 8 or 16 bits; most other instructions here
-// fail to compile with one.
-defvar addressOfFullWord = Requires<"!isreg(a) || bits(typeof(a)) >= 32",
-                                    "the address needs 32 or 64 bits">;
-
 let effects = [Ordering] in {
   defvar modifiers = [{.weak|.cluster? space=SharedSpace?
                        .mbarrier::complete_tx::bytes vec=.v2|.v4?
@@ -202,7 +197,8 @@ let effects = [Ordering] in {
   defvar common = [
     Requires<"!.cluster || !SharedCta",
              "'.cluster' needs '.shared::cluster' or a generic address">,
-    VectorFits128Bits, addressOfFullWord, Needs<".b128", "9.2">
+    VectorFits128Bits, WideAddress<"a">, WideAddress<"mbar", "space">,
+    Needs<".b128", "9.2">
   ];
   def : Form<StAsync, modifiers,
              "a: write narrow [space], b: t, mbar?: update narrow [space]",
@@ -223,7 +219,7 @@ let effects = [Ordering] in {
     Requires<"!.release || scope", "'.release' needs '.gpu' or '.sys'">,
     Requires<"!.weak || !scope", "'.weak' takes no scope">,
     Requires<"!.mmio || .release && .sys", "'.mmio' needs '.release.sys'">,
-    addressOfFullWord, Needs<".release|.global", "8.7 sm_100">
+    WideAddress<"a">, Needs<".release|.global", "8.7 sm_100">
   ]>, Deviates<"ptxas does not insist on '.release' and a scope.">;
 }
 
@@ -232,7 +228,7 @@ def : Form<StBulk, ".weak? space=.shared::cta?",
              initval: imm u64 in 0}], "8.6 sm_100", [
   Requires<"!space || !isvar(a)",
            "'.shared::cta' needs the address in a register; 'mov' it into one">,
-  addressOfFullWord,
+  WideAddress<"a">,
   Needs<"isreg(size) && bits(typeof(size)) == 32", "9.0", "a 32-bit size">
 ]>, Deviates<"ptxas fails on a variable's name with '.shared::cta'.">;
 
@@ -240,9 +236,10 @@ def : Form<StBulk, ".weak? space=.shared::cta?",
 // Cache control
 //===----------------------------------------------------------------------===//
 
-let effects = [Volatile], rules = [addressOfFullWord] in {
+let effects = [Volatile], rules = [WideAddress<"a">] in {
   def : Form<Prefetch, "space=.global|.local? level=.L1|.L2", "a: [space]",
              "2.0 sm_20">;
+  let rules = []<Rule> in
   def : Form<Prefetch, "space=.global? .L1::32B .valid_addr", "a: [space]",
              "9.4 sm_90">;
   def : Form<Prefetch,
@@ -251,7 +248,7 @@ let effects = [Volatile], rules = [addressOfFullWord] in {
         Deviates<"ptxas also takes a generic address.">;
   def : Form<Prefetch, "space=.const|.param? .tensormap",
              "a: read narrow [space]", "8.0 sm_90">;
-  let rules = [addressOfFullWord,
+  let rules = [WideAddress<"a">,
                Requires<"!isvar(a) || spaceof(a) == global",
                         "the variable must be in '.global'">] in
   def : Form<Prefetchu, "level=.L1", "a: [generic]", "2.0 sm_20">;
@@ -269,14 +266,15 @@ def PolicySecondary : Group<".L2::evict_first .L2::evict_unchanged">;
 
 defvar policySizesInOrder =
     Requires<[{!isimm(primary_size) || !isimm(total_size) ||
-               value(primary_size) <= value(total_size)}],
+               value(primary_size) <= value(total_size) ||
+               value(total_size) < 0}],
              "the primary size may not exceed the total size">;
 
 def : Form<Createpolicy, [{^mode=.range space=.global? primary=PolicyPrimary
                            secondary=PolicySecondary? t=.b64}],
            [{out cache_policy: u64, a: narrow [space], primary_size: u32,
              total_size: u32}], "7.4 sm_80",
-           [addressOfFullWord, policySizesInOrder]>;
+           [WideAddress<"a">, policySizesInOrder]>;
 def : Form<Createpolicy, [{^mode=.range .fabric space=.global?
                            primary=PolicyPrimary secondary=PolicySecondary?
                            t=.b64}],

@@ -245,7 +245,7 @@ def MatrixPackedFormat : Group<".b6x16_p32 .b4x16_p64">;
 // The format of the destination comes first.
 def MatrixFormats : OrderedGroup<".b8x16 MatrixPackedFormat">;
 
-let effects = [Convergent, Volatile] in {
+let effects = [Convergent, Volatile], rules = [WideAddress<"p", "space">] in {
   defvar oneEach = "out r: {exact b32 * num(num)}, p: read narrow [space]";
   defvar twoEach =
       "out r: {exact b32 * (2 * num(num))}, p: read narrow [space]";
@@ -274,7 +274,8 @@ let effects = [Convergent, Volatile] in {
                          space=SharedCta? dtype=.b8}],
              "p: write narrow [space], r: {exact b32 * num(num)}",
              MatrixOnBlackwell>;
-
-  def : Form<Movmatrix, ".sync .aligned shape=.m8n8 .trans dtype=.b16",
-             "out d: b32, a: reg b32", "7.8 sm_75">;
 }
+
+def : Form<Movmatrix, ".sync .aligned shape=.m8n8 .trans dtype=.b16",
+           "out d: b32, a: reg b32", "7.8 sm_75">,
+      Does<[Convergent, Volatile]>;

@@ -48,10 +48,6 @@ class MultimemAccess<Instruction inst, string orders, string slots,
                "a scope needs a memory order such as '.relaxed'">]>,
       Does<[When<".relaxed", Volatile>, When<".acquire|.release", Ordering>]>;
 
-defvar MultimemWideAddress =
-    Requires<"!isreg(a) || bits(typeof(a)) >= 32",
-             "the address needs a 32- or 64-bit register">;
-
 class MultimemLoad<string slots, string shape, list<Rule> extra = []>
     : MultimemAccess<MultimemLdReduce, ".weak|.relaxed|.acquire", slots,
                      "out d: " # shape # ", a: read narrow [space]", extra>;
@@ -60,7 +56,7 @@ class MultimemStore<string slots, string shape>
                      "a: write narrow [space], b: " # shape>;
 class MultimemReduce<string slots, string shape>
     : MultimemAccess<MultimemRed, ".relaxed|.release", slots,
-                     "a: update [space], b: " # shape, [MultimemWideAddress]> {
+                     "a: update [space], b: " # shape, [WideAddress<"a">]> {
   // Without a memory order it is relaxed.
   let effects = [Volatile, When<".release", Ordering>];
 }
@@ -110,9 +106,9 @@ let effects = [Ordering] in {
              [{.release .gpu|.sys space=.global?
                t=ByteType|BitType|IntType|.f32|.f64}],
              "a: write narrow [space], b: wide t", "9.3 sm_100",
-             [MultimemWideAddress]>;
+             [WideAddress<"a">]>;
   def : Form<MultimemRedAsync,
              ".release .gpu|.sys space=.global? .add t=.u32|.s32|.u64",
              "a: update narrow [space], b: t", "9.3 sm_100",
-             [MultimemWideAddress]>;
+             [WideAddress<"a">]>;
 }

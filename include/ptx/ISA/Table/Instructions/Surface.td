@@ -23,8 +23,7 @@ def SurfaceCacheSince : Needs<"cop", "2.0 sm_20">;
 def SurfaceLoadCache : Group<".ca .cg .cs .cv", [SurfaceCacheSince]>;
 def SurfaceStoreCache : Group<".wb .cg .cs .wt", [SurfaceCacheSince]>;
 
-// The geometry gives the shortest vector of coordinates; ptxas takes longer
-// ones too.
+defvar LongerCoordinates = "ptxas also takes longer vectors of coordinates.";
 defvar SurfaceElement = [{[a: surfref,
                            b: {bare s32 * (.1d ? 1 : .2d|.a1d ? 2 : 4)
                                or (.3d|.a2d ? 4 : 2) or 4} ] }];
@@ -41,7 +40,7 @@ def : Form<Suld, [{^mode=.b geom=SurfaceGeometry cop=SurfaceLoadCache?
            !strconcat("out d: {bare wide sink t * num(vec)}, ", SurfaceElement),
            "1.5", SurfaceRules # [
   Requires<"vec || !issink(d)", "'_' may only stand in a vector">]>,
-      Does<[ReadsMemory, SurfaceMayTrap]>;
+      Does<[ReadsMemory, SurfaceMayTrap]>, Deviates<LongerCoordinates>;
 
 class SustForm<string vector, string value>
     : Form<Sust,
@@ -68,7 +67,7 @@ class SuredForm<string mode, string operations, string types,
            "[a: surfref, b: {bare s32 * (.3d ? 4 : num(geom)) "
                # "or (.3d ? 4 : 2) or 4}], c: wide t",
            since, SurfaceRules # [Needs<".3d", "3.0">]>,
-      Does<[ReadsMemory, WritesMemory, Volatile]>;
+      Does<[ReadsMemory, WritesMemory, Volatile]>, Deviates<LongerCoordinates>;
 
 def : SuredForm<".b", ".add", "Int32Type|.u64">;
 def : SuredForm<".b", ".min|.max", "Int32Type">;

@@ -65,7 +65,7 @@ let effects = [Convergent, Ordering] in {
   defvar nCols = "nCols: u32 in 32|64|128|256|512";
   def : Form<Tcgen05Alloc, "CtaGroup .sync .aligned space=.shared::cta? .b32",
              "dst: write narrow [space], " # nCols, Tcgen05Targets,
-             [MatrixWideAddress<"dst">]>;
+             [WideAddress<"dst">]>;
   def : Form<Tcgen05Dealloc, "CtaGroup .sync .aligned .b32",
              "taddr: u32, " # nCols, Tcgen05Targets>;
 
@@ -76,7 +76,7 @@ let effects = [Convergent, Ordering] in {
     def : Form<Tcgen05Alloc,
                ".exclusive CtaGroup .sync .aligned space=.shared::cta? .b32",
                "dst: write narrow [space], nCols: u32", "9.4 sm_100f|sm_110f",
-               [wholeUnits, MatrixWideAddress<"dst">]>;
+               [wholeUnits, WideAddress<"dst">]>;
     def : Form<Tcgen05Dealloc, ".exclusive CtaGroup .sync .aligned .b32",
                "taddr: u32, nCols: u32", "9.4 sm_100f|sm_110f", [wholeUnits]>;
   }
@@ -299,5 +299,5 @@ def : Form<Tcgen05Commit, [{CtaGroup .mbarrier::arrive::one
             Requires<[{!isimm(ctaMask) || .multicast::cluster::32b ||
                        value(ctaMask) <= 65535}],
                      "a mask of over 16 bits needs '.multicast::cluster::32b'">,
-            MatrixWideAddress<"mbar">]>,
+            WideAddress<"mbar">]>,
       Does<[Ordering]>;

@@ -173,7 +173,7 @@ class TensormapField<string fields, string type, string values,
            ".tile " # fields # " space=.global|.shared::cta? .b1024 " # type,
            "addr: update narrow [space], " # values,
            !strconcat("8.3 sm_90a; ", TensormapSince86),
-           extra # [CopyWideAddress<"addr">]>;
+           extra # [WideAddress<"addr">]>;
 
 def : TensormapField<".global_address", ".b64", "new_val: b64">;
 def : TensormapField<".rank", ".b32", "new_val: b32">;

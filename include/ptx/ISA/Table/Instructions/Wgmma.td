@@ -72,17 +72,19 @@ let deviation = "ptxas does not insist on '.aligned'." in {
   defm : WgmmaProducts<"WgmmaFloatShapeK16", "WgmmaFloatShapeK32",
                        "dtype=MatrixAccumulatorType atype=.f16 btype=.f16",
                        "f16x2", "0..1">;
-  // ptxas takes '.f16x2' registers for every floating-point A.
-  defm : WgmmaProducts<"WgmmaFloatShapeK16", "WgmmaFloatShapeK32",
-                       "dtype=.f32 atype=.bf16 btype=.bf16",
-                       "bf16x2 or f16x2", "0..1">;
-  defm : WgmmaProducts<"WgmmaFloatShapeK8", "WgmmaFloatShapeK16",
-                       "dtype=.f32 atype=.tf32 btype=.tf32",
-                       "tf32 or f16x2", "0..1">;
-  defm : WgmmaProducts<"WgmmaFloatShapeK32", "WgmmaFloatShapeK64",
-                       [{dtype=MatrixAccumulatorType
-                         atype=MatrixFloat8Type btype=MatrixFloat8Type}],
-                       "raw32 or f16x2", "0">;
+  let deviation = "ptxas does not insist on '.aligned', and also takes "
+                  "'.f16x2' registers for A." in {
+    defm : WgmmaProducts<"WgmmaFloatShapeK16", "WgmmaFloatShapeK32",
+                         "dtype=.f32 atype=.bf16 btype=.bf16",
+                         "bf16x2 or f16x2", "0..1">;
+    defm : WgmmaProducts<"WgmmaFloatShapeK8", "WgmmaFloatShapeK16",
+                         "dtype=.f32 atype=.tf32 btype=.tf32",
+                         "tf32 or f16x2", "0..1">;
+    defm : WgmmaProducts<"WgmmaFloatShapeK32", "WgmmaFloatShapeK64",
+                         [{dtype=MatrixAccumulatorType
+                           atype=MatrixFloat8Type btype=MatrixFloat8Type}],
+                         "raw32 or f16x2", "0">;
+  }
   let rules = [Needs<"atype != btype", "8.4", "mixing '.s8' and '.u8'">],
       deviation = "ptxas does not insist on '.aligned', and takes N up to 256 "
                   "for a dense A too." in

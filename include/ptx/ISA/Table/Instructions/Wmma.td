@@ -33,14 +33,9 @@ def MatrixBitOperation : Group<".xor .and", [Needs<".and", "7.1 sm_80">]>;
 // The operation comes before the count.
 def MatrixBitSteps : OrderedGroup<"MatrixBitOperation .popc">;
 
-/// Refuses the 8- and 16-bit registers that a shared address may use elsewhere.
-class MatrixWideAddress<string operand>
-    : Requires<"!isreg(" # operand # ") || bits(typeof(" # operand # ")) >= 32",
-               "the address '" # operand # "' must have 32 or 64 bits">;
-
 def WmmaShape : Group<".m16n16k16 .m8n32k16 .m32n8k16",
                       [Needs<".m8n32k16|.m32n8k16", "6.1">]>;
-def WmmaSpace : Group<".global SharedCta", [MatrixWideAddress<"p">]>;
+def WmmaSpace : Group<".global SharedCta", [WideAddress<"p">]>;
 def WmmaAligned : Group<".aligned", [
   Needs<".aligned", "6.3">,
   Removed<"!.aligned", "6.3", "add '.aligned'">]>;
