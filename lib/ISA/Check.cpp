@@ -12,7 +12,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 using Kind = Term::Kind;
 using Shape = OperandSpec::Shape;
@@ -230,7 +230,7 @@ Support RuleChecker::getSupport() const {
   return support;
 }
 
-MaybeFault ptx::isa::check(const Match &match, const OperandList &operands,
+MaybeFault ptx::ISA::check(const Match &match, const OperandList &operands,
                            const Platform &platform, Binding *binding) {
   if (match.getFault())
     return match.getFault();
@@ -267,7 +267,7 @@ MaybeFault ptx::isa::check(const Match &match, const OperandList &operands,
       Fault("'" + match.getSpelling() + "' does not take these operands"));
 }
 
-Support ptx::isa::getSupport(const Match &match, const OperandList &operands,
+Support ptx::ISA::getSupport(const Match &match, const OperandList &operands,
                              const Platform &platform) {
   Support support;
   OperandChecker quiet(match, operands, platform, /*explains=*/false);
@@ -319,7 +319,7 @@ static bool appendDestination(const Operand &operand, unsigned &unused,
   return true;
 }
 
-SmallVector<Term> ptx::isa::inferDestinations(const Match &match,
+SmallVector<Term> ptx::ISA::inferDestinations(const Match &match,
                                               ArrayRef<Term> sources,
                                               unsigned numResults) {
   size_t numSources = getOperandTerms(sources).size();

@@ -11,7 +11,7 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 static StringRef findOperandName(ArrayRef<const OperandSpec *> operands,
                                  int64_t id) {

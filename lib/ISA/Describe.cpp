@@ -16,7 +16,7 @@
 #include "llvm/Support/raw_ostream.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 /// The modifiers after the stem, if the spelling starts with that stem.
 static std::optional<SmallVector<Modifier>>
@@ -32,7 +32,7 @@ getWritten(const Instruction &instruction, StringRef spelling) {
       llvm::map_range(llvm::split(spelling, '.'), lookupModifier));
 }
 
-SmallVector<StringRef> ptx::isa::getContinuations(StringRef spelling) {
+SmallVector<StringRef> ptx::ISA::getContinuations(StringRef spelling) {
   llvm::SetVector<StringRef, SmallVector<StringRef>> next;
   for (const Instruction &instruction : Instruction::all()) {
     StringRef rest = instruction.stem;
@@ -248,7 +248,7 @@ static void printContinuations(raw_ostream &os, StringRef spelling,
     os << "The missing modifiers cannot stand at the end.\n";
 }
 
-MaybeFault ptx::isa::describe(StringRef spelling, raw_ostream &os) {
+MaybeFault ptx::ISA::describe(StringRef spelling, raw_ostream &os) {
   const Instruction *instruction = Instruction::lookup(spelling);
   bool isMnemonic = instruction != nullptr;
   if (!isMnemonic)

@@ -13,7 +13,7 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 using ModifierSet = llvm::SetVector<Modifier>;
 
@@ -256,7 +256,7 @@ Fault Explainer::explain() const {
   return explainExtra();
 }
 
-Fault ptx::isa::explainModifiers(const Instruction &instruction,
+Fault ptx::ISA::explainModifiers(const Instruction &instruction,
                                  ArrayRef<StringRef> segments) {
   if (instruction.forms.empty())
     return Fault("'" + instruction.mnemonic + "' has no forms");

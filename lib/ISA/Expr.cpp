@@ -11,9 +11,9 @@
 #include "llvm/ADT/SmallVector.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
-int64_t ptx::isa::evaluate(const Expr &expr, ArrayRef<Modifier> slots,
+int64_t ptx::ISA::evaluate(const Expr &expr, ArrayRef<Modifier> slots,
                            function_ref<int64_t(const Expr &)> query) {
   auto at = [&](unsigned index) {
     return evaluate(*expr.operands[index], slots, query);
@@ -85,7 +85,7 @@ int64_t ptx::isa::evaluate(const Expr &expr, ArrayRef<Modifier> slots,
   }
 }
 
-void ptx::isa::collectMentioned(const Expr &expr, ArrayRef<Modifier> slots,
+void ptx::ISA::collectMentioned(const Expr &expr, ArrayRef<Modifier> slots,
                                 SmallVectorImpl<Modifier> &mentioned) {
   for (auto [index, written] : llvm::enumerate(slots)) {
     bool isMentioned =
@@ -100,7 +100,7 @@ void ptx::isa::collectMentioned(const Expr &expr, ArrayRef<Modifier> slots,
     collectMentioned(*operand, slots, mentioned);
 }
 
-std::optional<unsigned> ptx::isa::findMentionedOperand(const Expr &expr) {
+std::optional<unsigned> ptx::ISA::findMentionedOperand(const Expr &expr) {
   if (expr.isOperandQuery())
     return expr.value;
   for (const Expr *operand : expr.operands)

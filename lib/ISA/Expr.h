@@ -11,7 +11,7 @@
 #include "ptx/ISA/Instruction.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 /// Values are integers; a modifier is its number, and so false if it is None.
 struct Expr {
@@ -82,6 +82,6 @@ void collectMentioned(const Expr &expr, ArrayRef<Modifier> slots,
 /// The id of the first operand that `expr` looks at.
 std::optional<unsigned> findMentionedOperand(const Expr &expr);
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_LIB_ISA_EXPR_H

@@ -12,7 +12,7 @@
 
 using namespace mlir;
 
-SmallVector<StringRef> ptx::isa::findSimilar(StringRef name,
+SmallVector<StringRef> ptx::ISA::findSimilar(StringRef name,
                                              ArrayRef<StringRef> candidates) {
   SmallVector<StringRef> similar;
   unsigned best = name.size() < 5 ? 1 : 2;
@@ -34,7 +34,7 @@ SmallVector<StringRef> ptx::isa::findSimilar(StringRef name,
   return similar;
 }
 
-std::string ptx::isa::suggest(StringRef name, ArrayRef<StringRef> candidates,
+std::string ptx::ISA::suggest(StringRef name, ArrayRef<StringRef> candidates,
                               StringRef prefix) {
   SmallVector<std::string> quoted;
   for (StringRef candidate : findSimilar(name, candidates))
@@ -44,7 +44,7 @@ std::string ptx::isa::suggest(StringRef name, ArrayRef<StringRef> candidates,
   return "; did you mean " + joinAlternatives(quoted) + "?";
 }
 
-std::string ptx::isa::joinAlternatives(ArrayRef<std::string> items) {
+std::string ptx::ISA::joinAlternatives(ArrayRef<std::string> items) {
   std::string text;
   for (auto [index, item] : llvm::enumerate(items)) {
     if (index > 0)

@@ -13,11 +13,11 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 using Shape = OperandSpec::Shape;
 
-SmallVector<std::string> ptx::isa::abbreviate(ArrayRef<Modifier> modifiers) {
+SmallVector<std::string> ptx::ISA::abbreviate(ArrayRef<Modifier> modifiers) {
   constexpr size_t mostShown = 20, firstShown = 6;
   auto spell = [](Modifier modifier) {
     return ("." + getName(modifier)).str();
@@ -137,7 +137,7 @@ SmallVector<DataType> FormWording::getTypes(const OperandSpec &operand) const {
 
 std::string FormWording::describeTypes(const OperandSpec &operand) const {
   SmallVector<DataType> types = getTypes(operand);
-  std::string names = ptx::isa::describeTypes(types);
+  std::string names = ptx::ISA::describeTypes(types);
   const Expr &first = *operand.types.front();
   if (!StringRef(names).contains(' '))
     return names;

@@ -10,7 +10,7 @@
 
 #include "PartialForm.h"
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 /// Words the parts of a form, leaving out what its written modifiers rule out.
 class FormWording {
@@ -53,6 +53,6 @@ private:
 /// The modifiers with their dots. A long list is cut short in the middle.
 SmallVector<std::string> abbreviate(ArrayRef<Modifier> modifiers);
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_LIB_ISA_FORMWORDING_H

@@ -11,7 +11,7 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 /// Removes `prefix` and the dot after it, if they are whole segments.
 static bool consumeSegments(StringRef &text, StringRef prefix) {
@@ -85,7 +85,7 @@ std::string Instruction::getSpelling(StringRef chain) const {
   return joinSegments((before + first + after).str(), rest);
 }
 
-Fault ptx::isa::explainUnknownInstruction(StringRef spelling) {
+Fault ptx::ISA::explainUnknownInstruction(StringRef spelling) {
   // Compare as many segments as each mnemonic has, the most first.
   SmallVector<StringRef> segments(llvm::split(spelling, '.'));
   SmallVector<StringRef> similar;

@@ -13,9 +13,9 @@
 #include "llvm/ADT/bit.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
-size_t ptx::isa::getModifierLength(StringRef text) {
+size_t ptx::ISA::getModifierLength(StringRef text) {
   size_t length = text.take_while(isNameCharacter).size();
   for (bool isQualified = false; length > 0; isQualified = true) {
     StringRef rest = text.drop_front(length);
@@ -29,12 +29,12 @@ size_t ptx::isa::getModifierLength(StringRef text) {
   return length;
 }
 
-bool ptx::isa::isByteMask(uint64_t mask) {
+bool ptx::ISA::isByteMask(uint64_t mask) {
   return mask != 0 && llvm::countr_zero(mask) % 8 == 0 &&
          mask >> llvm::countr_zero(mask) == 0xff;
 }
 
-MaybeFault ptx::isa::checkVersion(StringRef text) {
+MaybeFault ptx::ISA::checkVersion(StringRef text) {
   if (Version::parse(text))
     return std::nullopt;
   Fault fault("unknown PTX version '" + text + "'");
@@ -47,7 +47,7 @@ MaybeFault ptx::isa::checkVersion(StringRef text) {
   return fault;
 }
 
-MaybeFault ptx::isa::checkTarget(StringRef name,
+MaybeFault ptx::ISA::checkTarget(StringRef name,
                                  std::optional<Version> version) {
   const Target *target = Target::lookup(name);
   if (!target) {
@@ -63,7 +63,7 @@ MaybeFault ptx::isa::checkTarget(StringRef name,
   return checkAvailable({since}, platform, "the target " + name);
 }
 
-std::optional<Feature> ptx::isa::lookupTargetOption(StringRef name) {
+std::optional<Feature> ptx::ISA::lookupTargetOption(StringRef name) {
   return llvm::StringSwitch<std::optional<Feature>>(name)
       .Cases({"texmode_unified", "texmode_independent"},
              Feature::TextureModeOption)
@@ -72,7 +72,7 @@ std::optional<Feature> ptx::isa::lookupTargetOption(StringRef name) {
       .Default(std::nullopt);
 }
 
-Fault ptx::isa::explainUnknownSpecialRegister(StringRef name) {
+Fault ptx::ISA::explainUnknownSpecialRegister(StringRef name) {
   SmallVector<StringRef> names;
   for (const SpecialRegister &special : SpecialRegister::all())
     names.push_back(special.name);
@@ -97,10 +97,10 @@ const FunctionDirective *FunctionDirective::lookup(StringRef name) {
 }
 
 static const auto &getInfo(Feature feature) {
-  return ptx::isa::detail::featureInfos[static_cast<unsigned>(feature)];
+  return ptx::ISA::detail::featureInfos[static_cast<unsigned>(feature)];
 }
 
-MaybeFault ptx::isa::checkFeature(Feature feature, const Platform &platform) {
+MaybeFault ptx::ISA::checkFeature(Feature feature, const Platform &platform) {
   const auto &info = getInfo(feature);
   if (MaybeFault fault =
           checkAvailable(info.availability, platform, info.subject))
@@ -108,13 +108,13 @@ MaybeFault ptx::isa::checkFeature(Feature feature, const Platform &platform) {
   return checkNotRemoved(info.removal, platform, info.subject);
 }
 
-Support ptx::isa::getSupport(Feature feature) {
+Support ptx::ISA::getSupport(Feature feature) {
   Support support = Support::all();
   support.keepOnly(getInfo(feature).availability);
   support.remove(getInfo(feature).removal);
   return support;
 }
 
-StringRef ptx::isa::getSubject(Feature feature) {
+StringRef ptx::ISA::getSubject(Feature feature) {
   return getInfo(feature).subject;
 }

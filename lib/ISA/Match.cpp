@@ -14,7 +14,7 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 Variant::Variant(const Form &form, ArrayRef<Modifier> slots)
     : form(&form), slots(slots) {
@@ -89,7 +89,7 @@ static SmallVector<StringRef> splitChain(StringRef chain) {
 }
 
 static bool isIgnored(const Instruction &instruction, Modifier modifier) {
-  return llvm::is_contained(ptx::isa::detail::strayModifiers, modifier) &&
+  return llvm::is_contained(ptx::ISA::detail::strayModifiers, modifier) &&
          llvm::none_of(instruction.forms, [&](const Form &form) {
            return llvm::any_of(form.slots, [&](const Slot &slot) {
              return llvm::is_contained(slot.members, modifier);
@@ -171,7 +171,7 @@ unsigned Match::getSegmentIndex(Modifier modifier) const {
 }
 
 SmallVector<std::pair<const Form *, SlotValues>, 0>
-ptx::isa::findPartialMatches(const Instruction &instruction, StringRef chain) {
+ptx::ISA::findPartialMatches(const Instruction &instruction, StringRef chain) {
   SmallVector<std::pair<const Form *, SlotValues>, 0> matches;
   SmallVector<Modifier> written(
       llvm::map_range(splitChain(chain), lookupModifier));

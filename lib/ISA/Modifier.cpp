@@ -12,13 +12,13 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
-static const ptx::isa::detail::ModifierInfo &getInfo(Modifier modifier) {
-  return ptx::isa::detail::modifierInfos[static_cast<unsigned>(modifier)];
+static const ptx::ISA::detail::ModifierInfo &getInfo(Modifier modifier) {
+  return ptx::ISA::detail::modifierInfos[static_cast<unsigned>(modifier)];
 }
 
-Modifier ptx::isa::lookupModifier(StringRef name) {
+Modifier ptx::ISA::lookupModifier(StringRef name) {
   const auto *found =
       llvm::partition_point(detail::modifiersByName, [&](Modifier modifier) {
         return getName(modifier) < name;
@@ -28,11 +28,11 @@ Modifier ptx::isa::lookupModifier(StringRef name) {
   return *found;
 }
 
-StringRef ptx::isa::getName(Modifier modifier) {
+StringRef ptx::ISA::getName(Modifier modifier) {
   return getInfo(modifier).name;
 }
 
-std::optional<unsigned> ptx::isa::getNumber(Modifier modifier, unsigned index) {
+std::optional<unsigned> ptx::ISA::getNumber(Modifier modifier, unsigned index) {
   StringRef rest = getName(modifier);
   unsigned number = 0;
   for (unsigned i = 0; i <= index; ++i) {
@@ -43,32 +43,32 @@ std::optional<unsigned> ptx::isa::getNumber(Modifier modifier, unsigned index) {
   return number;
 }
 
-std::optional<unsigned> ptx::isa::getVectorLane(Modifier selector) {
+std::optional<unsigned> ptx::ISA::getVectorLane(Modifier selector) {
   const auto *found = llvm::find(detail::vectorComponents, selector);
   if (found == detail::vectorComponents.end())
     return std::nullopt;
   return (found - detail::vectorComponents.begin()) % 4;
 }
 
-DataType ptx::isa::getDataType(Modifier modifier) {
+DataType ptx::ISA::getDataType(Modifier modifier) {
   return getInfo(modifier).kind == TypeKind::None
              ? DataType::None
              : static_cast<DataType>(modifier);
 }
 
-unsigned ptx::isa::getBitWidth(DataType type) {
+unsigned ptx::ISA::getBitWidth(DataType type) {
   return getInfo(getModifier(type)).bitWidth;
 }
 
-TypeKind ptx::isa::getKind(DataType type) {
+TypeKind ptx::ISA::getKind(DataType type) {
   return getInfo(getModifier(type)).kind;
 }
 
-bool ptx::isa::isDeclarable(DataType type) {
+bool ptx::ISA::isDeclarable(DataType type) {
   return getInfo(getModifier(type)).declarable;
 }
 
-DataType ptx::isa::findDataType(TypeKind kind, unsigned bitWidth) {
+DataType ptx::ISA::findDataType(TypeKind kind, unsigned bitWidth) {
   for (unsigned i = 1; detail::modifierInfos[i].kind != TypeKind::None; ++i) {
     const detail::ModifierInfo &info = detail::modifierInfos[i];
     if (info.declarable && info.kind == kind && info.bitWidth == bitWidth)
@@ -77,11 +77,11 @@ DataType ptx::isa::findDataType(TypeKind kind, unsigned bitWidth) {
   return DataType::None;
 }
 
-std::optional<StateSpace> ptx::isa::getStateSpace(Modifier modifier) {
+std::optional<StateSpace> ptx::ISA::getStateSpace(Modifier modifier) {
   return getInfo(modifier).space;
 }
 
-unsigned ptx::isa::detail::getOrderClass(Modifier modifier) {
+unsigned ptx::ISA::detail::getOrderClass(Modifier modifier) {
   return getInfo(modifier).orderClass;
 }
 
@@ -89,11 +89,11 @@ static constexpr StringLiteral spaceNames[] = {
     "generic", "global", "shared", "shared_cluster", "const", "local", "param",
     "tmem",    "tex",    "reg"};
 
-StringRef ptx::isa::getName(StateSpace space) {
+StringRef ptx::ISA::getName(StateSpace space) {
   return spaceNames[static_cast<unsigned>(space)];
 }
 
-std::optional<StateSpace> ptx::isa::lookupStateSpace(StringRef name) {
+std::optional<StateSpace> ptx::ISA::lookupStateSpace(StringRef name) {
   const auto *found = llvm::find(spaceNames, name);
   if (found == std::end(spaceNames))
     return std::nullopt;

@@ -13,7 +13,7 @@
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 using Kind = Term::Kind;
 using Shape = OperandSpec::Shape;
@@ -22,7 +22,7 @@ using Shape = OperandSpec::Shape;
 // Types
 //===----------------------------------------------------------------------===//
 
-bool ptx::isa::fitsType(const ValueInfo &value, DataType wanted,
+bool ptx::ISA::fitsType(const ValueInfo &value, DataType wanted,
                         bool mayBeWider) {
   DataType found = value.type;
   if (found == wanted)
@@ -48,7 +48,7 @@ bool ptx::isa::fitsType(const ValueInfo &value, DataType wanted,
   return isIntegerLike && (isInteger(wanted) || wantedKind == TypeKind::Handle);
 }
 
-bool ptx::isa::fitsType(Kind literal, DataType wanted) {
+bool ptx::ISA::fitsType(Kind literal, DataType wanted) {
   if (literal == Kind::Integer)
     return isIntegerOrBits(wanted) || wanted == DataType::Pred;
   return wanted == DataType::F32 || wanted == DataType::F64 ||

@@ -10,7 +10,7 @@
 
 #include "ptx/ISA/Check.h"
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 /// Lines terms up with the operands of one variant and checks each of them.
 class OperandChecker {
@@ -82,6 +82,6 @@ private:
   unsigned progress = 0;
 };
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_LIB_ISA_OPERANDCHECKER_H

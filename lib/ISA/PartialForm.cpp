@@ -12,17 +12,17 @@
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 /// Whether `modifier` can still fill a slot if it is written after `values`.
 static bool canAppend(const Form &form, ArrayRef<Modifier> values,
                       unsigned slot, Modifier modifier) {
-  unsigned orderClass = ptx::isa::detail::getOrderClass(modifier);
+  unsigned orderClass = ptx::ISA::detail::getOrderClass(modifier);
   return llvm::none_of(values.drop_front(slot), [&](Modifier later) {
     return later != Modifier::None &&
            (form.slots[slot].attached ||
             (orderClass &&
-             ptx::isa::detail::getOrderClass(later) == orderClass));
+             ptx::ISA::detail::getOrderClass(later) == orderClass));
   });
 }
 

@@ -11,7 +11,7 @@
 #include "Expr.h"
 #include "Slots.h"
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 /// A form, and the values that some written modifiers leave to each slot.
 class PartialForm {
@@ -44,6 +44,6 @@ private:
   SmallVector<SmallVector<Modifier>, 0> choices;
 };
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_LIB_ISA_PARTIALFORM_H

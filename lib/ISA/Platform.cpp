@@ -14,7 +14,7 @@
 #include "llvm/Support/MathExtras.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 using Alternative = Availability::Alternative;
 
@@ -88,7 +88,7 @@ std::string Availability::str() const {
   return text;
 }
 
-MaybeFault ptx::isa::checkAvailable(const Availability &availability,
+MaybeFault ptx::ISA::checkAvailable(const Availability &availability,
                                     const Platform &platform,
                                     const Twine &subject) {
   if (availability.mayCover(platform))
@@ -116,7 +116,7 @@ MaybeFault ptx::isa::checkAvailable(const Availability &availability,
   return fault;
 }
 
-std::string ptx::isa::describeRemoval(const Availability &removal) {
+std::string ptx::ISA::describeRemoval(const Availability &removal) {
   std::string where;
   for (const Alternative &alternative : removal.alternatives) {
     if (!where.empty())
@@ -129,7 +129,7 @@ std::string ptx::isa::describeRemoval(const Availability &removal) {
   return where;
 }
 
-MaybeFault ptx::isa::checkNotRemoved(const Availability &removal,
+MaybeFault ptx::ISA::checkNotRemoved(const Availability &removal,
                                      const Platform &platform,
                                      const Twine &subject) {
   for (const Alternative &alternative : removal.alternatives) {

@@ -11,7 +11,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 namespace {
 /// A backtracking search; few modifiers fit more than one slot.
@@ -40,11 +40,11 @@ bool SlotSearch::fits(unsigned position, unsigned slotIndex) const {
                                       isFilled) != position)
     return false;
 
-  unsigned orderClass = ptx::isa::detail::getOrderClass(modifier);
+  unsigned orderClass = ptx::ISA::detail::getOrderClass(modifier);
   return !orderClass ||
          llvm::none_of(
              llvm::drop_begin(values, slotIndex), [&](Modifier later) {
-               return ptx::isa::detail::getOrderClass(later) == orderClass;
+               return ptx::ISA::detail::getOrderClass(later) == orderClass;
              });
 }
 
@@ -66,7 +66,7 @@ void SlotSearch::run(unsigned position) {
   }
 }
 
-std::optional<SlotValues> ptx::isa::fillSlots(const Form &form,
+std::optional<SlotValues> ptx::ISA::fillSlots(const Form &form,
                                               ArrayRef<Modifier> written,
                                               bool partial) {
   SlotSearch search{form, written, SlotValues(form.slots.size()), std::nullopt,
@@ -75,7 +75,7 @@ std::optional<SlotValues> ptx::isa::fillSlots(const Form &form,
   return search.best;
 }
 
-SmallVector<const Slot *> ptx::isa::getMissingSlots(const Form &form,
+SmallVector<const Slot *> ptx::ISA::getMissingSlots(const Form &form,
                                                     ArrayRef<Modifier> values) {
   SmallVector<const Slot *> missing;
   for (auto [slot, value] : llvm::zip_equal(form.slots, values))

@@ -11,7 +11,7 @@
 #include "ptx/ISA/Instruction.h"
 #include "llvm/ADT/SmallVector.h"
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 using SlotValues = SmallVector<Modifier, 8>;
 
@@ -29,6 +29,6 @@ SmallVector<const Slot *> getMissingSlots(const Form &form,
 Fault explainModifiers(const Instruction &instruction,
                        ArrayRef<StringRef> segments);
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_LIB_ISA_SLOTS_H

@@ -10,7 +10,7 @@
 #include "Expr.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
-using namespace mlir::ptx::isa::detail;
+using namespace mlir::ptx::ISA;
+using namespace mlir::ptx::ISA::detail;
 
 #include "ptx/ISA/Tables.cpp.inc"

@@ -11,7 +11,7 @@
 #include "ptx/ISA/Instruction.h"
 #include "ptx/ISA/Language.h"
 
-namespace mlir::ptx::isa::detail {
+namespace mlir::ptx::ISA::detail {
 
 struct ModifierInfo {
   StringLiteral name;
@@ -39,6 +39,6 @@ extern const ArrayRef<FeatureInfo> featureInfos;
 
 unsigned getOrderClass(Modifier modifier);
 
-} // namespace mlir::ptx::isa::detail
+} // namespace mlir::ptx::ISA::detail
 
 #endif // PTX_LIB_ISA_TABLES_H

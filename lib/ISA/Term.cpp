@@ -11,7 +11,7 @@
 #include "llvm/Support/raw_ostream.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 using Kind = Term::Kind;
 
@@ -23,15 +23,22 @@ static TermIndices getSiblings(ArrayRef<Term> terms, unsigned begin,
   return indices;
 }
 
-TermIndices ptx::isa::getOperandTerms(ArrayRef<Term> terms) {
+TermIndices ptx::ISA::getOperandTerms(ArrayRef<Term> terms) {
   return getSiblings(terms, 0, terms.size());
 }
 
-TermIndices ptx::isa::getChildren(ArrayRef<Term> terms, unsigned group) {
+TermIndices ptx::ISA::getChildren(ArrayRef<Term> terms, unsigned group) {
   return getSiblings(terms, group + 1, group + terms[group].getSpan());
 }
 
-void ptx::isa::numberTerms(MutableArrayRef<Term> terms) {
+bool ptx::ISA::readsVolatileRegister(ArrayRef<Term> terms) {
+  return llvm::any_of(terms, [](const Term &term) {
+    return term.kind == Kind::SpecialRegister &&
+           term.getSpecialRegister().isVolatile;
+  });
+}
+
+void ptx::ISA::numberTerms(MutableArrayRef<Term> terms) {
   unsigned inputs = 0, results = 0;
   for (Term &term : terms) {
     if (term.kind == Kind::Input)
@@ -41,7 +48,7 @@ void ptx::isa::numberTerms(MutableArrayRef<Term> terms) {
   }
 }
 
-std::string ptx::isa::formatLiteral(Kind kind, int64_t value) {
+std::string ptx::ISA::formatLiteral(Kind kind, int64_t value) {
   if (kind == Kind::Integer)
     return std::to_string(value);
   if (kind == Kind::Single)
@@ -78,14 +85,14 @@ static void printTerm(raw_ostream &os, ArrayRef<Term> terms, unsigned at,
     os << '+' << term.value;
 }
 
-void ptx::isa::printTerms(raw_ostream &os, ArrayRef<Term> terms,
+void ptx::ISA::printTerms(raw_ostream &os, ArrayRef<Term> terms,
                           function_ref<void(unsigned)> printNamed) {
   llvm::interleaveComma(getOperandTerms(terms), os, [&](unsigned at) {
     printTerm(os, terms, at, printNamed);
   });
 }
 
-Punctuation ptx::isa::getPunctuation(Kind group) {
+Punctuation ptx::ISA::getPunctuation(Kind group) {
   switch (group) {
   case Kind::Vector:
     return {"{", ",", "}"};
@@ -124,7 +131,7 @@ static StringRef checkDecorations(const Term &term) {
   return "";
 }
 
-MaybeFault ptx::isa::checkStructure(ArrayRef<Term> terms) {
+MaybeFault ptx::ISA::checkStructure(ArrayRef<Term> terms) {
   auto at = [](unsigned index, const Twine &message) {
     return Fault(message, Fault::Place::Term, index);
   };

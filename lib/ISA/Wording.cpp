@@ -11,11 +11,11 @@
 #include "llvm/ADT/STLExtras.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 using Kind = Term::Kind;
 
-std::string ptx::isa::describeTypes(ArrayRef<DataType> types) {
+std::string ptx::ISA::describeTypes(ArrayRef<DataType> types) {
   SmallVector<std::string> names;
   for (DataType type : types) {
     // Formats live in bit-size registers, so that is what the user must write.
@@ -28,7 +28,7 @@ std::string ptx::isa::describeTypes(ArrayRef<DataType> types) {
   return joinAlternatives(names);
 }
 
-std::string ptx::isa::describeRanges(ArrayRef<LiteralRange> ranges) {
+std::string ptx::ISA::describeRanges(ArrayRef<LiteralRange> ranges) {
   SmallVector<std::string> items;
   for (const LiteralRange &range : ranges) {
     std::string &item = items.emplace_back(std::to_string(range.first));
@@ -40,7 +40,7 @@ std::string ptx::isa::describeRanges(ArrayRef<LiteralRange> ranges) {
   return joinAlternatives(items);
 }
 
-std::string ptx::isa::describeVector(const Operand &operand) {
+std::string ptx::ISA::describeVector(const Operand &operand) {
   SmallVector<unsigned, 2> sorted = operand.lengths;
   llvm::sort(sorted);
   sorted.erase(llvm::unique(sorted), sorted.end());
@@ -50,7 +50,7 @@ std::string ptx::isa::describeVector(const Operand &operand) {
          (sorted.back() == 1 ? " element" : " elements") + " in braces";
 }
 
-std::string ptx::isa::describeValue(const ValueInfo &info) {
+std::string ptx::ISA::describeValue(const ValueInfo &info) {
   if (info.isAddress)
     return "an address";
   std::string type = ("." + getName(info.type)).str();

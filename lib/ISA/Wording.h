@@ -10,7 +10,7 @@
 
 #include "ptx/ISA/Check.h"
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 /// The register types for these operand types, as in ".u32 or .b64".
 std::string describeTypes(ArrayRef<DataType> types);
@@ -23,6 +23,6 @@ std::string describeRemoval(const Availability &removal);
 /// As in "a .u32 register".
 std::string describeValue(const ValueInfo &info);
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_LIB_ISA_WORDING_H

@@ -30,8 +30,8 @@
 using namespace mlir;
 
 void ptx::registerPTX(DialectRegistry &registry) {
-  registry.insert<arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect,
-                  memref::MemRefDialect, scf::SCFDialect>();
+  registry.insert<arith::ArithDialect, cf::ControlFlowDialect,
+                  func::FuncDialect, memref::MemRefDialect, scf::SCFDialect>();
 
   // Each of these adds its dialect too.
   registerPTXDialectTranslation(registry);

@@ -45,15 +45,17 @@ void DiagnosticPrinter::print(Location loc, const Twine &message,
   }
   if (!start.isValid() || !end.isValid())
     return emitDiagnostic(loc, message, severity, showsLine);
-  mgr.PrintMessage(os, start,
-                   severity == DiagnosticSeverity::Error ? llvm::SourceMgr::DK_Error
-                   : severity == DiagnosticSeverity::Warning
-                       ? llvm::SourceMgr::DK_Warning
-                       : llvm::SourceMgr::DK_Note,
-                   message, llvm::SMRange(start, end));
+  mgr.PrintMessage(
+      os, start,
+      severity == DiagnosticSeverity::Error     ? llvm::SourceMgr::DK_Error
+      : severity == DiagnosticSeverity::Warning ? llvm::SourceMgr::DK_Warning
+                                                : llvm::SourceMgr::DK_Note,
+      message, llvm::SMRange(start, end));
 }
 
-bool ptx::looksLikePTX(StringRef text) { return Lexer(text).next().is(".version"); }
+bool ptx::looksLikePTX(StringRef text) {
+  return Lexer(text).next().is(".version");
+}
 
 OwningOpRef<mlir::ModuleOp> ptx::loadModule(llvm::SourceMgr &sourceMgr,
                                             MLIRContext *context, bool isPTX,
@@ -76,7 +78,8 @@ llvm::Error ptx::writeFile(StringRef path, StringRef contents) {
   if (path == "-" || fs::real_path(path, real))
     real = path;
   if (path != "-" && (!fs::exists(real) || fs::is_regular_file(real))) {
-    llvm::Expected<fs::TempFile> file = fs::TempFile::create(real + ".%%%%%%.tmp");
+    llvm::Expected<fs::TempFile> file =
+        fs::TempFile::create(real + ".%%%%%%.tmp");
     if (!file)
       return llvm::createFileError(path, file.takeError());
     llvm::raw_fd_ostream os(file->FD, /*shouldClose=*/false);

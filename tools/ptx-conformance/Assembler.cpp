@@ -19,12 +19,12 @@ using namespace mlir::ptx::conformance;
 
 Batch::Batch(ArrayRef<const Probe *> probes, bool separate)
     : size(probes.size()) {
-  const isa::Platform &platform = probes.front()->platform;
-  isa::Version version = platform.version.value_or(isa::Version::latest());
+  const ISA::Platform &platform = probes.front()->platform;
+  ISA::Version version = platform.version.value_or(ISA::Version::latest());
   llvm::raw_string_ostream os(text);
   os << ".version " << version.str() << "\n.target " << platform.target->name
      << (platform.independentTextures ? ", texmode_independent" : "") << '\n';
-  if (!checkFeature(isa::Feature::AddressSizeDirective, platform))
+  if (!checkFeature(ISA::Feature::AddressSizeDirective, platform))
     os << ".address_size 64\n";
 
   std::vector<std::string> local, global;
@@ -52,7 +52,7 @@ std::optional<size_t> Batch::getProbeAt(unsigned line) const {
 }
 
 /// The module's own target, or the oldest that ptxas still compiles for.
-static std::string getArchitecture(const isa::Target &target, bool real) {
+static std::string getArchitecture(const ISA::Target &target, bool real) {
   std::string name = real ? "-arch=sm_" : "-arch=compute_";
   name += std::to_string(std::max(target.number, 75u));
   return target.suffix ? name + target.suffix : name;

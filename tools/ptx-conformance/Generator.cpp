@@ -14,7 +14,7 @@
 
 using namespace mlir;
 using namespace mlir::ptx::conformance;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 using Kind = Term::Kind;
 using Shape = OperandSpec::Shape;

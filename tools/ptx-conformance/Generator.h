@@ -22,24 +22,24 @@ public:
         mutantsPerChain(mutantsPerChain) {}
 
   /// Adds probes for the form, and says whether the table accepts any of them.
-  bool addProbes(const isa::Instruction &instruction, const isa::Form &form,
+  bool addProbes(const ISA::Instruction &instruction, const ISA::Form &form,
                  std::vector<Probe> &probes);
 
   /// Branches and calls need labels and functions, so other tests cover them.
-  static bool canProbe(const isa::Form &form);
+  static bool canProbe(const ISA::Form &form);
 
 private:
-  std::vector<SmallVector<isa::Modifier>> chooseChains(const isa::Form &form);
-  std::vector<Node> makeOperands(ArrayRef<isa::Operand> operands,
+  std::vector<SmallVector<ISA::Modifier>> chooseChains(const ISA::Form &form);
+  std::vector<Node> makeOperands(ArrayRef<ISA::Operand> operands,
                                  bool inBrackets);
-  Node makeOperand(const isa::Operand &operand, bool inBrackets);
-  Node makeScalar(const isa::Operand &operand, isa::DataType type, bool plain);
-  Node makeAddress(const isa::Operand &operand);
-  Node makeLiteral(const isa::Operand &operand, isa::DataType type);
+  Node makeOperand(const ISA::Operand &operand, bool inBrackets);
+  Node makeScalar(const ISA::Operand &operand, ISA::DataType type, bool plain);
+  Node makeAddress(const ISA::Operand &operand);
+  Node makeLiteral(const ISA::Operand &operand, ISA::DataType type);
 
-  void addBounds(const Probe &probe, const isa::Support &support,
+  void addBounds(const Probe &probe, const ISA::Support &support,
                  std::vector<Probe> &probes);
-  void mutateModifiers(Probe &probe, const isa::Instruction &instruction);
+  void mutateModifiers(Probe &probe, const ISA::Instruction &instruction);
   void mutateOperands(Probe &probe);
 
   // The standard distributions differ between libraries; these do not.

@@ -12,7 +12,7 @@
 
 using namespace mlir;
 using namespace mlir::ptx::conformance;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 using Kind = Term::Kind;
 
@@ -121,14 +121,14 @@ MaybeFault Probe::check() const {
     return fault;
   Match match(*instruction, instruction->getChain(spelling));
   flat.assumeSpaces(match);
-  return ptx::isa::check(match, flat.getList(), platform);
+  return ptx::ISA::check(match, flat.getList(), platform);
 }
 
 Support Probe::getSupport() const {
   const Instruction *instruction = Instruction::resolve(spelling);
   if (!instruction)
     return {};
-  return ptx::isa::getSupport(
+  return ptx::ISA::getSupport(
       Match(*instruction, instruction->getChain(spelling)),
       Flattened(operands).getList(), platform);
 }

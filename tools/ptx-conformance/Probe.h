@@ -14,16 +14,16 @@ namespace mlir::ptx::conformance {
 
 /// An operand as a tree, which is easier to change than a list of terms.
 struct Node {
-  isa::Term term;
+  ISA::Term term;
   /// What an input is.
-  isa::ValueInfo info;
+  ISA::ValueInfo info;
   std::vector<Node> children;
 };
 
 struct Probe {
   std::string spelling;
   std::vector<Node> operands;
-  isa::Platform platform;
+  ISA::Platform platform;
 
   /// The instruction as one line of PTX. Its operands are named after their
   /// types, as in `%f32_0`.
@@ -33,8 +33,8 @@ struct Probe {
                        std::vector<std::string> &global) const;
 
   /// The table's verdict.
-  isa::MaybeFault check() const;
-  isa::Support getSupport() const;
+  ISA::MaybeFault check() const;
+  ISA::Support getSupport() const;
 };
 
 } // namespace mlir::ptx::conformance

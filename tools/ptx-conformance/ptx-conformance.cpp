@@ -87,8 +87,8 @@ static std::vector<Known> readKnown() {
   return known;
 }
 
-static std::string describePlatform(const isa::Platform &platform) {
-  return ("[" + platform.version.value_or(isa::Version::latest()).str() + " " +
+static std::string describePlatform(const ISA::Platform &platform) {
+  return ("[" + platform.version.value_or(ISA::Version::latest()).str() + " " +
           platform.target->name +
           (platform.independentTextures ? " independent] " : "] "))
       .str();
@@ -110,14 +110,14 @@ makeBatches(ArrayRef<Probe> probes) {
     std::vector<std::string> declared;
     probe.addDeclarations(declared, declared);
     std::string all = llvm::join(declared, " ");
-    auto lacks = [&](isa::Feature feature) {
+    auto lacks = [&](ISA::Feature feature) {
       return checkFeature(feature, probe.platform).has_value();
     };
     if ((StringRef(all).contains(".b128") &&
-         lacks(isa::Feature::WideRegisters)) ||
+         lacks(ISA::Feature::WideRegisters)) ||
         ((StringRef(all).contains("ref ") ||
           probe.platform.independentTextures) &&
-         lacks(isa::Feature::HandleTypes)))
+         lacks(ISA::Feature::HandleTypes)))
       continue;
 
     auto [entry, isNew] = filling.try_emplace(platform, batches.size());
@@ -173,8 +173,8 @@ void Tally::add(const Probe &probe, StringRef ours, StringRef theirs,
   }
   ++unexplained;
   // Complaints that differ only in what they quote are of one kind.
-  const isa::Instruction *instruction =
-      isa::Instruction::resolve(probe.spelling);
+  const ISA::Instruction *instruction =
+      ISA::Instruction::resolve(probe.spelling);
   std::string kind = instruction ? instruction->mnemonic.str() : probe.spelling;
   kind += ours.empty() ? ": wrongly accepted: " : ": wrongly rejected: ";
   std::string complaint = ours.str() + theirs.str();
@@ -217,7 +217,7 @@ int main(int argc, char **argv) {
   Generator generator(seed, chains, mutants);
   std::vector<Probe> probes;
   size_t forms = 0, untouched = 0;
-  for (const isa::Instruction &instruction : isa::Instruction::all()) {
+  for (const ISA::Instruction &instruction : ISA::Instruction::all()) {
     if (!filter.match(instruction.mnemonic) &&
         !filter.match(instruction.chapter))
       continue;
@@ -237,7 +237,7 @@ int main(int argc, char **argv) {
   std::vector<Verdicts> ours(batches.size()), theirs(batches.size());
   llvm::parallelFor(0, batches.size(), [&](size_t index) {
     for (const Probe *probe : batches[index]) {
-      isa::MaybeFault fault = probe->check();
+      ISA::MaybeFault fault = probe->check();
       ours[index].push_back(fault ? fault->message : "");
     }
     theirs[index] = exitOnError(askPtxas(ptxas, batches[index], assemble));

@@ -57,13 +57,15 @@ static cl::opt<bool>
     allowUnknown("allow-unknown", cl::cat(category),
                  cl::desc("Keep unknown instructions as opaque ops, and warn"));
 static cl::opt<unsigned>
-    errorLimit("error-limit", cl::cat(category), cl::init(ImportOptions().errorLimit),
+    errorLimit("error-limit", cl::cat(category),
+               cl::init(ImportOptions().errorLimit),
                cl::desc("How many errors to show for PTX input"));
 static cl::opt<std::string>
     describeFlag("describe", cl::cat(category), cl::value_desc("mnemonic"),
                  cl::desc("Print an instruction's forms and what each needs"));
-static cl::opt<unsigned> optLevel("O", cl::cat(category), cl::Prefix, cl::init(3),
-                                  cl::desc("Optimization level of LLVM and ptxas"));
+static cl::opt<unsigned>
+    optLevel("O", cl::cat(category), cl::Prefix, cl::init(3),
+             cl::desc("Optimization level of LLVM and ptxas"));
 static cl::opt<std::string>
     ptxasFlag("ptxas", cl::cat(category), cl::value_desc("path"),
               cl::desc("The assembler for --emit=cubin"));
@@ -88,8 +90,10 @@ static std::string findPtxas(const char *argv0) {
 namespace {
 /// One run with PTX on either side. `MlirOptMain` does the others.
 struct Job {
-  LogicalResult process(std::unique_ptr<llvm::MemoryBuffer> buffer, raw_ostream &os);
-  LogicalResult run(llvm::SourceMgr &sourceMgr, MLIRContext &context, raw_ostream &os);
+  LogicalResult process(std::unique_ptr<llvm::MemoryBuffer> buffer,
+                        raw_ostream &os);
+  LogicalResult run(llvm::SourceMgr &sourceMgr, MLIRContext &context,
+                    raw_ostream &os);
   LogicalResult write(mlir::ModuleOp module, raw_ostream &os);
 
   DialectRegistry &registry;
@@ -122,7 +126,8 @@ LogicalResult Job::write(mlir::ModuleOp module, raw_ostream &os) {
       writer.setDesiredBytecodeVersion(*version);
     return writeBytecodeToFile(module, os, writer);
   }
-  module->print(os, OpPrintingFlags().assumeVerified(config.shouldVerifyPasses()));
+  module->print(os,
+                OpPrintingFlags().assumeVerified(config.shouldVerifyPasses()));
   os << '\n';
   return success();
 }
@@ -135,11 +140,12 @@ LogicalResult Job::run(llvm::SourceMgr &sourceMgr, MLIRContext &context,
 
   TimingScope input = timing.nest(isPTX ? "Import" : "Parser");
   ImportOptions options;
-  options.keepLayout =
-      keepLayout == cl::BOU_TRUE || (keepLayout == cl::BOU_UNSET && emit == Emit::PTX);
+  options.keepLayout = keepLayout == cl::BOU_TRUE ||
+                       (keepLayout == cl::BOU_UNSET && emit == Emit::PTX);
   options.allowUnknown = allowUnknown;
   options.errorLimit = errorLimit;
-  OwningOpRef<mlir::ModuleOp> module = loadModule(sourceMgr, &context, isPTX, options);
+  OwningOpRef<mlir::ModuleOp> module =
+      loadModule(sourceMgr, &context, isPTX, options);
   if (!module)
     return failure();
   input.stop();
@@ -193,8 +199,8 @@ static LogicalResult runTool(int argc, char **argv) {
   DialectRegistry registry;
   registerPTX(registry);
   registerPasses();
-  auto [inputPath, outputPath] =
-      registerAndParseCLIOptions(argc, argv, "PTX optimizer driver\n", registry);
+  auto [inputPath, outputPath] = registerAndParseCLIOptions(
+      argc, argv, "PTX optimizer driver\n", registry);
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
   if (config.shouldShowDialects() || config.shouldListPasses())
     return MlirOptMain(argc, argv, inputPath, outputPath, registry);
@@ -203,23 +209,28 @@ static LogicalResult runTool(int argc, char **argv) {
   std::string output;
   llvm::raw_string_ostream os(output);
   if (describeFlag.getNumOccurrences() > 0) {
-    if (isa::MaybeFault fault = isa::describe(describeFlag, os))
-      return reportError(fault->message + (fault->hint.empty() ? "" : "; ") + fault->hint);
+    if (ISA::MaybeFault fault = ISA::describe(describeFlag, os))
+      return reportError(fault->message + (fault->hint.empty() ? "" : "; ") +
+                         fault->hint);
   } else {
     std::string why;
     std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputPath, &why);
     if (!input)
       return reportError(why);
-    bool isPTX = importFlag || StringRef(inputPath).ends_with_insensitive(".ptx");
+    bool isPTX =
+        importFlag || StringRef(inputPath).ends_with_insensitive(".ptx");
     Job job{registry, config, isPTX, argv[0]};
-    auto process = [&](std::unique_ptr<llvm::MemoryBuffer> chunk, raw_ostream &to) {
+    auto process = [&](std::unique_ptr<llvm::MemoryBuffer> chunk,
+                       raw_ostream &to) {
       return job.process(std::move(chunk), to);
     };
-    bool isPlainMLIR = !isPTX && emit == Emit::MLIR && !looksLikePTX(input->getBuffer());
-    if (failed(isPlainMLIR ? MlirOptMain(os, std::move(input), registry, config)
-                           : splitAndProcessBuffer(std::move(input), process, os,
-                                                   config.inputSplitMarker(),
-                                                   config.outputSplitMarker())))
+    bool isPlainMLIR =
+        !isPTX && emit == Emit::MLIR && !looksLikePTX(input->getBuffer());
+    if (failed(isPlainMLIR
+                   ? MlirOptMain(os, std::move(input), registry, config)
+                   : splitAndProcessBuffer(std::move(input), process, os,
+                                           config.inputSplitMarker(),
+                                           config.outputSplitMarker())))
       return failure();
     if (emit == Emit::None)
       return success();

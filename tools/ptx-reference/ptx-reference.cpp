@@ -19,7 +19,7 @@
 #include <map>
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 namespace cl = llvm::cl;
 
 static cl::OptionCategory category("ptx-reference options");

@@ -17,7 +17,7 @@ using namespace mlir::ptx;
 using namespace mlir::ptx::tblgen;
 
 namespace {
-/// The fields of an isa::OperandSpec, as C++.
+/// The fields of an ISA::OperandSpec, as C++.
 struct OperandFields {
   std::string name;
   unsigned id = 0;

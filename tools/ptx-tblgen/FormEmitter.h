@@ -12,7 +12,7 @@
 
 namespace mlir::ptx::tblgen {
 
-/// C++ that initializes the isa::Form for a `Form` record.
+/// C++ that initializes the ISA::Form for a `Form` record.
 std::string emitForm(const llvm::Record *form, Vocabulary &vocabulary,
                      Constants &constants);
 

@@ -44,7 +44,7 @@ struct FormScope {
 std::vector<unsigned> parseModifierSet(Cursor &cursor, Vocabulary &vocabulary,
                                        Records &groups);
 
-/// Compiles an expression to constants of type isa::Expr.
+/// Compiles an expression to constants of type ISA::Expr.
 class ExprParser {
 public:
   ExprParser(Cursor &cursor, FormScope &scope) : cursor(cursor), scope(scope) {}

@@ -169,7 +169,7 @@ void Vocabulary::emitModifiers(raw_ostream &os) {
              [&](unsigned a, unsigned b) { return names[a] < names[b]; });
 
   auto define = [&](StringRef type, StringRef name, const std::string &value) {
-    os << "constexpr ArrayRef<" << type << "> ptx::isa::detail::" << name
+    os << "constexpr ArrayRef<" << type << "> ptx::ISA::detail::" << name
        << " = " << value << ";\n";
   };
   define("ModifierInfo", "modifierInfos",

@@ -18,7 +18,7 @@ using namespace mlir::ptx::tblgen;
 
 static void emitEnums(const RecordKeeper &records, raw_ostream &os) {
   emitSourceFileHeader("Enumerations of the PTX ISA", os);
-  os << "namespace mlir::ptx::isa {\n";
+  os << "namespace mlir::ptx::ISA {\n";
   for (auto [name, cls] :
        {std::pair("Opcode", "Instruction"), std::pair("Feature", "Feature")}) {
     os << "enum class " << name << " : uint16_t {\n";
@@ -29,7 +29,7 @@ static void emitEnums(const RecordKeeper &records, raw_ostream &os) {
   os << "enum class DataType : uint16_t {\n  None,\n";
   for (const Record *type : getInOrder(records, "DataType"))
     os << "  " << getEnumerator(type->getValueAsString("name")) << ",\n";
-  os << "};\n} // namespace mlir::ptx::isa\n";
+  os << "};\n} // namespace mlir::ptx::ISA\n";
 }
 
 namespace {
@@ -140,13 +140,13 @@ void TableEmitter::emitLanguage() {
       emitRows("Feature", "FeatureInfo", [&]() -> std::vector<std::string> {
         return {text("subject"), availability(), availability("removal")};
       });
-  os << "constexpr ArrayRef<FeatureInfo> ptx::isa::detail::featureInfos = "
+  os << "constexpr ArrayRef<FeatureInfo> ptx::ISA::detail::featureInfos = "
      << features << ";\n";
 
   row = records.getDef("HandleFields");
-  defineGetter("StringLiteral", "ptx::isa::getHandleFieldNames",
+  defineGetter("StringLiteral", "ptx::ISA::getHandleFieldNames",
                texts("names"));
-  defineGetter("StringLiteral", "ptx::isa::getHandleFieldValues",
+  defineGetter("StringLiteral", "ptx::ISA::getHandleFieldValues",
                texts("values"));
 }
 

@@ -11,7 +11,7 @@
 #include "ptx/ISA/Match.h"
 #include "ptx/ISA/Term.h"
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 /// How the operands of an instruction line up with one of its forms.
 struct Binding {
@@ -41,6 +41,6 @@ bool fitsType(Term::Kind literal, DataType wanted);
 SmallVector<Term> inferDestinations(const Match &match, ArrayRef<Term> sources,
                                     unsigned numResults);
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_ISA_CHECK_H

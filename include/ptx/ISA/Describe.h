@@ -11,7 +11,7 @@
 #include "ptx/ISA/Instruction.h"
 #include "llvm/ADT/SmallVector.h"
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 /// Prints what the table knows of a mnemonic: its forms with their modifiers,
 /// operands, versions, targets, rules and effects. For a spelling with some
@@ -24,6 +24,6 @@ MaybeFault describe(StringRef spelling, raw_ostream &os);
 /// longer mnemonic, as "nc" does after "ld.global".
 SmallVector<StringRef> getContinuations(StringRef spelling);
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_ISA_DESCRIBE_H

@@ -17,7 +17,7 @@
 #include <optional>
 #include <string>
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 /// A broken rule, with enough detail to underline the token at fault.
 struct Fault {
@@ -58,6 +58,6 @@ std::string suggest(StringRef name, ArrayRef<StringRef> candidates,
 /// Joins alternatives as "a, b or c".
 std::string joinAlternatives(ArrayRef<std::string> items);
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_ISA_FAULT_H

@@ -17,7 +17,7 @@
 #include "ptx/ISA/Platform.h"
 #include "llvm/ADT/BitmaskEnum.h"
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
 
 /// An expression over a form's slots and operands; opaque outside this library.
@@ -185,6 +185,6 @@ struct Instruction {
 /// Says why `Instruction::resolve` finds nothing, and what may have been meant.
 Fault explainUnknownInstruction(StringRef spelling);
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_ISA_INSTRUCTION_H

@@ -12,10 +12,13 @@
 #include "ptx/ISA/Platform.h"
 #include "llvm/ADT/StringExtras.h"
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 /// The value of `WARP_SZ`.
 constexpr unsigned warpSize = 32;
+
+/// The number of the oldest chip that current assemblers generate code for.
+constexpr unsigned oldestChip = 75;
 
 /// The bytes of parameters that a kernel may have, with and without
 /// Feature::LargeParameters.
@@ -91,6 +94,6 @@ StringRef getSubject(Feature feature);
 ArrayRef<StringLiteral> getHandleFieldNames();
 ArrayRef<StringLiteral> getHandleFieldValues();
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_ISA_LANGUAGE_H

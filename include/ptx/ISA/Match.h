@@ -13,7 +13,7 @@
 
 #include <vector>
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 /// An operand of a form, with its expressions worked out for one chain.
 struct Operand {
@@ -106,6 +106,6 @@ private:
 SmallVector<std::pair<const Form *, SmallVector<Modifier, 8>>, 0>
 findPartialMatches(const Instruction &instruction, StringRef chain);
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_ISA_MATCH_H

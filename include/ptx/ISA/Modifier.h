@@ -18,7 +18,7 @@
 // Opcode, DataType and Feature. Their numbers may change in any release.
 #include "ptx/ISA/Enums.h.inc"
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 /// A word that the table knows to follow a dot. Each data type is the modifier
 /// with the same number.
@@ -92,6 +92,6 @@ std::optional<StateSpace> getStateSpace(Modifier modifier);
 StringRef getName(StateSpace space);
 std::optional<StateSpace> lookupStateSpace(StringRef name);
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_ISA_MODIFIER_H

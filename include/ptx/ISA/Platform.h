@@ -12,7 +12,7 @@
 
 #include <array>
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 /// A PTX ISA version.
 class Version {
@@ -126,6 +126,6 @@ private:
   std::array<uint64_t, Target::maxCount> versions = {};
 };
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_ISA_PLATFORM_H

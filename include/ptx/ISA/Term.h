@@ -12,7 +12,7 @@
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/SmallVector.h"
 
-namespace mlir::ptx::isa {
+namespace mlir::ptx::ISA {
 
 /// One node of an instruction's operands. The nodes are listed in the order of
 /// the text, so a group comes before the terms that it holds.
@@ -98,6 +98,9 @@ TermIndices getOperandTerms(ArrayRef<Term> terms);
 /// The indices of the terms directly inside the group at `group`.
 TermIndices getChildren(ArrayRef<Term> terms, unsigned group);
 
+/// Whether a term is a special register that changes between reads.
+bool readsVolatileRegister(ArrayRef<Term> terms);
+
 /// Numbers the inputs and the results in the order of the text.
 void numberTerms(MutableArrayRef<Term> terms);
 
@@ -163,6 +166,6 @@ struct OperandList {
   }
 };
 
-} // namespace mlir::ptx::isa
+} // namespace mlir::ptx::ISA
 
 #endif // PTX_ISA_TERM_H

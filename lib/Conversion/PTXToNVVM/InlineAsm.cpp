@@ -14,7 +14,7 @@ using namespace mlir;
 using namespace mlir::ptx;
 
 static unsigned getWidth(Type type) {
-  return isa::getBitWidth(getValueInfo(type).type);
+  return ISA::getBitWidth(getValueInfo(type).type);
 }
 
 static StringRef getConstraint(Type registerType) {
@@ -44,8 +44,8 @@ Value InlineAsmBuilder::toRegister(Value value) {
   if (isa<LLVM::LLVMPointerType>(type))
     return LLVM::PtrToIntOp::create(builder, loc, wanted, value);
   if (type != wanted && !type.isInteger())
-    value = LLVM::BitcastOp::create(builder, loc,
-                                    builder.getIntegerType(getWidth(type)), value);
+    value = LLVM::BitcastOp::create(
+        builder, loc, builder.getIntegerType(getWidth(type)), value);
   if (value.getType() != wanted)
     value = LLVM::ZExtOp::create(builder, loc, wanted, value);
   return value;
@@ -124,7 +124,8 @@ SmallVector<Value> InlineAsmBuilder::create(StringRef statement,
   auto op = LLVM::InlineAsmOp::create(
       builder, loc, registerTypes, inputs, text, llvm::join(constraints, ","),
       /*has_side_effects=*/memory != "none", /*is_align_stack=*/false,
-      LLVM::TailCallKind::None, /*asm_dialect=*/nullptr, /*operand_attrs=*/nullptr);
+      LLVM::TailCallKind::None, /*asm_dialect=*/nullptr,
+      /*operand_attrs=*/nullptr);
   if (!memory.empty())
     op->setDiscardableAttr(PTXDialect::MemoryAttrHelper::getNameStr(),
                            builder.getStringAttr(memory));

@@ -27,7 +27,8 @@ public:
       : builder(builder), loc(loc) {}
 
   /// Each gives the register's name in the text. LLVM has no 8-bit registers,
-  /// so a byte gets 16 bits, unless `exactWidth` asks for a register of its own.
+  /// so a byte gets 16 bits, unless `exactWidth` asks for a register of its
+  /// own.
   std::string addResult(Type type, bool exactWidth = false);
   std::string addInput(Value value, bool exactWidth = false);
   /// What a result is if the statement does not write it.

@@ -31,11 +31,13 @@ using namespace mlir::ptx;
 static LogicalResult checkLowerable(Operation *root) {
   bool isLowerable = true;
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    std::string why =
-        isa_and_nonnull<PTXDialect>(op->getDialect()) ? explainNoLowering(op) : "";
+    std::string why = isa_and_nonnull<PTXDialect>(op->getDialect())
+                          ? explainNoLowering(op)
+                          : "";
     if (why.empty())
       return WalkResult::advance();
-    emitError(op->getLoc()) << "cannot lower '" << op->getName() << "': " << why;
+    emitError(op->getLoc())
+        << "cannot lower '" << op->getName() << "': " << why;
     isLowerable = false;
     return WalkResult::skip();
   });
@@ -44,12 +46,13 @@ static LogicalResult checkLowerable(Operation *root) {
 
 /// Assembly does not say what it needs, so the module must.
 static LogicalResult recordPlatform(const ModuleNeeds &needs) {
-  isa::Platform platform = getPlatform(needs.getModule());
-  const isa::Target *target =
-      platform.target ? platform.target : needs.getLeastTarget(isa::oldestChip);
-  std::optional<isa::Version> least =
+  ISA::Platform platform = getPlatform(needs.getModule());
+  const ISA::Target *target =
+      platform.target ? platform.target : needs.getLeastTarget(ISA::oldestChip);
+  std::optional<ISA::Version> least =
       target ? needs.getSupport().getLeastVersion(*target) : std::nullopt;
-  if (!least || !needs.getSupport().contains(platform.version.value_or(*least), *target))
+  if (!least ||
+      !needs.getSupport().contains(platform.version.value_or(*least), *target))
     return emitError(needs.getModule()->getLoc(),
                      "no version and target have everything that this module "
                      "uses; '--ptx-infer-target' names the ops that decide");
@@ -71,7 +74,8 @@ struct ConvertPass : ptx::impl::ConvertPTXToNVVMBase<ConvertPass> {
     RewritePatternSet patterns(&getContext());
     configurePTXToNVVMConversion(target);
     populatePTXToNVVMConversionPatterns(converter, patterns);
-    if (failed(applyPartialConversion(getOperation(), target, std::move(patterns))))
+    if (failed(applyPartialConversion(getOperation(), target,
+                                      std::move(patterns))))
       signalPassFailure();
   }
 };
@@ -82,9 +86,9 @@ struct PTXToLLVMInterface : ConvertToLLVMPatternInterface {
   void loadDependentDialects(MLIRContext *context) const final {
     context->loadDialect<LLVM::LLVMDialect, NVVM::NVVMDialect>();
   }
-  void populateConvertToLLVMConversionPatterns(ConversionTarget &target,
-                                               LLVMTypeConverter &converter,
-                                               RewritePatternSet &patterns) const final {
+  void populateConvertToLLVMConversionPatterns(
+      ConversionTarget &target, LLVMTypeConverter &converter,
+      RewritePatternSet &patterns) const final {
     configurePTXToNVVMConversion(target);
     populatePTXToNVVMConversionPatterns(converter, patterns);
   }
@@ -125,11 +129,13 @@ struct PropagateConvergencePass
     });
 
     while (!pending.empty()) {
-      auto function = pending.pop_back_val()->getParentOfType<LLVM::LLVMFuncOp>();
+      auto function =
+          pending.pop_back_val()->getParentOfType<LLVM::LLVMFuncOp>();
       if (!function)
         continue;
       function.setConvergent(true);
-      for (Operation *callee : {function.getOperation(), static_cast<Operation *>(nullptr)}) {
+      for (Operation *callee :
+           {function.getOperation(), static_cast<Operation *>(nullptr)}) {
         for (LLVM::CallOp call : std::exchange(callsOf[callee], {})) {
           call.setConvergent(true);
           pending.push_back(call);

@@ -16,8 +16,8 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::Effects;
-using isa::Term;
+using ISA::Effects;
+using ISA::Term;
 
 std::string ptx::explainNoLowering(Operation *op) {
   auto instruction = dyn_cast<InstructionOpInterface>(op);
@@ -25,7 +25,8 @@ std::string ptx::explainNoLowering(Operation *op) {
     return "lowering takes ops in value form inside functions of other "
            "dialects, not whole PTX modules; export this one with '--emit=ptx'";
   if ((!instruction && !isa<AddressOp, SregOp>(op)) || isa<CallOp>(op) ||
-      llvm::any_of(op->getOperandTypes(), llvm::IsaPred<RegisterType, VariableType>))
+      llvm::any_of(op->getOperandTypes(),
+                   llvm::IsaPred<RegisterType, VariableType>))
     return "lowering takes only instructions in value form, 'ptx.address' and "
            "'ptx.sreg'";
   if (isa<AddressOp>(op) &&
@@ -35,10 +36,11 @@ std::string ptx::explainNoLowering(Operation *op) {
     return "";
 
   for (Value operand : op->getOperands())
-    if (isa<AddressType>(operand.getType()) && !operand.getDefiningOp<AddressOp>())
+    if (isa<AddressType>(operand.getType()) &&
+        !operand.getDefiningOp<AddressOp>())
       return "an address must come straight from 'ptx.address'; pass its base "
              "instead";
-  FailureOr<isa::Binding> binding = instruction.bind();
+  FailureOr<ISA::Binding> binding = instruction.bind();
   if (failed(binding))
     return "it is not valid";
   if (binding->variant->hasEffect(Effects::ReadsCarry | Effects::WritesCarry))
@@ -61,23 +63,26 @@ struct InstructionLowering
 
   const TypeConverter &converter;
 
-  LogicalResult matchAndRewrite(InstructionOpInterface op, ArrayRef<Value>,
-                                ConversionPatternRewriter &rewriter) const override;
+  LogicalResult
+  matchAndRewrite(InstructionOpInterface op, ArrayRef<Value>,
+                  ConversionPatternRewriter &rewriter) const override;
 };
 
 struct SregLowering : ConvertOpToLLVMPattern<SregOp> {
   using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
 
-  LogicalResult matchAndRewrite(SregOp op, OpAdaptor,
-                                ConversionPatternRewriter &rewriter) const override;
+  LogicalResult
+  matchAndRewrite(SregOp op, OpAdaptor,
+                  ConversionPatternRewriter &rewriter) const override;
 };
 
 /// An address becomes part of the text of each instruction that uses it.
 struct AddressLowering : ConvertOpToLLVMPattern<AddressOp> {
   using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
 
-  LogicalResult matchAndRewrite(AddressOp op, OpAdaptor,
-                                ConversionPatternRewriter &rewriter) const override {
+  LogicalResult
+  matchAndRewrite(AddressOp op, OpAdaptor,
+                  ConversionPatternRewriter &rewriter) const override {
     if (std::string why = explainNoLowering(op); !why.empty())
       return rewriter.notifyMatchFailure(op, why);
     rewriter.eraseOp(op);
@@ -93,25 +98,28 @@ static Value convert(Value value, const TypeConverter &converter,
   Value current = rewriter.getRemappedValue(value);
   if (!type || !current || current.getType() == type)
     return type ? current : Value();
-  return converter.materializeTargetConversion(rewriter, value.getLoc(), type, current);
+  return converter.materializeTargetConversion(rewriter, value.getLoc(), type,
+                                               current);
 }
 
-static AsmEffects getAsmEffects(const isa::Variant &variant, ArrayRef<Term> terms) {
+static AsmEffects getAsmEffects(const ISA::Variant &variant,
+                                ArrayRef<Term> terms) {
   AsmEffects effects;
   effects.readsMemory = variant.readsMemory();
   effects.writesMemory = variant.writesMemory();
   effects.isConvergent = variant.hasEffect(Effects::Convergent);
-  effects.isVolatile = variant.hasEffect(Effects::Volatile | Effects::EndsThread) ||
-                       isa::readsVolatileRegister(terms);
+  effects.isVolatile =
+      variant.hasEffect(Effects::Volatile | Effects::EndsThread) ||
+      ISA::readsVolatileRegister(terms);
   return effects;
 }
 
-LogicalResult
-InstructionLowering::matchAndRewrite(InstructionOpInterface op,
-                                     ArrayRef<Value>, ConversionPatternRewriter &rewriter) const {
+LogicalResult InstructionLowering::matchAndRewrite(
+    InstructionOpInterface op, ArrayRef<Value>,
+    ConversionPatternRewriter &rewriter) const {
   if (std::string why = explainNoLowering(op); !why.empty())
     return rewriter.notifyMatchFailure(op, why);
-  FailureOr<isa::Binding> binding = op.bind();
+  FailureOr<ISA::Binding> binding = op.bind();
   SmallVector<Type> resultTypes;
   if (failed(binding) ||
       failed(converter.convertTypes(op->getResultTypes(), resultTypes)))
@@ -119,14 +127,15 @@ InstructionLowering::matchAndRewrite(InstructionOpInterface op,
   SyntaxAttr syntax = op.getSyntaxAttr();
   ArrayRef<Term> terms = syntax.getTerms();
   auto needsExactWidth = [&](unsigned at) {
-    return !binding->operands[at]->spec->has(isa::Allows::WiderRegister);
+    return !binding->operands[at]->spec->has(ISA::Allows::WiderRegister);
   };
 
   SmallVector<Value> operands;
   for (Value operand : op->getOperands()) {
     if (auto address = operand.getDefiningOp<AddressOp>())
       operand = address.getBase();
-    operands.push_back(operand ? convert(operand, converter, rewriter) : Value());
+    operands.push_back(operand ? convert(operand, converter, rewriter)
+                               : Value());
     if (operand && !operands.back())
       return failure();
   }
@@ -135,7 +144,8 @@ InstructionLowering::matchAndRewrite(InstructionOpInterface op,
   SmallVector<std::string> names(terms.size());
   for (auto [at, term] : llvm::enumerate(terms))
     if (term.kind == Term::Kind::Result)
-      names[at] = assembly.addResult(resultTypes[term.index], needsExactWidth(at));
+      names[at] =
+          assembly.addResult(resultTypes[term.index], needsExactWidth(at));
 
   size_t bracketsEnd = 0;
   for (auto [at, term] : llvm::enumerate(terms)) {
@@ -150,7 +160,7 @@ InstructionLowering::matchAndRewrite(InstructionOpInterface op,
     if (IntegerAttr offset = address ? address.getOffsetAttr() : nullptr)
       name += (name.empty() ? "" : "+") + std::to_string(offset.getInt());
     if (at >= bracketsEnd && (address || binding->operands[at]->spec->shape ==
-                                             isa::OperandSpec::Shape::Address))
+                                             ISA::OperandSpec::Shape::Address))
       name = "[" + name + "]";
   }
 
@@ -164,18 +174,20 @@ InstructionLowering::matchAndRewrite(InstructionOpInterface op,
       assembly.tie(result, oldValue);
   }
   os << op.getMatch().getSpelling() << (terms.empty() ? "" : " ");
-  isa::printTerms(os, terms, [&](unsigned at) { os << names[at]; });
+  ISA::printTerms(os, terms, [&](unsigned at) { os << names[at]; });
   os << ';';
-  rewriter.replaceOp(op, assembly.create(text, getAsmEffects(*binding->variant, terms)));
+  rewriter.replaceOp(
+      op, assembly.create(text, getAsmEffects(*binding->variant, terms)));
   return success();
 }
 
 LogicalResult
 SregLowering::matchAndRewrite(SregOp op, OpAdaptor,
                               ConversionPatternRewriter &rewriter) const {
-  const isa::SpecialRegister *special = op.getSpecialRegister();
+  const ISA::SpecialRegister *special = op.getSpecialRegister();
   if (!special) {
-    rewriter.replaceOpWithNewOp<LLVM::ConstantOp>(op, op.getType(), isa::warpSize);
+    rewriter.replaceOpWithNewOp<LLVM::ConstantOp>(op, op.getType(),
+                                                  ISA::warpSize);
     return success();
   }
 
@@ -184,24 +196,24 @@ SregLowering::matchAndRewrite(SregOp op, OpAdaptor,
   llvm::replace(name, '_', '.');
   if (auto nvvm = RegisteredOperationName::lookup(name, getContext());
       nvvm && !special->isVolatile && op.getType().isInteger(32)) {
-    rewriter.replaceOp(op, rewriter.create(op.getLoc(), nvvm->getIdentifier(), {},
-                                           op.getType()));
+    rewriter.replaceOp(op, rewriter.create(op.getLoc(), nvvm->getIdentifier(),
+                                           {}, op.getType()));
     return success();
   }
 
   InlineAsmBuilder assembly(rewriter, op.getLoc());
   AsmEffects effects;
   effects.isVolatile = special->isVolatile;
-  std::string text = ("mov." + isa::getName(special->type) + " " +
-                      assembly.addResult(op.getType()) + ", %" +
-                      op.getBareName() + ";")
-                         .str();
+  std::string text =
+      ("mov." + ISA::getName(special->type) + " " +
+       assembly.addResult(op.getType()) + ", %" + op.getBareName() + ";")
+          .str();
   rewriter.replaceOp(op, assembly.create(text, effects));
   return success();
 }
 
-void ptx::populatePTXToNVVMConversionPatterns(const LLVMTypeConverter &converter,
-                                              RewritePatternSet &patterns) {
+void ptx::populatePTXToNVVMConversionPatterns(
+    const LLVMTypeConverter &converter, RewritePatternSet &patterns) {
   patterns.add<InstructionLowering>(converter, patterns.getContext());
   patterns.add<SregLowering, AddressLowering>(converter);
 }

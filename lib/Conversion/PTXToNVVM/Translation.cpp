@@ -31,17 +31,20 @@ namespace {
 struct PTXTranslationInterface : LLVMTranslationDialectInterface {
   using LLVMTranslationDialectInterface::LLVMTranslationDialectInterface;
 
-  LogicalResult amendOperation(Operation *, ArrayRef<llvm::Instruction *> created,
+  LogicalResult amendOperation(Operation *,
+                               ArrayRef<llvm::Instruction *> created,
                                NamedAttribute attribute,
                                LLVM::ModuleTranslation &) const final {
     for (llvm::Instruction *instruction : created) {
       auto *call = dyn_cast<llvm::CallBase>(instruction);
       if (!call)
         continue;
-      if (attribute.getName() == PTXDialect::ConvergentAttrHelper::getNameStr()) {
+      if (attribute.getName() ==
+          PTXDialect::ConvergentAttrHelper::getNameStr()) {
         call->setConvergent();
         call->getFunction()->setConvergent();
-      } else if (attribute.getName() == PTXDialect::MemoryAttrHelper::getNameStr()) {
+      } else if (attribute.getName() ==
+                 PTXDialect::MemoryAttrHelper::getNameStr()) {
         setMemoryEffects(*call, cast<StringAttr>(attribute.getValue()));
       }
     }

@@ -25,8 +25,8 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::Target;
-using isa::Version;
+using ISA::Target;
+using ISA::Version;
 
 /// LLVM may not know the newest chips and versions, so this asks it for the
 /// nearest that it has. `setHeader` then says what the code really needs.
@@ -41,7 +41,8 @@ createTargetMachine(Version version, const Target &target, unsigned optLevel) {
   });
   llvm::Triple triple("nvptx64-nvidia-cuda");
   std::string unused;
-  const llvm::Target *backEnd = llvm::TargetRegistry::lookupTarget(triple, unused);
+  const llvm::Target *backEnd =
+      llvm::TargetRegistry::lookupTarget(triple, unused);
   std::unique_ptr<llvm::MCSubtargetInfo> known(
       backEnd->createMCSubtargetInfo(triple, "", ""));
 
@@ -61,7 +62,8 @@ createTargetMachine(Version version, const Target &target, unsigned optLevel) {
   if (!chip || feature.empty())
     return nullptr;
   return std::unique_ptr<llvm::TargetMachine>(backEnd->createTargetMachine(
-      triple, chip->name, feature, llvm::TargetOptions(), std::nullopt, std::nullopt,
+      triple, chip->name, feature, llvm::TargetOptions(), std::nullopt,
+      std::nullopt,
       llvm::CodeGenOpt::getLevel(static_cast<int>(optLevel))
           .value_or(llvm::CodeGenOptLevel::Aggressive)));
 }
@@ -98,7 +100,8 @@ struct DiagnosticForwarder : llvm::DiagnosticHandler {
   explicit DiagnosticForwarder(Location loc) : loc(loc) {}
 
   bool handleDiagnostics(const llvm::DiagnosticInfo &info) override {
-    if (info.getSeverity() != llvm::DS_Error && info.getSeverity() != llvm::DS_Warning)
+    if (info.getSeverity() != llvm::DS_Error &&
+        info.getSeverity() != llvm::DS_Warning)
       return true;
     std::string message = "LLVM: ";
     llvm::raw_string_ostream os(message);
@@ -134,12 +137,13 @@ LogicalResult ptx::compile(mlir::ModuleOp module, raw_ostream &os,
   Location loc = (*device)->getLoc();
   if (options.optLevel > 3)
     return emitError(loc, "the optimization level must be from 0 to 3");
-  isa::Platform platform = getPlatform(*device);
+  ISA::Platform platform = getPlatform(*device);
   const Target &target =
-      platform.target ? *platform.target
-                      : *Target::lookup("sm_" + std::to_string(isa::oldestChip));
+      platform.target
+          ? *platform.target
+          : *Target::lookup("sm_" + std::to_string(ISA::oldestChip));
   Version version = platform.version.value_or(target.since);
-  if (isa::MaybeFault fault = isa::checkTarget(target.name, version))
+  if (ISA::MaybeFault fault = ISA::checkTarget(target.name, version))
     return emitError(loc, fault->message);
   std::unique_ptr<llvm::TargetMachine> machine =
       createTargetMachine(version, target, options.optLevel);
@@ -149,7 +153,8 @@ LogicalResult ptx::compile(mlir::ModuleOp module, raw_ostream &os,
 
   llvm::LLVMContext context;
   context.setDiagnosticHandler(std::make_unique<DiagnosticForwarder>(loc));
-  std::unique_ptr<llvm::Module> translated = translateModuleToLLVMIR(*device, context);
+  std::unique_ptr<llvm::Module> translated =
+      translateModuleToLLVMIR(*device, context);
   if (!translated)
     return failure();
   translated->setTargetTriple(machine->getTargetTriple());

@@ -24,7 +24,7 @@ static std::string readFile(const Twine &path) {
 }
 
 FailureOr<std::string> ptx::runPtxas(Location loc, StringRef program,
-                                     StringRef ptx, const isa::Target &target,
+                                     StringRef ptx, const ISA::Target &target,
                                      unsigned optLevel) {
   StringRef name = program.empty() ? "ptxas" : program;
   llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(name);
@@ -34,8 +34,10 @@ FailureOr<std::string> ptx::runPtxas(Location loc, StringRef program,
 
   SmallString<128> folder;
   if (std::error_code error = fs::createUniqueDirectory("ptxas", folder))
-    return emitError(loc) << "cannot make a temporary folder: " << error.message();
-  llvm::scope_exit cleanUp([&] { std::ignore = fs::remove_directories(folder); });
+    return emitError(loc) << "cannot make a temporary folder: "
+                          << error.message();
+  llvm::scope_exit cleanUp(
+      [&] { std::ignore = fs::remove_directories(folder); });
   std::string input = (folder + "/module.ptx").str();
   std::string output = (folder + "/module.cubin").str();
   std::string log = (folder + "/log").str();
@@ -46,12 +48,14 @@ FailureOr<std::string> ptx::runPtxas(Location loc, StringRef program,
     return emitError(loc, llvm::toString(std::move(error)));
 
   std::string architecture =
-      "-arch=sm_" + std::to_string(std::max(target.number, isa::oldestChip));
+      "-arch=sm_" + std::to_string(std::max(target.number, ISA::oldestChip));
   if (target.suffix)
     architecture += target.suffix;
   std::string why;
   int status = llvm::sys::ExecuteAndWait(
-      *path, {*path, architecture, "-O" + std::to_string(optLevel), input, "-o", output},
+      *path,
+      {*path, architecture, "-O" + std::to_string(optLevel), input, "-o",
+       output},
       /*Env=*/std::nullopt, {StringRef(), StringRef(log), StringRef(log)},
       /*SecondsToWait=*/0, /*MemoryLimit=*/0, &why);
   std::string messages = StringRef(readFile(log) + why).rtrim().str();

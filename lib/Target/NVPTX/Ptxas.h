@@ -15,7 +15,7 @@ namespace mlir::ptx {
 
 /// Gives the cubin. What ptxas prints becomes a warning or error at `loc`.
 FailureOr<std::string> runPtxas(Location loc, StringRef program, StringRef ptx,
-                                const isa::Target &target, unsigned optLevel);
+                                const ISA::Target &target, unsigned optLevel);
 
 } // namespace mlir::ptx
 

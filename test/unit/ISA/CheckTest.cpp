@@ -10,7 +10,7 @@
 #include "gtest/gtest.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 namespace {
 /// An instruction whose operands are added one by one.
@@ -31,7 +31,7 @@ public:
 
   /// The fault's message; empty if there is none.
   std::string check(const Platform &platform = {}) const {
-    return ptx::isa::check(match, {terms, inputs, {}}, platform)
+    return ptx::ISA::check(match, {terms, inputs, {}}, platform)
         .value_or(Fault(""))
         .message;
   }
@@ -39,7 +39,7 @@ public:
     return check({version, Target::lookup(target)});
   }
   Support getSupport() const {
-    return ptx::isa::getSupport(match, {terms, inputs, {}}, {});
+    return ptx::ISA::getSupport(match, {terms, inputs, {}}, {});
   }
 
 private:

@@ -12,7 +12,7 @@
 #include "gtest/gtest.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;

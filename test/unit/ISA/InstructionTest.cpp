@@ -10,7 +10,7 @@
 #include "gtest/gtest.h"
 
 using namespace mlir;
-using namespace mlir::ptx::isa;
+using namespace mlir::ptx::ISA;
 
 static Match match(StringRef spelling) {
   const Instruction &instruction = *Instruction::resolve(spelling);

@@ -17,7 +17,7 @@ class Rule<string ruleKind, string when, string platforms, string words> {
   string text = words;
 }
 
-/// A bit of isa::Effects.
+/// A bit of ISA::Effects.
 class Effect<string name> {
   string flag = name;
   string condition = "";

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-/// `kind` is an isa::TypeKind. A type that is not declarable only appears in
+/// `kind` is an ISA::TypeKind. A type that is not declarable only appears in
 /// instructions; its values live in bit-size registers.
 class DataType<string text, int width, string typeKind, bit canDeclare = false> {
   string name = text;
@@ -48,7 +48,7 @@ defm : Formats<64, ["f32x2"]>;
 foreach width = [8, 16, 32, 64] in
   def : DataType<"raw" # width, width, "Format">;
 
-/// A modifier that names the isa::StateSpace `space`.
+/// A modifier that names the ISA::StateSpace `space`.
 class SpaceName<string text, string stateSpace> {
   string name = text;
   string space = stateSpace;

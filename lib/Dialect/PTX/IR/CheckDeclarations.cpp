@@ -13,31 +13,31 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::DataType;
-using isa::Feature;
-using isa::StateSpace;
-using isa::TypeKind;
+using ISA::DataType;
+using ISA::Feature;
+using ISA::StateSpace;
+using ISA::TypeKind;
 
 //===----------------------------------------------------------------------===//
 // Registers and variables
 //===----------------------------------------------------------------------===//
 
 void OpChecker::checkType(Type type, StringRef name) {
-  isa::ValueInfo info = getValueInfo(type);
+  ISA::ValueInfo info = getValueInfo(type);
   auto variable = dyn_cast<VariableType>(type);
   require(info.type != DataType::Pred || (!variable && info.lanes == 1),
           "a predicate such as '" + name + "' must be a scalar register");
-  require(isa::getBitWidth(info.type) * info.lanes <= 128,
+  require(ISA::getBitWidth(info.type) * info.lanes <= 128,
           "a vector has at most 128 bits; '" + name + "' has " +
-              Twine(isa::getBitWidth(info.type) * info.lanes));
+              Twine(ISA::getBitWidth(info.type) * info.lanes));
   require(Feature::WideRegisters, info.type == DataType::B128);
   if (variable && info.space == StateSpace::Texture) {
     require(Feature::TextureSpace);
-  } else if (isa::getKind(info.type) == TypeKind::Handle) {
+  } else if (ISA::getKind(info.type) == TypeKind::Handle) {
     require(variable && info.lanes == 1 &&
                 (info.space == StateSpace::Global ||
                  info.space == StateSpace::Param),
-            "a '." + isa::getName(info.type) +
+            "a '." + ISA::getName(info.type) +
                 "' must be a '.global' variable or a parameter");
     require(info.type != DataType::Samplerref || platform.independentTextures,
             "a '.samplerref' needs the target option 'texmode_independent'");
@@ -78,12 +78,11 @@ void OpChecker::checkStorage(Operation *op, const Storage &storage) {
             "a '.param' variable cannot be at module scope");
     require(Feature::ModuleScopeRegisters,
             space == StateSpace::Register || space == StateSpace::Local);
-    require(!name.starts_with("%") || !isa::SpecialRegister::lookup(name),
+    require(!name.starts_with("%") || !ISA::SpecialRegister::lookup(name),
             "'" + name + "' is a special register");
   }
-  require(space == StateSpace::Global ||
-              (storage.linkage != Linkage::Common && !storage.managed &&
-               !storage.unified),
+  require(space == StateSpace::Global || (storage.linkage != Linkage::Common &&
+                                          !storage.managed && !storage.unified),
           "'.common', '.managed' and '.unified' are for '.global' variables");
   require(Feature::ManagedAttribute, storage.managed);
   require(!storage.bank || space == StateSpace::Const,
@@ -95,7 +94,7 @@ void OpChecker::checkStorage(Operation *op, const Storage &storage) {
   if (storage.initializer &&
       require(space == StateSpace::Global || space == StateSpace::Const,
               "only '.global' and '.const' variables have initializers; '" +
-                  name + "' is '." + isa::getName(space) + "'") &&
+                  name + "' is '." + ISA::getName(space) + "'") &&
       require(!isExtern, "an '.extern' variable has no initializer"))
     checkInitializer(op, type, storage.initializer, 0);
 }
@@ -137,28 +136,29 @@ void OpChecker::checkInitialValue(Operation *op, VariableType type,
     return integer && integer.getType().isSignlessInteger(64);
   };
   auto expect = [&](bool holds, StringRef found) {
-    require(holds, "a '." + isa::getName(dataType) +
+    require(holds, "a '." + ISA::getName(dataType) +
                        "' cannot be initialized with " + found);
   };
 
-  if (isa::getKind(dataType) == TypeKind::Handle) {
+  if (ISA::getKind(dataType) == TypeKind::Handle) {
     auto fields = dyn_cast<ArrayAttr>(value);
     if (!fields || !llvm::all_of(fields, llvm::IsaPred<FieldAttr>))
       return expect(false, "anything but 'member = value' in braces");
     for (auto field : fields.getAsRange<FieldAttr>()) {
-      require(llvm::is_contained(isa::getHandleFieldNames(), field.getName()),
+      require(llvm::is_contained(ISA::getHandleFieldNames(), field.getName()),
               "unknown member '" + field.getName() + "'");
       auto name = dyn_cast<StringAttr>(field.getValue());
-      require(name ? llvm::is_contained(isa::getHandleFieldValues(), name.getValue())
+      require(name ? llvm::is_contained(ISA::getHandleFieldValues(),
+                                        name.getValue())
                    : isInteger(field.getValue()),
               "unknown value for '" + field.getName() + "'");
     }
   } else if (isInteger(value)) {
-    expect(isa::isIntegerOrBits(dataType), "an integer");
+    expect(ISA::isIntegerOrBits(dataType), "an integer");
   } else if (auto real = dyn_cast<FloatAttr>(value)) {
     expect((real.getType().isF32() || real.getType().isF64()) &&
                (dataType == DataType::F32 || dataType == DataType::F64 ||
-                isa::getKind(dataType) == TypeKind::Bits),
+                ISA::getKind(dataType) == TypeKind::Bits),
            "a floating-point number");
   } else if (auto address = dyn_cast<AddressOfAttr>(value)) {
     Attribute symbol = address.getSymbol();
@@ -168,10 +168,10 @@ void OpChecker::checkInitialValue(Operation *op, VariableType type,
             "an address needs a symbol, or the number of an operand");
     require(!address.getOffset() || isInteger(address.getOffset()),
             "an offset must be an i64");
-    expect(isa::isIntegerOrBits(dataType) &&
-               (address.getMask() || isa::getBitWidth(dataType) >= 32),
+    expect(ISA::isIntegerOrBits(dataType) &&
+               (address.getMask() || ISA::getBitWidth(dataType) >= 32),
            "an address");
-    require(!address.getMask() || isa::isByteMask(address.getMask()),
+    require(!address.getMask() || ISA::isByteMask(address.getMask()),
             "a mask must pick one byte, as 0xff00 does");
     require(Feature::GenericInitializer, address.getGeneric());
     require(Feature::MaskedAddress, address.getMask());
@@ -188,8 +188,9 @@ void OpChecker::checkInitialValue(Operation *op, VariableType type,
 void OpChecker::checkParameter(const Signature &signature,
                                const Parameter &parameter) {
   auto variable = dyn_cast<VariableType>(parameter.type);
-  if (!require(variable ? variable.getSpace() == StateSpace::Param
-                        : isa<RegisterType>(parameter.type) && !signature.isKernel,
+  if (!require(variable
+                   ? variable.getSpace() == StateSpace::Param
+                   : isa<RegisterType>(parameter.type) && !signature.isKernel,
                signature.isKernel
                    ? "a kernel's parameters must be in '.param'"
                    : "a function's parameters must be in '.param' or '.reg'"))
@@ -211,7 +212,8 @@ void OpChecker::checkParameter(const Signature &signature,
   if (PointerAttr pointer = parameter.pointer) {
     require(signature.isKernel, "only a kernel's parameters take '.ptr', or "
                                 "'.align' after their type");
-    require(!pointer.getAlignment() || llvm::isPowerOf2_64(pointer.getAlignment()),
+    require(!pointer.getAlignment() ||
+                llvm::isPowerOf2_64(pointer.getAlignment()),
             "an alignment must be a power of two; found " +
                 Twine(pointer.getAlignment()));
     require(Feature::PointerAttribute, pointer.getIsPointer());
@@ -221,13 +223,14 @@ void OpChecker::checkParameter(const Signature &signature,
 void OpChecker::checkDirective(const Signature &signature,
                                DirectiveAttr attribute) {
   std::string name = ("'." + attribute.getName() + "'").str();
-  const auto *directive = isa::FunctionDirective::lookup(attribute.getName());
+  const auto *directive = ISA::FunctionDirective::lookup(attribute.getName());
   if (!directive) {
     require(false, "unknown directive " + name);
     return;
   }
   require(signature.isKernel ? directive->onKernels : directive->onFunctions,
-          name + " is not for " + (signature.isKernel ? "kernels" : "functions"));
+          name + " is not for " +
+              (signature.isKernel ? "kernels" : "functions"));
   ArrayAttr arguments = attribute.getArguments();
   unsigned most = directive->maxArguments;
   require(arguments.size() <= most && arguments.empty() == (most == 0),
@@ -236,7 +239,8 @@ void OpChecker::checkDirective(const Signature &signature,
               Twine(arguments.size()));
   for (Attribute argument : arguments) {
     auto integer = dyn_cast<IntegerAttr>(argument);
-    if (auto text = dyn_cast<StringAttr>(argument); text && directive->takesStrings)
+    if (auto text = dyn_cast<StringAttr>(argument);
+        text && directive->takesStrings)
       checkString(text);
     else if (!directive->takesIntegers)
       require(false, name + " takes strings");
@@ -251,7 +255,8 @@ void OpChecker::checkDirective(const Signature &signature,
     require(!signature.hasDirective(other),
             name + " cannot stand together with '." + other + "'");
   for (StringRef other : directive->required)
-    require(signature.hasDirective(other), name + " needs '." + other + "' too");
+    require(signature.hasDirective(other),
+            name + " needs '." + other + "' too");
   require(directive->availability, name);
 }
 
@@ -260,9 +265,9 @@ static uint64_t getParameterSize(const Signature &signature) {
   uint64_t size = 0;
   for (const Parameter &parameter : signature.parameters)
     if (auto type = dyn_cast<VariableType>(parameter.type))
-      size = llvm::SaturatingAdd(
-          llvm::alignTo(size, type.getEffectiveAlignment()),
-          std::min<uint64_t>(type.getSize(), UINT32_MAX));
+      size =
+          llvm::SaturatingAdd(llvm::alignTo(size, type.getEffectiveAlignment()),
+                              std::min<uint64_t>(type.getSize(), UINT32_MAX));
   return size;
 }
 
@@ -305,9 +310,9 @@ void OpChecker::checkSignature(Operation *op, const Signature &signature) {
           "only a kernel with a body takes directives");
   if (signature.isKernel && !fault) {
     uint64_t size = getParameterSize(signature);
-    require(size <= isa::maxParameterBytes,
-            "a kernel has at most " + Twine(isa::maxParameterBytes) +
+    require(size <= ISA::maxParameterBytes,
+            "a kernel has at most " + Twine(ISA::maxParameterBytes) +
                 " bytes of parameters; found " + Twine(size));
-    require(Feature::LargeParameters, size > isa::maxSmallParameterBytes);
+    require(Feature::LargeParameters, size > ISA::maxSmallParameterBytes);
   }
 }

@@ -14,8 +14,8 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::Feature;
-using isa::Term;
+using ISA::Feature;
+using ISA::Term;
 
 void OpChecker::check(Operation *op) {
   if (auto instruction = dyn_cast<InstructionOpInterface>(op))
@@ -31,7 +31,8 @@ void OpChecker::check(Operation *op) {
           [&](auto typed) { checkOp(typed); })
       .Case([&](LabelOp label) {
         checkName(label.getName());
-        require(Feature::SectionLabel, isa_and_nonnull<SectionOp>(op->getParentOp()));
+        require(Feature::SectionLabel,
+                isa_and_nonnull<SectionOp>(op->getParentOp()));
       })
       .Case([&](FallthroughOp) { checkSuccessors(op); })
       .Case([&](TargetOp target) { checkTarget(target.getTarget()); })
@@ -68,7 +69,7 @@ void OpChecker::checkInstruction(InstructionOpInterface op) {
     return;
   SyntaxAttr syntax = op.getSyntaxAttr();
   if (support)
-    *support &= isa::getSupport(op.getMatch(),
+    *support &= ISA::getSupport(op.getMatch(),
                                 OperandInfos(op, syntax).getList(), platform);
 
   bool hasCallee = false;
@@ -99,7 +100,7 @@ void OpChecker::checkSuccessors(Operation *op) {
 }
 
 void OpChecker::checkSpecialRegister(Operation *user,
-                                     const isa::SpecialRegister &special) {
+                                     const ISA::SpecialRegister &special) {
   require(special.availability, "'%" + special.name + "'");
   if (special.directive.empty())
     return;
@@ -124,11 +125,11 @@ void OpChecker::checkOp(AddressOp op) {
     require(op.getOffsetAttr() != nullptr, "expected a base or an offset");
     return;
   }
-  using Kind = isa::ValueInfo::Kind;
-  isa::ValueInfo base = getValueInfo(op.getBase().getType());
+  using Kind = ISA::ValueInfo::Kind;
+  ISA::ValueInfo base = getValueInfo(op.getBase().getType());
   if (base.kind == Kind::Variable || base.isPointer) {
     require(base.space == op.getType().getSpace(),
-            "the base is in the " + isa::getName(base.space) +
+            "the base is in the " + ISA::getName(base.space) +
                 " space, so the address must be too");
     return;
   }
@@ -142,9 +143,9 @@ void OpChecker::checkOp(AddressOp op) {
 void OpChecker::checkOp(SregOp op) {
   unsigned width = 32;
   if (!op.isWarpSize()) {
-    const isa::SpecialRegister *special = op.getSpecialRegister();
+    const ISA::SpecialRegister *special = op.getSpecialRegister();
     if (!special) {
-      fault = isa::explainUnknownSpecialRegister(op.getBareName());
+      fault = ISA::explainUnknownSpecialRegister(op.getBareName());
       return;
     }
     StringRef component = op.getBareName().drop_front(special->name.size());
@@ -154,7 +155,7 @@ void OpChecker::checkOp(SregOp op) {
     else
       require(component.empty(), "'%" + special->name + "' has no components");
     checkSpecialRegister(op, *special);
-    width = isa::getBitWidth(special->type);
+    width = ISA::getBitWidth(special->type);
   }
   require(op.getType().getWidth() == width,
           "'" + op.getName() + "' has the type i" + Twine(width));
@@ -187,12 +188,12 @@ void OpChecker::checkOp(RegOp op) {
 //===----------------------------------------------------------------------===//
 
 void OpChecker::checkOp(ptx::ModuleOp op) {
-  if ((fault = isa::checkVersion(op.getVersion())))
+  if ((fault = ISA::checkVersion(op.getVersion())))
     return;
   checkTarget(op.getTarget());
   if (ArrayAttr options = op.getOptionsAttr()) {
     for (StringRef option : options.getAsValueRange<StringAttr>()) {
-      std::optional<Feature> feature = isa::lookupTargetOption(option);
+      std::optional<Feature> feature = ISA::lookupTargetOption(option);
       require(feature.has_value(), "unknown target option '" + option + "'");
       if (feature)
         require(*feature);
@@ -236,7 +237,7 @@ void OpChecker::checkOp(IntermediateSourceOp op) {
     checkString(block.getLanguage());
     require(!block.getText().contains(".source_end") &&
                 (block.getText().empty() ||
-                 !isa::isNameCharacter(block.getText().front())),
+                 !ISA::isNameCharacter(block.getText().front())),
             "source text must start with white space and not hold "
             "'.source_end'");
   }

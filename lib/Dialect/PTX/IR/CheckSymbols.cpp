@@ -13,10 +13,10 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::Fault;
-using isa::MaybeFault;
-using isa::StateSpace;
-using isa::Term;
+using ISA::Fault;
+using ISA::MaybeFault;
+using ISA::StateSpace;
+using ISA::Term;
 
 static Fault undefined(StringAttr name, StringRef what) {
   return Fault("'" + name.getValue() + "' does not name " + what);
@@ -59,13 +59,15 @@ static std::string findDifference(const Signature &first,
 }
 
 static Fault conflicting(StringAttr name, const Twine &why) {
-  return Fault("the declarations of '" + name.getValue() + "' conflict: " + why);
+  return Fault("the declarations of '" + name.getValue() +
+               "' conflict: " + why);
 }
 
 static MaybeFault checkForward(ForwardFuncOp op, Operation *symbol) {
   if (!symbol)
     return std::nullopt;
-  std::optional<Signature> mine = Signature::of(op), real = Signature::of(symbol);
+  std::optional<Signature> mine = Signature::of(op),
+                           real = Signature::of(symbol);
   if (!mine || !real)
     return conflicting(op.getNameAttr(), "only one is a function");
   if (std::string why = findDifference(*mine, *real); !why.empty())
@@ -111,8 +113,10 @@ static MaybeFault checkAlias(AliasOp op, SymbolLookup lookup) {
     return undefined(aliaseeName, "a function defined in this module");
   if (aliasee.getLinkage() == Linkage::Weak)
     return Fault("a '.weak' function cannot have an alias");
-  std::optional<Signature> one = Signature::of(alias), other = Signature::of(aliasee);
-  if (std::string why = one && other ? findDifference(*one, *other) : ""; !why.empty())
+  std::optional<Signature> one = Signature::of(alias),
+                           other = Signature::of(aliasee);
+  if (std::string why = one && other ? findDifference(*one, *other) : "";
+      !why.empty())
     return Fault("an alias must match its function, but " + why);
   return std::nullopt;
 }
@@ -122,7 +126,7 @@ static MaybeFault checkAlias(AliasOp op, SymbolLookup lookup) {
 //===----------------------------------------------------------------------===//
 
 static MaybeFault checkSymbol(SymbolOp op, SymbolLookup lookup,
-                              const isa::Platform &platform) {
+                              const ISA::Platform &platform) {
   StringAttr name = op.getSymbolAttr().getAttr();
   Operation *symbol = lookup(name);
   if (!isa_and_nonnull<GlobalOp, FuncOp, KernelOp>(symbol))
@@ -132,7 +136,7 @@ static MaybeFault checkSymbol(SymbolOp op, SymbolLookup lookup,
              : !isa<FunctionNameType>(op.getType()))
     return Fault("the type differs from that of '" + name.getValue() + "'");
   if (isa<KernelOp>(symbol))
-    return isa::checkFeature(isa::Feature::KernelAddress, platform);
+    return ISA::checkFeature(ISA::Feature::KernelAddress, platform);
   return std::nullopt;
 }
 
@@ -176,7 +180,7 @@ static MaybeFault checkInitializer(Operation *op, Attribute initializer,
 /// Why a term cannot be passed as, or receive, a parameter; empty if it can.
 static StringRef findMismatch(CallOp op, const Term &term,
                               const Parameter &parameter) {
-  isa::ValueInfo wanted = getValueInfo(parameter.type);
+  ISA::ValueInfo wanted = getValueInfo(parameter.type);
   auto array = dyn_cast<VariableType>(parameter.type);
   if (array && !array.isArray())
     array = nullptr;
@@ -184,7 +188,7 @@ static StringRef findMismatch(CallOp op, const Term &term,
     return parameter.isResult ? "" : "'_' cannot be passed";
   if (term.isLiteral())
     return parameter.isResult ? "a result needs a register or variable"
-           : array || wanted.lanes > 1 || !isa::fitsType(term.kind, wanted.type)
+           : array || wanted.lanes > 1 || !ISA::fitsType(term.kind, wanted.type)
                ? "the literal does not fit its type"
                : "";
   if (term.kind != Term::Kind::Input && term.kind != Term::Kind::Result)
@@ -193,7 +197,7 @@ static StringRef findMismatch(CallOp op, const Term &term,
   Type type = term.kind == Term::Kind::Input
                   ? op->getOperand(term.index).getType()
                   : op->getResult(term.index).getType();
-  isa::ValueInfo found = getValueInfo(type);
+  ISA::ValueInfo found = getValueInfo(type);
   auto variable = dyn_cast<VariableType>(type);
   if (variable ? variable.getSpace() != StateSpace::Param
                : !found.isRegisterOrValue())
@@ -207,9 +211,9 @@ static StringRef findMismatch(CallOp op, const Term &term,
                ? ""
                : "their alignments differ";
   }
-  if (term.selector != isa::Modifier::None)
+  if (term.selector != ISA::Modifier::None)
     found.lanes = 1;
-  return found.lanes == wanted.lanes && isa::fitsType(found, wanted.type)
+  return found.lanes == wanted.lanes && ISA::fitsType(found, wanted.type)
              ? ""
              : "their types differ";
 }
@@ -218,16 +222,16 @@ static MaybeFault checkPassed(CallOp op, std::optional<unsigned> list,
                               ArrayRef<Parameter> parameters, StringRef callee,
                               StringRef noun) {
   ArrayRef<Term> terms = op.getSyntax().getTerms();
-  isa::TermIndices given;
+  ISA::TermIndices given;
   if (list)
-    given = isa::getChildren(terms, *list);
+    given = ISA::getChildren(terms, *list);
   // An array without size may be left out.
   if (given.size() + 1 == parameters.size())
     if (auto last = dyn_cast<VariableType>(parameters.back().type))
       parameters = parameters.drop_back(last.isUnsized());
   if (given.size() != parameters.size())
-    return Fault("'" + callee + "' has " + Twine(parameters.size()) + " " + noun +
-                     (parameters.size() == 1 ? "" : "s") + "; found " +
+    return Fault("'" + callee + "' has " + Twine(parameters.size()) + " " +
+                     noun + (parameters.size() == 1 ? "" : "s") + "; found " +
                      Twine(given.size()),
                  list ? Fault::Place::Term : Fault::Place::Whole,
                  list.value_or(0));
@@ -245,7 +249,7 @@ static MaybeFault checkCallOf(CallOp op, const Signature &callee) {
                  "' is a kernel; 'call' needs a device function");
   ArrayRef<Term> terms = op.getSyntax().getTerms();
   std::optional<unsigned> results, arguments;
-  for (unsigned at : isa::getOperandTerms(terms))
+  for (unsigned at : ISA::getOperandTerms(terms))
     if (terms[at].kind == Term::Kind::List)
       (at == 0 ? results : arguments) = at;
   if (MaybeFault fault = checkPassed(op, results, callee.getResults(),
@@ -259,7 +263,8 @@ static MaybeFault checkCall(CallOp op, SymbolLookup lookup) {
   SmallVector<StringAttr> callees;
   auto addCallees = [&](Attribute list) {
     if (list)
-      list.walk([&](FlatSymbolRefAttr name) { callees.push_back(name.getAttr()); });
+      list.walk(
+          [&](FlatSymbolRefAttr name) { callees.push_back(name.getAttr()); });
   };
   addCallees(op.getCalleeAttr());
   if (callees.empty()) {
@@ -274,7 +279,8 @@ static MaybeFault checkCall(CallOp op, SymbolLookup lookup) {
     else if (std::optional<Storage> table = Storage::of(source))
       addCallees(table->initializer);
     if (callees.empty())
-      return Fault("a table of call targets must be initialized with functions");
+      return Fault(
+          "a table of call targets must be initialized with functions");
   }
   for (StringAttr name : callees) {
     std::optional<Signature> callee = Signature::of(lookup(name));
@@ -287,10 +293,12 @@ static MaybeFault checkCall(CallOp op, SymbolLookup lookup) {
 }
 
 MaybeFault ptx::checkSymbolUses(Operation *op, SymbolLookup lookup,
-                                const isa::Platform &platform) {
+                                const ISA::Platform &platform) {
   return llvm::TypeSwitch<Operation *, MaybeFault>(op)
       .Case([&](CallOp call) { return checkCall(call, lookup); })
-      .Case([&](SymbolOp symbol) { return checkSymbol(symbol, lookup, platform); })
+      .Case([&](SymbolOp symbol) {
+        return checkSymbol(symbol, lookup, platform);
+      })
       .Case([&](AliasOp alias) { return checkAlias(alias, lookup); })
       .Case<GlobalOp, VarOp>([&](auto variable) {
         return checkInitializer(op, variable.getInitializerAttr(), lookup);

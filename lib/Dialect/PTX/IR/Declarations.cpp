@@ -12,7 +12,8 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-static constexpr StringLiteral nameKey = PTXDialect::NameAttrHelper::getNameStr();
+static constexpr StringLiteral nameKey =
+    PTXDialect::NameAttrHelper::getNameStr();
 static constexpr StringLiteral resultKey =
     PTXDialect::ResultAttrHelper::getNameStr();
 static constexpr StringLiteral pointerKey =
@@ -70,7 +71,8 @@ bool Signature::hasDirective(StringRef directive) const {
 FunctionType Signature::getFunctionType() const {
   return FunctionType::get(
       name.getContext(),
-      llvm::map_to_vector(parameters, [](const Parameter &p) { return p.type; }),
+      llvm::map_to_vector(parameters,
+                          [](const Parameter &p) { return p.type; }),
       {});
 }
 
@@ -103,8 +105,12 @@ template <typename OpT>
 static Storage readStorage(OpT op, StringAttr name,
                            std::optional<Linkage> linkage,
                            Attribute initializer) {
-  return {name,        op.getType(),    linkage,
-          initializer, op.getManaged(), op.getUnifiedAttr(),
+  return {name,
+          op.getType(),
+          linkage,
+          initializer,
+          op.getManaged(),
+          op.getUnifiedAttr(),
           op.getBankAttr()};
 }
 

@@ -16,7 +16,7 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::Term;
+using ISA::Term;
 using Kind = Term::Kind;
 
 static constexpr StringLiteral modifiersName = "modifiers";
@@ -94,7 +94,7 @@ ParseResult InstructionParser::parseGuard(Guard &guard) {
 
 ParseResult ptx::detail::parseInstruction(OpAsmParser &parser,
                                           OperationState &state,
-                                          std::optional<isa::Opcode> opcode) {
+                                          std::optional<ISA::Opcode> opcode) {
   MLIRContext *context = parser.getContext();
   SMLoc loc = parser.getCurrentLocation();
   std::string chain;
@@ -118,11 +118,11 @@ ParseResult ptx::detail::parseInstruction(OpAsmParser &parser,
   // If no form has such results, the verifier says what is wrong.
   SmallVector<Term> &terms = operands.terms;
   if (opcode && !state.types.empty() && llvm::none_of(terms, isResult)) {
-    SmallVector<Term> destinations = isa::inferDestinations(
+    SmallVector<Term> destinations = ISA::inferDestinations(
         modifiers.match(*opcode), terms, state.types.size());
     terms.insert(terms.begin(), destinations.begin(), destinations.end());
   }
-  isa::numberTerms(terms);
+  ISA::numberTerms(terms);
   auto syntax =
       parser.getChecked<SyntaxAttr>(loc, context, ArrayRef(terms), guard);
   if (!syntax)
@@ -140,9 +140,9 @@ static ArrayRef<Term> dropUsualDestinations(InstructionOpInterface op) {
     end += terms[end].getSpan();
   if (end == 0)
     return terms;
-  SmallVector<Term> usual = isa::inferDestinations(
+  SmallVector<Term> usual = ISA::inferDestinations(
       op.getMatch(), terms.drop_front(end), op->getNumResults());
-  isa::numberTerms(usual);
+  ISA::numberTerms(usual);
   return ArrayRef(usual) == terms.take_front(end) ? terms.drop_front(end)
                                                   : terms;
 }
@@ -172,7 +172,8 @@ void ptx::detail::printInstruction(OpAsmPrinter &printer, Operation *op) {
 
   if (syntax.isGuarded()) {
     OperandRange rest = op->getOperands().drop_front(syntax.getNumInputs());
-    printer << ' ' << getGuardKeywords(syntax.getGuard()) << ' ' << rest.front();
+    printer << ' ' << getGuardKeywords(syntax.getGuard()) << ' '
+            << rest.front();
     if (rest.size() > 1)
       printer << " else " << rest.drop_front();
     if (Block *untaken = getUntakenSuccessor(op))

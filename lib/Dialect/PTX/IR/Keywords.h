@@ -13,7 +13,7 @@
 
 namespace mlir::ptx {
 
-ParseResult parseStateSpace(AsmParser &parser, isa::StateSpace &space);
+ParseResult parseStateSpace(AsmParser &parser, ISA::StateSpace &space);
 
 /// `align N`, if it is there.
 ParseResult parseOptionalAlignment(AsmParser &parser, uint64_t &alignment);

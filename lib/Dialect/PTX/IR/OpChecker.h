@@ -15,25 +15,25 @@ namespace mlir::ptx {
 /// An op's operands and results as the ISA library sees them.
 struct OperandInfos {
   OperandInfos(Operation *op, SyntaxAttr syntax);
-  isa::OperandList getList() const { return {terms, inputs, results}; }
+  ISA::OperandList getList() const { return {terms, inputs, results}; }
 
-  ArrayRef<isa::Term> terms;
-  SmallVector<isa::ValueInfo, 8> inputs, results;
+  ArrayRef<ISA::Term> terms;
+  SmallVector<ISA::ValueInfo, 8> inputs, results;
 };
 
 /// Checks that the op has the operands, guard and results that `syntax` needs.
-isa::MaybeFault checkOperandCounts(Operation *op, SyntaxAttr syntax);
+ISA::MaybeFault checkOperandCounts(Operation *op, SyntaxAttr syntax);
 
 /// Keeps the first rule that an op breaks. It can also collect what the op
 /// needs of a platform, so that checking and inference cannot disagree.
 class OpChecker {
 public:
-  OpChecker(const isa::Platform &platform, isa::Support *support)
+  OpChecker(const ISA::Platform &platform, ISA::Support *support)
       : platform(platform), support(support) {}
 
   void check(Operation *op);
 
-  isa::MaybeFault fault;
+  ISA::MaybeFault fault;
 
 private:
   /// Returns `holds`.
@@ -42,8 +42,8 @@ private:
       fault.emplace(message);
     return holds;
   }
-  void require(isa::Feature feature, bool isUsed = true);
-  void require(const isa::Availability &availability, const Twine &subject);
+  void require(ISA::Feature feature, bool isUsed = true);
+  void require(const ISA::Availability &availability, const Twine &subject);
 
   void checkName(StringRef name);
   void checkString(StringRef text);
@@ -52,7 +52,8 @@ private:
   // In CheckStatements.cpp.
   void checkInstruction(InstructionOpInterface op);
   void checkSuccessors(Operation *op);
-  void checkSpecialRegister(Operation *user, const isa::SpecialRegister &special);
+  void checkSpecialRegister(Operation *user,
+                            const ISA::SpecialRegister &special);
   void checkOp(ptx::ModuleOp op);
   void checkOp(RegOp op);
   void checkOp(AddressOp op);
@@ -76,8 +77,8 @@ private:
   void checkParameter(const Signature &signature, const Parameter &parameter);
   void checkDirective(const Signature &signature, DirectiveAttr attribute);
 
-  const isa::Platform &platform;
-  isa::Support *support;
+  const ISA::Platform &platform;
+  ISA::Support *support;
 };
 
 } // namespace mlir::ptx

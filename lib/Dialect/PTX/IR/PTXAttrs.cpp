@@ -25,7 +25,7 @@ struct ModifiersAttrStorage : AttributeStorage {
   using KeyTy = StringRef;
 
   struct CachedMatch {
-    isa::Match match;
+    ISA::Match match;
     CachedMatch *next;
   };
 
@@ -76,13 +76,13 @@ ModifiersAttr::verify(function_ref<InFlightDiagnostic()> emitError,
     if (segment.empty())
       return emitError() << "the chain \"" << chain
                          << "\" has an empty segment";
-    if (isa::getModifierLength(segment) != segment.size())
+    if (ISA::getModifierLength(segment) != segment.size())
       return emitError() << "'" << segment << "' cannot be a modifier";
   }
   return success();
 }
 
-const isa::Match &ModifiersAttr::match(isa::Opcode opcode) const {
+const ISA::Match &ModifiersAttr::match(ISA::Opcode opcode) const {
   using CachedMatch = ImplType::CachedMatch;
   std::atomic<CachedMatch *> &head = getImpl()->matches;
   for (CachedMatch *node = head; node; node = node->next)
@@ -91,7 +91,7 @@ const isa::Match &ModifiersAttr::match(isa::Opcode opcode) const {
 
   // If two threads race here, the list just holds the same match twice.
   auto *node = new CachedMatch{
-      isa::Match(isa::Instruction::get(opcode), getChain()), head};
+      ISA::Match(ISA::Instruction::get(opcode), getChain()), head};
   while (!head.compare_exchange_weak(node->next, node))
     ;
   return node->match;
@@ -101,25 +101,25 @@ const isa::Match &ModifiersAttr::match(isa::Opcode opcode) const {
 // SyntaxAttr
 //===----------------------------------------------------------------------===//
 
-static unsigned countTerms(ArrayRef<isa::Term> terms, isa::Term::Kind kind) {
+static unsigned countTerms(ArrayRef<ISA::Term> terms, ISA::Term::Kind kind) {
   return llvm::count_if(
-      terms, [&](const isa::Term &term) { return term.kind == kind; });
+      terms, [&](const ISA::Term &term) { return term.kind == kind; });
 }
 
 unsigned SyntaxAttr::getNumInputs() const {
-  return countTerms(getTerms(), isa::Term::Kind::Input);
+  return countTerms(getTerms(), ISA::Term::Kind::Input);
 }
 
 unsigned SyntaxAttr::getNumResults() const {
-  return countTerms(getTerms(), isa::Term::Kind::Result);
+  return countTerms(getTerms(), ISA::Term::Kind::Result);
 }
 
 LogicalResult SyntaxAttr::verify(function_ref<InFlightDiagnostic()> emitError,
-                                 ArrayRef<isa::Term> terms, Guard) {
-  if (isa::MaybeFault fault = isa::checkStructure(terms))
+                                 ArrayRef<ISA::Term> terms, Guard) {
+  if (ISA::MaybeFault fault = ISA::checkStructure(terms))
     return emitError() << fault->message;
-  SmallVector<isa::Term> numbered(terms);
-  isa::numberTerms(numbered);
+  SmallVector<ISA::Term> numbered(terms);
+  ISA::numberTerms(numbered);
   if (terms != ArrayRef(numbered))
     return emitError() << "inputs and results must be numbered in order";
   return success();
@@ -130,13 +130,13 @@ namespace {
 struct PlaceholderParser : TermParser {
   using TermParser::TermParser;
 
-  OptionalParseResult parseReference(isa::Term::Kind &kind) override {
+  OptionalParseResult parseReference(ISA::Term::Kind &kind) override {
     StringRef word;
     if (parser.parseOptionalKeyword(&word, {"in", "label", "callee"}))
       return std::nullopt;
-    kind = word == "in"      ? isa::Term::Kind::Input
-           : word == "label" ? isa::Term::Kind::Label
-                             : isa::Term::Kind::Callee;
+    kind = word == "in"      ? ISA::Term::Kind::Input
+           : word == "label" ? ISA::Term::Kind::Label
+                             : ISA::Term::Kind::Callee;
     return success();
   }
 };
@@ -150,16 +150,16 @@ Attribute SyntaxAttr::parse(AsmParser &parser, Type) {
   Guard guard = terms.parseGuardKeywords();
   if (parser.parseGreater())
     return {};
-  isa::numberTerms(terms.terms);
+  ISA::numberTerms(terms.terms);
   return parser.getChecked<SyntaxAttr>(loc, parser.getContext(),
                                        ArrayRef(terms.terms), guard);
 }
 
 void SyntaxAttr::print(AsmPrinter &printer) const {
   printer << '<';
-  printTerms(printer, getTerms(), [&](const isa::Term &term) {
-    printer << (term.kind == isa::Term::Kind::Input   ? "in"
-                : term.kind == isa::Term::Kind::Label ? "label"
+  printTerms(printer, getTerms(), [&](const ISA::Term &term) {
+    printer << (term.kind == ISA::Term::Kind::Input   ? "in"
+                : term.kind == ISA::Term::Kind::Label ? "label"
                                                       : "callee");
   });
   if (isGuarded())
@@ -183,7 +183,7 @@ Attribute PointerAttr::parse(AsmParser &parser, Type) {
   if (parseOptionalAlignment(parser, alignment) || parser.parseGreater())
     return {};
   return get(parser.getContext(), isPointer,
-             isa::lookupStateSpace(space).value_or(isa::StateSpace::Generic),
+             ISA::lookupStateSpace(space).value_or(ISA::StateSpace::Generic),
              alignment);
 }
 
@@ -191,8 +191,8 @@ void PointerAttr::print(AsmPrinter &printer) const {
   SmallVector<std::string> words;
   if (getIsPointer())
     words.push_back("ptr");
-  if (getSpace() != isa::StateSpace::Generic)
-    words.push_back(isa::getName(getSpace()).str());
+  if (getSpace() != ISA::StateSpace::Generic)
+    words.push_back(ISA::getName(getSpace()).str());
   if (getAlignment())
     words.push_back("align " + std::to_string(getAlignment()));
   printer << '<' << llvm::join(words, " ") << '>';

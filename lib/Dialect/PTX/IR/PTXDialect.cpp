@@ -19,7 +19,8 @@ namespace {
 /// Attributes and types are stored in their text form, which names modifiers
 /// and types instead of numbering them, so the table can grow freely.
 struct PTXBytecodeInterface : BytecodeDialectInterface {
-  using BytecodeDialectInterface::BytecodeDialectInterface;
+  explicit PTXBytecodeInterface(Dialect *dialect)
+      : BytecodeDialectInterface(dialect) {}
 
   void writeVersion(DialectBytecodeWriter &writer) const override {
     writer.writeVarInt(PTXDialect::formatVersion);
@@ -64,10 +65,10 @@ LogicalResult PTXDialect::verifyOperationAttribute(Operation *op,
   if (name == getLayoutAttrHelper().getName())
     return expect(string != nullptr, "a string");
   if (name == getVersionAttrHelper().getName())
-    return expect(isa::Version::parse(text).has_value(),
+    return expect(ISA::Version::parse(text).has_value(),
                   "a PTX version such as \"8.0\"");
   if (name == getTargetAttrHelper().getName())
-    return expect(isa::Target::lookup(text), "a target such as \"sm_80\"");
+    return expect(ISA::Target::lookup(text), "a target such as \"sm_80\"");
   if (name == getConvergentAttrHelper().getName())
     return expect(isa<UnitAttr>(attribute.getValue()), "a unit attribute");
   if (name == getMemoryAttrHelper().getName())

@@ -15,10 +15,10 @@ using namespace mlir::ptx;
 
 #include "ptx/Dialect/PTX/IR/PTXInterfaces.cpp.inc"
 
-using isa::Effects;
-using isa::Term;
+using ISA::Effects;
+using ISA::Term;
 
-std::string ptx::getOpName(const isa::Instruction &instruction) {
+std::string ptx::getOpName(const ISA::Instruction &instruction) {
   // `::` cannot stand in the name of an op.
   auto [name, qualifier] = instruction.mnemonic.split("::");
   return ("ptx." + name + (qualifier.empty() ? "" : ".") + qualifier).str();
@@ -44,35 +44,35 @@ OperandInfos::OperandInfos(Operation *op, SyntaxAttr syntax)
     results.push_back(getValueInfo(type));
 }
 
-isa::MaybeFault ptx::checkOperandCounts(Operation *op, SyntaxAttr syntax) {
+ISA::MaybeFault ptx::checkOperandCounts(Operation *op, SyntaxAttr syntax) {
   unsigned inputs = syntax.getNumInputs(), results = syntax.getNumResults();
   unsigned least = inputs + syntax.isGuarded();
   if (op->getNumOperands() < least ||
       (!syntax.isGuarded() && op->getNumOperands() > least))
-    return isa::Fault("the syntax has " + Twine(least) +
+    return ISA::Fault("the syntax has " + Twine(least) +
                       " inputs, but the op has " + Twine(op->getNumOperands()) +
                       " operands");
   if (op->getNumResults() < results)
-    return isa::Fault("the syntax has " + Twine(results) +
+    return ISA::Fault("the syntax has " + Twine(results) +
                       " results, but the op has " + Twine(op->getNumResults()));
   if (!syntax.isGuarded())
     return std::nullopt;
 
-  isa::ValueInfo guard = getValueInfo(op->getOperand(inputs));
-  if (!guard.isRegisterOrValue() || guard.type != isa::DataType::Pred)
-    return isa::Fault("a guard must be a predicate");
+  ISA::ValueInfo guard = getValueInfo(op->getOperand(inputs));
+  if (!guard.isRegisterOrValue() || guard.type != ISA::DataType::Pred)
+    return ISA::Fault("a guard must be a predicate");
   OperandRange oldValues = op->getOperands().drop_front(least);
   if (!oldValues.empty() &&
       !llvm::equal(oldValues.getTypes(),
                    op->getResults().take_front(results).getTypes()))
-    return isa::Fault("'else' needs one value for each result, of its type");
+    return ISA::Fault("'else' needs one value for each result, of its type");
   return std::nullopt;
 }
 
 /// In value form, an operand that is read and written gives a result too, after
 /// those of the destinations.
-static isa::MaybeFault checkResults(Operation *op, SyntaxAttr syntax,
-                                    const isa::Binding &binding) {
+static ISA::MaybeFault checkResults(Operation *op, SyntaxAttr syntax,
+                                    const ISA::Binding &binding) {
   SmallVector<Type> updated;
   bool writesRegister = false;
   for (auto [term, operand] : llvm::zip(syntax.getTerms(), binding.operands)) {
@@ -86,36 +86,36 @@ static isa::MaybeFault checkResults(Operation *op, SyntaxAttr syntax,
   }
   ResultRange rest = op->getResults().drop_front(syntax.getNumResults());
   if (rest.size() != updated.size())
-    return isa::Fault("expected " +
+    return ISA::Fault("expected " +
                       Twine(syntax.getNumResults() + updated.size()) +
                       " results; found " + Twine(op->getNumResults()));
   if (!llvm::equal(rest.getTypes(), updated))
-    return isa::Fault("a result must have the type of the value it updates");
+    return ISA::Fault("a result must have the type of the value it updates");
   if (writesRegister && op->getNumResults() > 0)
-    return isa::Fault("the destinations must be all registers or all results");
+    return ISA::Fault("the destinations must be all registers or all results");
   for (Type type : op->getResultTypes())
-    if (getValueInfo(type).kind != isa::ValueInfo::Kind::Value)
-      return isa::Fault("a result must have a type of values, such as i32");
+    if (getValueInfo(type).kind != ISA::ValueInfo::Kind::Value)
+      return ISA::Fault("a result must have a type of values, such as i32");
   return std::nullopt;
 }
 
-isa::MaybeFault InstructionOpInterface::check(const isa::Platform &platform,
-                                              isa::Binding *binding) {
+ISA::MaybeFault InstructionOpInterface::check(const ISA::Platform &platform,
+                                              ISA::Binding *binding) {
   SyntaxAttr syntax = getSyntaxAttr();
-  if (isa::MaybeFault fault = checkOperandCounts(*this, syntax))
+  if (ISA::MaybeFault fault = checkOperandCounts(*this, syntax))
     return fault;
-  isa::Binding local;
+  ISA::Binding local;
   if (!binding)
     binding = &local;
-  if (isa::MaybeFault fault = isa::check(
+  if (ISA::MaybeFault fault = ISA::check(
           getMatch(), OperandInfos(*this, syntax).getList(), platform, binding))
     return fault;
   return checkResults(*this, syntax, *binding);
 }
 
-FailureOr<isa::Binding> InstructionOpInterface::bind() {
-  isa::Binding binding;
-  isa::Platform platform = getPlatform(*this);
+FailureOr<ISA::Binding> InstructionOpInterface::bind() {
+  ISA::Binding binding;
+  ISA::Platform platform = getPlatform(*this);
   if (!check(platform, &binding))
     return binding;
   platform.version.reset();
@@ -125,25 +125,18 @@ FailureOr<isa::Binding> InstructionOpInterface::bind() {
   return failure();
 }
 
-static bool readsVolatileRegister(SyntaxAttr syntax) {
-  return llvm::any_of(syntax.getTerms(), [](const Term &term) {
-    return term.kind == Term::Kind::SpecialRegister &&
-           term.getSpecialRegister().isVolatile;
-  });
-}
-
 void ptx::detail::getInstructionEffects(
     Operation *op, SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
   auto *read = MemoryEffects::Read::get();
   auto *write = MemoryEffects::Write::get();
   auto instruction = cast<InstructionOpInterface>(op);
   SyntaxAttr syntax = instruction.getSyntaxAttr();
-  FailureOr<isa::Binding> binding = instruction.bind();
+  FailureOr<ISA::Binding> binding = instruction.bind();
   // MLIR has no other way to say that an op must stay as and where it is.
-  bool isPinned = failed(binding) || readsVolatileRegister(syntax) ||
-                  binding->variant->hasEffect(
-                      Effects::Volatile | Effects::Convergent |
-                      Effects::AsyncResult | Effects::EndsThread);
+  bool isPinned =
+      failed(binding) || ISA::readsVolatileRegister(syntax.getTerms()) ||
+      binding->variant->hasEffect(Effects::Volatile | Effects::Convergent |
+                                  Effects::AsyncResult | Effects::EndsThread);
   if (isPinned || binding->variant->readsMemory())
     effects.emplace_back(read);
   if (isPinned || binding->variant->writesMemory())
@@ -156,19 +149,19 @@ void ptx::detail::getInstructionEffects(
     effects.emplace_back(read, registers);
   if (binding->variant->hasEffect(Effects::WritesCarry))
     effects.emplace_back(write, registers);
-  auto addAccess = [&](OpOperand &operand, isa::Access access) {
-    if (getValueInfo(operand.get()).kind != isa::ValueInfo::Kind::Register)
+  auto addAccess = [&](OpOperand &operand, ISA::Access access) {
+    if (getValueInfo(operand.get()).kind != ISA::ValueInfo::Kind::Register)
       return;
-    if (isa::reads(access))
+    if (ISA::reads(access))
       effects.emplace_back(read, &operand, registers);
-    if (isa::writes(access))
+    if (ISA::writes(access))
       effects.emplace_back(write, &operand, registers);
   };
   for (auto [term, operand] : llvm::zip(syntax.getTerms(), binding->operands))
     if (term.kind == Term::Kind::Input)
       addAccess(op->getOpOperand(term.index), operand->spec->registerAccess);
   if (syntax.isGuarded())
-    addAccess(op->getOpOperand(syntax.getNumInputs()), isa::Access::Read);
+    addAccess(op->getOpOperand(syntax.getNumInputs()), ISA::Access::Read);
 }
 
 Speculation::Speculatability

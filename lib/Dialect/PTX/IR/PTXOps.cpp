@@ -35,16 +35,16 @@ static void printLinkage(OpAsmPrinter &printer, Operation *,
 /// `maxntid(256, 1, 1) noreturn`
 static ParseResult parseDirectives(OpAsmParser &parser, ArrayAttr &result) {
   SmallVector<StringRef> names;
-  for (const isa::FunctionDirective &directive : isa::FunctionDirective::all())
+  for (const ISA::FunctionDirective &directive : ISA::FunctionDirective::all())
     names.push_back(directive.name);
 
   Builder &builder = parser.getBuilder();
   SmallVector<Attribute> directives;
   for (StringRef name; succeeded(parser.parseOptionalKeyword(&name, names));) {
     SmallVector<Attribute> arguments;
-    if (parser.parseCommaSeparatedList(AsmParser::Delimiter::OptionalParen, [&] {
-          return parser.parseAttribute(arguments.emplace_back());
-        }))
+    if (parser.parseCommaSeparatedList(
+            AsmParser::Delimiter::OptionalParen,
+            [&] { return parser.parseAttribute(arguments.emplace_back()); }))
       return failure();
     directives.push_back(DirectiveAttr::get(parser.getContext(), name,
                                             builder.getArrayAttr(arguments)));
@@ -89,7 +89,8 @@ parseSignature(OpAsmParser &parser, TypeAttr &type, ArrayAttr &argAttrs,
                                    : builder.getDictionaryAttr({}));
   }
   type = TypeAttr::get(builder.getFunctionType(inputs, results));
-  if (llvm::any_of(attrs, [](Attribute a) { return !cast<DictionaryAttr>(a).empty(); }))
+  if (llvm::any_of(
+          attrs, [](Attribute a) { return !cast<DictionaryAttr>(a).empty(); }))
     argAttrs = builder.getArrayAttr(attrs);
   return parseDirectives(parser, directives);
 }
@@ -214,8 +215,8 @@ bool FuncOp::isPublic() {
 bool GlobalOp::isPublic() {
   if (getLinkage())
     return getLinkage() != Linkage::Extern;
-  isa::StateSpace space = getValueInfo(getType()).space;
-  return space == isa::StateSpace::Global || space == isa::StateSpace::Const;
+  ISA::StateSpace space = getValueInfo(getType()).space;
+  return space == ISA::StateSpace::Global || space == ISA::StateSpace::Const;
 }
 
 //===----------------------------------------------------------------------===//
@@ -226,9 +227,9 @@ void RegOp::getAsmResultNames(OpAsmSetValueNameFn setName) {
   std::string name = getValueName(getName());
   DenseI64ArrayAttr indices = getIndicesAttr();
   for (OpResult result : getResults())
-    setName(result, indices ? name + std::to_string(
-                                         indices[result.getResultNumber()])
-                            : name);
+    setName(result,
+            indices ? name + std::to_string(indices[result.getResultNumber()])
+                    : name);
 }
 
 void VarOp::getAsmResultNames(OpAsmSetValueNameFn setName) {
@@ -290,8 +291,8 @@ bool SregOp::isWarpSize() {
   return getBareName() == "WARP_SZ" || getBareName() == "warpsize";
 }
 
-const isa::SpecialRegister *SregOp::getSpecialRegister() {
-  return isa::SpecialRegister::lookup(getName().split('.').first);
+const ISA::SpecialRegister *SregOp::getSpecialRegister() {
+  return ISA::SpecialRegister::lookup(getName().split('.').first);
 }
 
 Speculation::Speculatability SregOp::getSpeculatability() {
@@ -301,7 +302,7 @@ Speculation::Speculatability SregOp::getSpeculatability() {
 
 void SregOp::getEffects(
     SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
-  const isa::SpecialRegister *special = getSpecialRegister();
+  const ISA::SpecialRegister *special = getSpecialRegister();
   if (!special || !special->isVolatile)
     return;
   effects.emplace_back(MemoryEffects::Read::get());

@@ -24,12 +24,12 @@ void PTXDialect::registerTypes() {
       >();
 }
 
-ParseResult ptx::parseStateSpace(AsmParser &parser, isa::StateSpace &space) {
+ParseResult ptx::parseStateSpace(AsmParser &parser, ISA::StateSpace &space) {
   SMLoc loc = parser.getCurrentLocation();
   StringRef name;
   if (parser.parseKeyword(&name))
     return failure();
-  std::optional<isa::StateSpace> found = isa::lookupStateSpace(name);
+  std::optional<ISA::StateSpace> found = ISA::lookupStateSpace(name);
   if (!found)
     return parser.emitError(loc, "unknown state space '") << name << "'";
   space = *found;
@@ -44,7 +44,7 @@ ParseResult ptx::parseOptionalAlignment(AsmParser &parser,
 }
 
 /// `f32` or `v4 f32`.
-static ParseResult parseElement(AsmParser &parser, isa::DataType &type,
+static ParseResult parseElement(AsmParser &parser, ISA::DataType &type,
                                 unsigned &lanes) {
   lanes = succeeded(parser.parseOptionalKeyword("v2"))   ? 2
           : succeeded(parser.parseOptionalKeyword("v4")) ? 4
@@ -53,23 +53,23 @@ static ParseResult parseElement(AsmParser &parser, isa::DataType &type,
   StringRef name;
   if (parser.parseKeyword(&name))
     return failure();
-  type = isa::lookupDataType(name);
-  if (type == isa::DataType::None)
+  type = ISA::lookupDataType(name);
+  if (type == ISA::DataType::None)
     return parser.emitError(loc, "unknown PTX type '") << name << "'";
   return success();
 }
 
-static void printElement(AsmPrinter &printer, isa::DataType type,
+static void printElement(AsmPrinter &printer, ISA::DataType type,
                          unsigned lanes) {
   if (lanes > 1)
     printer << 'v' << lanes << ' ';
-  printer << isa::getName(type);
+  printer << ISA::getName(type);
 }
 
 static LogicalResult verifyElement(function_ref<InFlightDiagnostic()> emitError,
-                                   isa::DataType type, unsigned lanes) {
-  if (!isa::isDeclarable(type))
-    return emitError() << "'." << isa::getName(type)
+                                   ISA::DataType type, unsigned lanes) {
+  if (!ISA::isDeclarable(type))
+    return emitError() << "'." << ISA::getName(type)
                        << "' is only a type of instructions; declare a "
                           "bit-size type instead";
   if (lanes != 1 && lanes != 2 && lanes != 4)
@@ -82,13 +82,13 @@ static LogicalResult verifyElement(function_ref<InFlightDiagnostic()> emitError,
 //===----------------------------------------------------------------------===//
 
 LogicalResult RegisterType::verify(function_ref<InFlightDiagnostic()> emitError,
-                                   isa::DataType type, unsigned lanes) {
+                                   ISA::DataType type, unsigned lanes) {
   return verifyElement(emitError, type, lanes);
 }
 
 Type RegisterType::parse(AsmParser &parser) {
   SMLoc loc = parser.getCurrentLocation();
-  isa::DataType type{};
+  ISA::DataType type{};
   unsigned lanes = 1;
   if (parser.parseLess() || parseElement(parser, type, lanes) ||
       parser.parseGreater())
@@ -107,21 +107,21 @@ void RegisterType::print(AsmPrinter &printer) const {
 //===----------------------------------------------------------------------===//
 
 LogicalResult VariableType::verify(function_ref<InFlightDiagnostic()> emitError,
-                                   isa::StateSpace space, uint64_t,
-                                   isa::DataType type, unsigned lanes,
+                                   ISA::StateSpace space, uint64_t,
+                                   ISA::DataType type, unsigned lanes,
                                    ArrayRef<uint64_t>) {
-  using isa::StateSpace;
+  using ISA::StateSpace;
   if (!llvm::is_contained({StateSpace::Global, StateSpace::Shared,
                            StateSpace::Const, StateSpace::Local,
                            StateSpace::Param, StateSpace::Texture},
                           space))
     return emitError() << "a variable cannot be in the state space '"
-                       << isa::getName(space) << "'";
+                       << ISA::getName(space) << "'";
   return verifyElement(emitError, type, lanes);
 }
 
 uint64_t VariableType::getElementSize() const {
-  return llvm::divideCeil(isa::getBitWidth(getDataType()), 8) * getLanes();
+  return llvm::divideCeil(ISA::getBitWidth(getDataType()), 8) * getLanes();
 }
 
 uint64_t VariableType::getSize() const {
@@ -137,9 +137,9 @@ uint64_t VariableType::getEffectiveAlignment() const {
 
 Type VariableType::parse(AsmParser &parser) {
   SMLoc loc = parser.getCurrentLocation();
-  isa::StateSpace space{};
+  ISA::StateSpace space{};
   uint64_t alignment = 0;
-  isa::DataType type{};
+  ISA::DataType type{};
   unsigned lanes = 1;
   if (parser.parseLess() || parseStateSpace(parser, space) ||
       parseOptionalAlignment(parser, alignment) ||
@@ -160,7 +160,7 @@ Type VariableType::parse(AsmParser &parser) {
 }
 
 void VariableType::print(AsmPrinter &printer) const {
-  printer << '<' << isa::getName(getSpace()) << ' ';
+  printer << '<' << ISA::getName(getSpace()) << ' ';
   if (getAlignment())
     printer << "align " << getAlignment() << ' ';
   printElement(printer, getDataType(), getLanes());
@@ -174,7 +174,7 @@ void VariableType::print(AsmPrinter &printer) const {
 //===----------------------------------------------------------------------===//
 
 Type AddressType::parse(AsmParser &parser) {
-  isa::StateSpace space{};
+  ISA::StateSpace space{};
   if (parser.parseLess() || parseStateSpace(parser, space) ||
       parser.parseGreater())
     return {};
@@ -182,5 +182,5 @@ Type AddressType::parse(AsmParser &parser) {
 }
 
 void AddressType::print(AsmPrinter &printer) const {
-  printer << '<' << isa::getName(getSpace()) << '>';
+  printer << '<' << ISA::getName(getSpace()) << '>';
 }

@@ -45,25 +45,25 @@ Operation *ptx::findPlatformOwner(Operation *op) {
 
 /// The version in features such as "+ptx80". One that is too old for the chip
 /// is the attribute's default, and says nothing.
-static std::optional<isa::Version> getVersion(StringRef features,
-                                              const isa::Target *target) {
+static std::optional<ISA::Version> getVersion(StringRef features,
+                                              const ISA::Target *target) {
   unsigned code = 0;
   if (features.split("+ptx").second.consumeInteger(10, code))
     return std::nullopt;
-  isa::Version version(code / 10, code % 10);
-  if (!llvm::is_contained(isa::Version::all(), version) ||
+  ISA::Version version(code / 10, code % 10);
+  if (!llvm::is_contained(ISA::Version::all(), version) ||
       (target && version < target->since))
     return std::nullopt;
   return version;
 }
 
-isa::Platform ptx::getPlatform(Operation *op) {
-  isa::Platform platform;
+ISA::Platform ptx::getPlatform(Operation *op) {
+  ISA::Platform platform;
   platform.inKernel = !isa_and_nonnull<FuncOp>(op->getParentOp());
   Operation *owner = findPlatformOwner(op);
   if (auto module = dyn_cast_or_null<ptx::ModuleOp>(owner)) {
-    platform.version = isa::Version::parse(module.getVersion());
-    platform.target = isa::Target::lookup(module.getTarget());
+    platform.version = ISA::Version::parse(module.getVersion());
+    platform.target = ISA::Target::lookup(module.getTarget());
     platform.addressSize = module.getAddressSize().value_or(0);
     platform.independentTextures = module.hasOption("texmode_independent");
     return platform;
@@ -73,11 +73,11 @@ isa::Platform ptx::getPlatform(Operation *op) {
   for (; owner; owner = findPlatformOwner(owner->getParentOp())) {
     NVVM::NVVMTargetAttr nvvm = findNVVMTarget(owner);
     if (!platform.target)
-      platform.target = isa::Target::lookup(getString(owner, targetName));
+      platform.target = ISA::Target::lookup(getString(owner, targetName));
     if (!platform.target && nvvm)
-      platform.target = isa::Target::lookup(nvvm.getChip());
+      platform.target = ISA::Target::lookup(nvvm.getChip());
     if (!platform.version)
-      platform.version = isa::Version::parse(getString(owner, versionName));
+      platform.version = ISA::Version::parse(getString(owner, versionName));
     if (!platform.version && nvvm)
       platform.version = getVersion(nvvm.getFeatures(), platform.target);
   }

@@ -10,7 +10,7 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::Term;
+using ISA::Term;
 using Kind = Term::Kind;
 
 /// PTX nests no deeper than braces in brackets.
@@ -41,7 +41,8 @@ static OptionalParseResult parseOptionalBits(AsmParser &parser, int64_t &bits) {
 }
 
 OptionalParseResult TermParser::parseOptionalLeaf(Term &term) {
-  if (OptionalParseResult result = parseReference(term.kind); result.has_value())
+  if (OptionalParseResult result = parseReference(term.kind);
+      result.has_value())
     return result;
   term.kind = Kind::Integer;
   if (OptionalParseResult result = parseOptionalBits(parser, term.value);
@@ -63,9 +64,9 @@ OptionalParseResult TermParser::parseOptionalLeaf(Term &term) {
     if (parser.parseString(&name))
       return failure();
     auto [base, component] = StringRef(name).split('.');
-    const isa::SpecialRegister *special = isa::SpecialRegister::lookup(base);
-    term.selector = isa::lookupModifier(component);
-    if (!special || (!component.empty() && !isa::getVectorLane(term.selector)))
+    const ISA::SpecialRegister *special = ISA::SpecialRegister::lookup(base);
+    term.selector = ISA::lookupModifier(component);
+    if (!special || (!component.empty() && !ISA::getVectorLane(term.selector)))
       return ParseResult(
           parser.emitError(loc, "unknown special register '" + name + "'"));
     term.kind = Kind::SpecialRegister;
@@ -92,8 +93,8 @@ ParseResult TermParser::parseSuffix(Term &term) {
     StringRef name;
     if (parser.parseKeyword(&name) || parser.parseGreater())
       return failure();
-    term.selector = isa::lookupModifier(name);
-    if (term.selector == isa::Modifier::None)
+    term.selector = ISA::lookupModifier(name);
+    if (term.selector == ISA::Modifier::None)
       return parser.emitError(loc, "unknown selector '") << name << "'";
   }
   if (parser.parseOptionalPlus())
@@ -106,9 +107,9 @@ OptionalParseResult TermParser::parseOptionalPrimary(unsigned depth) {
   size_t start = terms.size();
   auto parseGroup = [&](Kind kind, ParseResult (AsmParser::*close)(),
                         ParseResult (AsmParser::*tryClose)()) -> ParseResult {
-    if ((parser.*tryClose)() &&
-        (parser.parseCommaSeparatedList([&] { return parseOperand(depth + 1); }) ||
-         (parser.*close)()))
+    if ((parser.*tryClose)() && (parser.parseCommaSeparatedList([&] {
+          return parseOperand(depth + 1);
+        }) || (parser.*close)()))
       return failure();
     wrap(start, kind);
     return success();
@@ -147,7 +148,8 @@ OptionalParseResult TermParser::parseOptionalPrimary(unsigned depth) {
 OptionalParseResult TermParser::parseOptionalOperand(unsigned depth) {
   size_t start = terms.size();
   OptionalParseResult result = parseOptionalPrimary(depth);
-  if (!result.has_value() || failed(*result) || parser.parseOptionalVerticalBar())
+  if (!result.has_value() || failed(*result) ||
+      parser.parseOptionalVerticalBar())
     return result;
   if (parseOperand(depth + 1))
     return failure();
@@ -185,7 +187,8 @@ struct TermPrinter {
                  StringRef separator, StringRef close) {
     printer << open;
     llvm::interleave(
-        indices, [&](unsigned at) { print(at); }, [&] { printer << separator; });
+        indices, [&](unsigned at) { print(at); },
+        [&] { printer << separator; });
     printer << close;
   }
   void print(unsigned at);
@@ -194,8 +197,8 @@ struct TermPrinter {
 
 void TermPrinter::print(unsigned at) {
   const Term &term = terms[at];
-  isa::TermIndices children = isa::getChildren(terms, at);
-  StringRef selector = isa::getName(term.selector);
+  ISA::TermIndices children = ISA::getChildren(terms, at);
+  StringRef selector = ISA::getName(term.selector);
   if (term.prefix != Term::Prefix::None)
     printer << (term.prefix == Term::Prefix::Not ? "not " : "neg ");
   switch (term.kind) {
@@ -225,12 +228,12 @@ void TermPrinter::print(unsigned at) {
   }
   case Kind::SpecialRegister:
     printer << "sreg(\"" << term.getSpecialRegister().name;
-    if (isa::getVectorLane(term.selector))
+    if (ISA::getVectorLane(term.selector))
       printer << '.' << std::exchange(selector, "");
     printer << "\")";
     break;
   default: {
-    auto [open, separator, close] = isa::getPunctuation(term.kind);
+    auto [open, separator, close] = ISA::getPunctuation(term.kind);
     return printList(children, open,
                      separator == ","   ? ", "
                      : separator == "|" ? " | "
@@ -247,5 +250,5 @@ void TermPrinter::print(unsigned at) {
 void ptx::printTerms(AsmPrinter &printer, ArrayRef<Term> terms,
                      function_ref<void(const Term &)> printReference) {
   TermPrinter{printer, terms, printReference}.printList(
-      isa::getOperandTerms(terms), "", ", ", "");
+      ISA::getOperandTerms(terms), "", ", ", "");
 }

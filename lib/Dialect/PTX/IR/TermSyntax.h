@@ -26,26 +26,26 @@ public:
   /// `if` or `if not`, if it is there.
   Guard parseGuardKeywords();
 
-  SmallVector<isa::Term> terms;
+  SmallVector<ISA::Term> terms;
 
 protected:
   /// Parses an input, label or callee, if one is next.
-  virtual OptionalParseResult parseReference(isa::Term::Kind &kind) = 0;
+  virtual OptionalParseResult parseReference(ISA::Term::Kind &kind) = 0;
 
   AsmParser &parser;
 
 private:
   OptionalParseResult parseOptionalOperand(unsigned depth);
   OptionalParseResult parseOptionalPrimary(unsigned depth);
-  OptionalParseResult parseOptionalLeaf(isa::Term &term);
+  OptionalParseResult parseOptionalLeaf(ISA::Term &term);
   ParseResult parseOperand(unsigned depth);
-  ParseResult parseSuffix(isa::Term &term);
+  ParseResult parseSuffix(ISA::Term &term);
   /// Makes a group of the terms from `start` on.
-  void wrap(size_t start, isa::Term::Kind kind);
+  void wrap(size_t start, ISA::Term::Kind kind);
 };
 
-void printTerms(AsmPrinter &printer, ArrayRef<isa::Term> terms,
-                function_ref<void(const isa::Term &)> printReference);
+void printTerms(AsmPrinter &printer, ArrayRef<ISA::Term> terms,
+                function_ref<void(const ISA::Term &)> printReference);
 
 inline StringRef getGuardKeywords(Guard guard) {
   return guard == Guard::IfFalse ? "if not" : "if";

@@ -11,10 +11,10 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::DataType;
-using isa::StateSpace;
-using isa::TypeKind;
-using isa::ValueInfo;
+using ISA::DataType;
+using ISA::StateSpace;
+using ISA::TypeKind;
+using ISA::ValueInfo;
 
 std::optional<StateSpace> ptx::getStateSpace(unsigned addressSpace) {
   switch (addressSpace) {
@@ -47,12 +47,12 @@ static DataType getDataType(Type type) {
     TypeKind kind = integer.isSigned()     ? TypeKind::Signed
                     : integer.isUnsigned() ? TypeKind::Unsigned
                                            : TypeKind::Bits;
-    return isa::findDataType(kind, integer.getWidth());
+    return ISA::findDataType(kind, integer.getWidth());
   }
   if (type.isBF16())
     return DataType::Bf16;
   if (isa<Float16Type, Float32Type, Float64Type>(type))
-    return isa::findDataType(TypeKind::Float, type.getIntOrFloatBitWidth());
+    return ISA::findDataType(TypeKind::Float, type.getIntOrFloatBitWidth());
 
   auto vector = dyn_cast<VectorType>(type);
   if (!vector || vector.getRank() != 1 || vector.isScalable() ||
@@ -63,7 +63,7 @@ static DataType getDataType(Type type) {
     return element.isF16() ? DataType::F16x2 : DataType::Bf16x2;
   if (!element.isIntOrFloat())
     return DataType::None;
-  return isa::findDataType(TypeKind::Bits, vector.getNumElements() *
+  return ISA::findDataType(TypeKind::Bits, vector.getNumElements() *
                                                element.getIntOrFloatBitWidth());
 }
 
@@ -77,7 +77,8 @@ ValueInfo ptx::getValueInfo(Type type) {
     info.kind = ValueInfo::Kind::Value;
     info.isAddress = true;
     info.space = address.getSpace();
-    info.type = info.space == StateSpace::Tensor ? DataType::B32 : DataType::B64;
+    info.type =
+        info.space == StateSpace::Tensor ? DataType::B32 : DataType::B64;
   } else if (auto variable = dyn_cast<VariableType>(type)) {
     info.kind = ValueInfo::Kind::Variable;
     info.type = variable.getSpace() == StateSpace::Texture

@@ -13,7 +13,7 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-void ModuleNeeds::add(Operation *op, const isa::Support &needed) {
+void ModuleNeeds::add(Operation *op, const ISA::Support &needed) {
   support &= needed;
   if (llvm::none_of(needs,
                     [&](const Need &need) { return need.support == needed; }))
@@ -37,23 +37,24 @@ std::vector<ModuleNeeds> ModuleNeeds::collect(Operation *root) {
     found.ops.push_back(op);
     found.add(op, ptx::getSupport(op));
     if (auto symbol = dyn_cast<SymbolOp>(op);
-        symbol && symbols.lookupSymbolIn<KernelOp>(module, symbol.getSymbolAttr()))
-      found.add(op, isa::getSupport(isa::Feature::KernelAddress));
+        symbol &&
+        symbols.lookupSymbolIn<KernelOp>(module, symbol.getSymbolAttr()))
+      found.add(op, ISA::getSupport(ISA::Feature::KernelAddress));
   });
   return modules;
 }
 
-const isa::Target *ModuleNeeds::getLeastTarget(unsigned least) const {
+const ISA::Target *ModuleNeeds::getLeastTarget(unsigned least) const {
   // For each chip, the table lists the plain target, then `f`, then `a`.
-  for (const isa::Target &target : isa::Target::all())
+  for (const ISA::Target &target : ISA::Target::all())
     if (!target.obscure && target.number >= least &&
         support.getLeastVersion(target))
       return &target;
   return nullptr;
 }
 
-void ptx::setPlatform(Operation *module, isa::Version version,
-                      const isa::Target &target) {
+void ptx::setPlatform(Operation *module, ISA::Version version,
+                      const ISA::Target &target) {
   Builder builder(module);
   if (auto file = dyn_cast<ptx::ModuleOp>(module)) {
     file.setVersion(version.str());

@@ -21,9 +21,9 @@ namespace mlir::ptx {
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::Support;
-using isa::Target;
-using isa::Version;
+using ISA::Support;
+using ISA::Target;
+using ISA::Version;
 using Need = ModuleNeeds::Need;
 using Targets = SmallVector<const Target *>;
 
@@ -46,7 +46,7 @@ static std::string describe(ArrayRef<const Target *> targets) {
   if (targets == ArrayRef(all).take_back(targets.size()) && !targets.empty() &&
       !targets.front()->suffix)
     return (targets.front()->name + " or later").str();
-  return isa::joinAlternatives(llvm::map_to_vector(
+  return ISA::joinAlternatives(llvm::map_to_vector(
       targets, [](const Target *target) { return target->name.str(); }));
 }
 
@@ -80,11 +80,11 @@ static void noteTargetDeciders(const ModuleNeeds &module,
 
 static void report(const ModuleNeeds &module, Version version,
                    const Target &target) {
-  InFlightDiagnostic remark =
-      emitRemark(module.getModule()->getLoc())
-      << "this module needs at least PTX " << version.str() << " and "
-      << target.name << "; it can have "
-      << describe(getTargets(module.getSupport()));
+  InFlightDiagnostic remark = emitRemark(module.getModule()->getLoc())
+                              << "this module needs at least PTX "
+                              << version.str() << " and " << target.name
+                              << "; it can have "
+                              << describe(getTargets(module.getSupport()));
   noteTargetDeciders(module, remark);
   const auto *decider = llvm::find_if(module.getNeeds(), [&](const Need &need) {
     return need.support.getLeastVersion(target) == version;
@@ -134,10 +134,10 @@ static LogicalResult checkObstacles(const ModuleNeeds &module, Version version,
     return symbols.lookupSymbolIn(module.getModule(), name);
   };
   for (Operation *op : module.getOps()) {
-    isa::Platform platform = getPlatform(op);
+    ISA::Platform platform = getPlatform(op);
     platform.version = version;
     platform.target = &target;
-    isa::MaybeFault fault = checkOp(op, platform);
+    ISA::MaybeFault fault = checkOp(op, platform);
     if (!fault)
       fault = checkSymbolUses(op, lookup, platform);
     // The old target, which these name, is about to go.
@@ -145,8 +145,9 @@ static LogicalResult checkObstacles(const ModuleNeeds &module, Version version,
         isa<TargetOp>(op) || (isa<ptx::ModuleOp>(op) &&
                               ptx::getSupport(op).contains(version, target));
     if (fault && !namesOldTarget)
-      emitError(op->getLoc()) << "cannot move to PTX " << version.str() << " and "
-                              << target.name << ": " << fault->message;
+      emitError(op->getLoc())
+          << "cannot move to PTX " << version.str() << " and " << target.name
+          << ": " << fault->message;
   }
   return failure();
 }
@@ -157,13 +158,13 @@ struct RetargetPass : ptx::impl::PTXRetargetBase<RetargetPass> {
 
   void runOnOperation() override {
     std::optional<Version> wanted = Version::parse(version);
-    isa::MaybeFault fault;
+    ISA::MaybeFault fault;
     if (version.empty() && target.empty())
       fault.emplace("'ptx-retarget' needs the option 'version' or 'target'");
     if (!fault && !version.empty())
-      fault = isa::checkVersion(version);
+      fault = ISA::checkVersion(version);
     if (!fault && !target.empty())
-      fault = isa::checkTarget(target, std::nullopt);
+      fault = ISA::checkTarget(target, std::nullopt);
     if (fault) {
       emitError(getOperation().getLoc(), fault->message);
       return signalPassFailure();
@@ -178,7 +179,8 @@ struct RetargetPass : ptx::impl::PTXRetargetBase<RetargetPass> {
           failed(checkObstacles(module, platform->first, *platform->second)))
         isBlocked = true;
       else
-        moves.emplace_back(module.getModule(), platform->first, platform->second);
+        moves.emplace_back(module.getModule(), platform->first,
+                           platform->second);
     }
     if (isBlocked)
       return signalPassFailure();
@@ -189,17 +191,18 @@ struct RetargetPass : ptx::impl::PTXRetargetBase<RetargetPass> {
   FailureOr<std::pair<Version, const Target *>>
   choosePlatform(const ModuleNeeds &module, std::optional<Version> wanted) {
     Location loc = module.getModule()->getLoc();
-    isa::Platform old = getPlatform(module.getModule());
+    ISA::Platform old = getPlatform(module.getModule());
     const Target *chosen = target.empty() ? old.target : Target::lookup(target);
     if (!chosen)
       return emitError(loc, "this module has no target yet; give 'target' too");
     if (wanted && *wanted < chosen->since)
-      return emitError(loc) << "cannot move to PTX " << wanted->str() << ": "
-                            << chosen->name << " needs PTX " << chosen->since.str();
+      return emitError(loc)
+             << "cannot move to PTX " << wanted->str() << ": " << chosen->name
+             << " needs PTX " << chosen->since.str();
     Version least =
         module.getSupport().getLeastVersion(*chosen).value_or(chosen->since);
-    return std::pair(wanted.value_or(std::max(old.version.value_or(least), least)),
-                     chosen);
+    return std::pair(
+        wanted.value_or(std::max(old.version.value_or(least), least)), chosen);
   }
 };
 } // namespace

@@ -67,21 +67,22 @@ void ModulePrinter::printFunctions() {
   for (auto function : module.getOps<FunctionOpInterface>())
     if (isa<FuncOp, KernelOp>(*function) && !function.isExternal())
       functions.try_emplace(definitions.emplace_back(function));
-  parallelForEach(module.getContext(), definitions, [&](FunctionOpInterface op) {
-    FunctionPrinter printer(op, symbols, newline, useLayout);
-    printer.print();
-    functions.find(op)->second = {std::move(printer.writer),
-                                  std::move(printer.failures),
-                                  printer.names.getUsedSymbols().vec()};
-  });
+  parallelForEach(
+      module.getContext(), definitions, [&](FunctionOpInterface op) {
+        FunctionPrinter printer(op, symbols, newline, useLayout);
+        printer.print();
+        functions.find(op)->second = {std::move(printer.writer),
+                                      std::move(printer.failures),
+                                      printer.names.getUsedSymbols().vec()};
+      });
 }
 
 void ModulePrinter::printHeader(const Layout::Part *layout) {
   writer.statement(layout, Margin::None, [&] {
     writer.token(".version");
     writer.phrase(module.getVersion(), Gap::Blank, [&](TokenStream &tokens) {
-      return isa::Version::parse(tokens.take().text) ==
-             isa::Version::parse(module.getVersion());
+      return ISA::Version::parse(tokens.take().text) ==
+             ISA::Version::parse(module.getVersion());
     });
     printTarget(module.getTarget(), module.getOptionsAttr(), Gap::Line);
     if (std::optional<uint32_t> size = module.getAddressSize()) {
@@ -122,7 +123,8 @@ Operation *ModulePrinter::getDeclarationAt(Operation *op) {
     return symbols.lookup(forward.getNameAttr()) && !isAhead ? op : nullptr;
   if (!isa<GlobalOp>(op) || isAhead || written.contains(op))
     return nullptr;
-  // A variable can join a declaration only if what it names is declared by then.
+  // A variable can join a declaration only if what it names is declared by
+  // then.
   bool isReady = llvm::all_of(getNamedSymbols(op), [&](StringAttr name) {
     Operation *symbol = symbols.lookup(name);
     return declared.contains(name) ||
@@ -171,7 +173,8 @@ Operation *ModulePrinter::printOp(Operation *op) {
     if (written.contains(op) || !symbols.lookup(storage->name))
       return op;
     Operation *last = printVariables(current = op, Margin::None);
-    for (Operation *done = op; done != last->getNextNode(); done = done->getNextNode())
+    for (Operation *done = op; done != last->getNextNode();
+         done = done->getNextNode())
       if (std::optional<Storage> member = Storage::of(done))
         declared.insert(member->name);
     return last;
@@ -202,7 +205,8 @@ Operation *ModulePrinter::printOp(Operation *op) {
       .Case([&](PragmaOp pragma) { printPragma(pragma, Margin::None); })
       .Case([&](FileOp file) { printFile(file); })
       .Case([&](SectionOp section) { printSection(section); })
-      .Case([&](IntermediateSourceOp source) { printIntermediateSource(source); })
+      .Case(
+          [&](IntermediateSourceOp source) { printIntermediateSource(source); })
       .Case([&](AliasOp alias) {
         declareAhead(getNamedSymbols(op));
         statement(op, Margin::None, [&] {
@@ -255,12 +259,12 @@ void ModulePrinter::printSectionLine(Operation *op) {
         [&](int64_t value) {
           // Old versions have no negative numbers, and need none for 64 bits.
           bool isHuge = value < 0 && data.getWidth() == 64;
-          writer.phrase(
-              isHuge ? llvm::utostr(value) : llvm::itostr(value), Gap::Blank,
-              [&](TokenStream &tokens) {
-                int64_t other = 0;
-                return succeeded(parseSignedLiteral(tokens, other)) && other == value;
-              });
+          writer.phrase(isHuge ? llvm::utostr(value) : llvm::itostr(value),
+                        Gap::Blank, [&](TokenStream &tokens) {
+                          int64_t other = 0;
+                          return succeeded(parseSignedLiteral(tokens, other)) &&
+                                 other == value;
+                        });
         },
         [&] { writer.token(",", Gap::None); });
   } else {
@@ -324,15 +328,16 @@ LogicalResult ptx::exportPTX(Operation *op, raw_ostream &os,
            << "export needs exactly one 'ptx.module'; found " << modules.size();
   ptx::ModuleOp module = modules.front();
   for (Operation *inner = module; inner != op; inner = inner->getParentOp())
-    if (Operation *other = inner->getPrevNode() ? inner->getPrevNode()
-                                                : inner->getNextNode())
+    if (Operation *other =
+            inner->getPrevNode() ? inner->getPrevNode() : inner->getNextNode())
       return emitError(other->getLoc())
              << "export would lose this op, which is outside the 'ptx.module'";
 
   // New lines end as those of the imported header did.
-  auto header =
-      module->getAttrOfType<StringAttr>(PTXDialect::LayoutAttrHelper::getNameStr());
-  bool usesCRLF = options.useLayout && header && header.getValue().contains("\r\n");
+  auto header = module->getAttrOfType<StringAttr>(
+      PTXDialect::LayoutAttrHelper::getNameStr());
+  bool usesCRLF =
+      options.useLayout && header && header.getValue().contains("\r\n");
   ModulePrinter printer(module, usesCRLF ? "\r\n" : "\n", options.useLayout);
   printer.print(os);
   for (auto &[culprit, why] : printer.failures)

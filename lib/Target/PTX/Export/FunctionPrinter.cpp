@@ -42,11 +42,12 @@ Operation *FunctionPrinter::printOp(Operation *op) {
   if (auto instruction = dyn_cast<InstructionOpInterface>(op)) {
     if (auto branch = dyn_cast<BrxIdxOp>(op))
       if (auto [name, isNew] = names.getTable(branch); isNew)
-        printTable(nullptr, name,
-                   llvm::map_to_vector(getTakenSuccessors(op), [&](Block *block) {
-                     return names.getLabel(block);
-                   }));
-    const isa::Match &match = instruction.getMatch();
+        printTable(
+            nullptr, name,
+            llvm::map_to_vector(getTakenSuccessors(op), [&](Block *block) {
+              return names.getLabel(block);
+            }));
+    const ISA::Match &match = instruction.getMatch();
     printInstruction(op, match.getSpelling(), match.getNumJoinedSegments(),
                      instruction.getSyntaxAttr());
     if (op->hasSuccessors())
@@ -83,8 +84,9 @@ Operation *FunctionPrinter::printOp(Operation *op) {
       })
       .Case([&](PragmaOp pragma) { printPragma(pragma, Margin::Indented); })
       .Case([&](TargetOp target) {
-        statement(op, Margin::Indented,
-                  [&] { printTarget(target.getTarget(), nullptr, Gap::Blank); });
+        statement(op, Margin::Indented, [&] {
+          printTarget(target.getTarget(), nullptr, Gap::Blank);
+        });
       })
       .Case([&](UnknownOp unknown) {
         printInstruction(op, unknown.getModifiers().getChain(), 0,
@@ -114,7 +116,9 @@ void FunctionPrinter::printDeclaration(Operation *op) {
     } else {
       writer.token(".calltargets");
       llvm::interleave(
-          cast<CallTargetsOp>(op).getCallees().getAsValueRange<FlatSymbolRefAttr>(),
+          cast<CallTargetsOp>(op)
+              .getCallees()
+              .getAsValueRange<FlatSymbolRefAttr>(),
           [&](StringRef callee) { writer.token(callee); },
           [&] { writer.token(",", Gap::None); });
     }

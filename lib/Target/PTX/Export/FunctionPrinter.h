@@ -26,12 +26,16 @@ public:
 
 private:
   Operation *getDeclarationAt(Operation *op) override {
-    return op == hoisting ? op : hoisting ? nullptr : names.getDeclarationAt(op);
+    return op == hoisting ? op
+           : hoisting     ? nullptr
+                          : names.getDeclarationAt(op);
   }
   StringRef getName(Operation *declaration) override {
     return names.getName(declaration);
   }
-  StringRef getName(Value value) override { return names.getName(value, storage); }
+  StringRef getName(Value value) override {
+    return names.getName(value, storage);
+  }
 
   /// Gives the last op that it covers.
   Operation *printOp(Operation *op);
@@ -45,7 +49,7 @@ private:
   // In PrintInstruction.cpp.
   void printInstruction(Operation *op, StringRef spelling, unsigned numJoined,
                         SyntaxAttr syntax);
-  void printTerm(Operation *op, ArrayRef<isa::Term> terms, unsigned at, Gap gap,
+  void printTerm(Operation *op, ArrayRef<ISA::Term> terms, unsigned at, Gap gap,
                  bool inBrackets);
   void printInput(Operation *op, Value value, Gap gap, bool inBrackets);
   void printValue(Operation *op, Value value, Gap gap, bool mayBeSpecial);

@@ -12,7 +12,8 @@ using namespace mlir::ptx;
 
 SmallVector<Block *, 2> ptx::getWrittenSuccessors(Operation *op) {
   SmallVector<Block *, 2> successors(op->getSuccessors());
-  if (!successors.empty() && (isa<FallthroughOp>(op) || getUntakenSuccessor(op)) &&
+  if (!successors.empty() &&
+      (isa<FallthroughOp>(op) || getUntakenSuccessor(op)) &&
       successors.back() == op->getBlock()->getNextNode())
     successors.pop_back();
   return successors;
@@ -30,7 +31,8 @@ SmallVector<StringAttr, 1> ptx::getNamedSymbols(Operation *op) {
     holder = storage->initializer;
   SmallVector<StringAttr, 1> names;
   if (holder)
-    holder.walk([&](FlatSymbolRefAttr name) { names.push_back(name.getAttr()); });
+    holder.walk(
+        [&](FlatSymbolRefAttr name) { names.push_back(name.getAttr()); });
   return names;
 }
 
@@ -158,15 +160,17 @@ void FunctionNames::declare(Name &name, unsigned scope) {
   if (name.name.empty())
     return;
   // A function's name is its identity, so the other one must yield.
-  if (Name *clash = visible.lookup(name.name, /*onlyInnermost=*/true).declaration)
+  if (Name *clash =
+          visible.lookup(name.name, /*onlyInnermost=*/true).declaration)
     rename(isa_and_nonnull<ForwardFuncOp>(name.op) ? *clash : name);
   visible.declare(name.name, &name);
 }
 
 FunctionNames::Name *FunctionNames::find(Value value) const {
   if (auto argument = dyn_cast<BlockArgument>(value))
-    return argument.getOwner()->isEntryBlock() ? parameters[argument.getArgNumber()]
-                                               : nullptr;
+    return argument.getOwner()->isEntryBlock()
+               ? parameters[argument.getArgNumber()]
+               : nullptr;
   return declared.lookup(value.getDefiningOp());
 }
 
@@ -179,7 +183,8 @@ StringRef FunctionNames::getName(Value value,
     return "";
   auto range = dyn_cast_or_null<RegOp>(name->op);
   if (DenseI64ArrayAttr indices = range ? range.getIndicesAttr() : nullptr)
-    return (name->name + Twine(indices[cast<OpResult>(value).getResultNumber()]))
+    return (name->name +
+            Twine(indices[cast<OpResult>(value).getResultNumber()]))
         .toStringRef(storage);
   return name->name;
 }
@@ -221,7 +226,8 @@ void FunctionNames::use(Value value) {
     Name *found = visible.lookup(getName(value, storage)).declaration;
     if (found == name)
       break;
-    rename(found && !isa_and_nonnull<ForwardFuncOp>(found->op) ? *found : *name);
+    rename(found && !isa_and_nonnull<ForwardFuncOp>(found->op) ? *found
+                                                               : *name);
   }
 }
 
@@ -250,15 +256,16 @@ void FunctionNames::useTable(BrxIdxOp branch) {
 void FunctionNames::visit(Operation *op, unsigned scope) {
   Operation *declaration = getDeclarationAt(op);
   Operation *user = declaration ? declaration : op;
-  if (!isa<AddressOp, DeclaredHereOp>(user) && (declaration || !declared.contains(op))) {
+  if (!isa<AddressOp, DeclaredHereOp>(user) &&
+      (declaration || !declared.contains(op))) {
     for (Value operand : user->getOperands())
       use(operand);
     for (StringAttr symbol : getNamedSymbols(user))
       useSymbol(symbol);
   }
   if (auto instruction = dyn_cast<InstructionOpInterface>(op))
-    for (const isa::Term &term : instruction.getSyntaxAttr().getTerms())
-      if (term.kind == isa::Term::Kind::SpecialRegister)
+    for (const ISA::Term &term : instruction.getSyntaxAttr().getTerms())
+      if (term.kind == ISA::Term::Kind::SpecialRegister)
         useGlobalName(("%" + term.getSpecialRegister().name).str());
 
   if (auto branch = dyn_cast<BrxIdxOp>(op))
@@ -323,7 +330,8 @@ void FunctionNames::resolve() {
 
 Operation *FunctionNames::getDeclarationAt(Operation *op) const {
   auto marker = dyn_cast<DeclaredHereOp>(op);
-  Name *name = declared.lookup(marker ? marker.getDeclared().getDefiningOp() : op);
+  Name *name =
+      declared.lookup(marker ? marker.getDeclared().getDefiningOp() : op);
   return name && name->place == op ? name->op : nullptr;
 }
 

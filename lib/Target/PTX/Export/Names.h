@@ -34,7 +34,9 @@ public:
   bool isTaken(StringRef name) const;
 
   /// The label that a branch to the block uses.
-  StringRef getLabel(Block *block) const { return blockLabels.lookup(block)->name; }
+  StringRef getLabel(Block *block) const {
+    return blockLabels.lookup(block)->name;
+  }
   /// Whether a block needs a label that no op gives it.
   bool needsNewLabel(Block *block) const;
   /// The names of a table's labels; empty if one of them is gone.
@@ -51,7 +53,9 @@ public:
   /// The declaration to write in place of `op`, or null.
   Operation *getDeclarationAt(Operation *op) const;
   /// The symbols that must be declared before the function.
-  ArrayRef<StringAttr> getUsedSymbols() const { return usedSymbols.getArrayRef(); }
+  ArrayRef<StringAttr> getUsedSymbols() const {
+    return usedSymbols.getArrayRef();
+  }
 
 private:
   struct Name {

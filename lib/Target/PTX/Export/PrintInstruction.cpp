@@ -10,7 +10,7 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::Term;
+using ISA::Term;
 using Kind = Term::Kind;
 
 static constexpr StringLiteral valueFormMessage =
@@ -19,7 +19,7 @@ static constexpr StringLiteral valueFormMessage =
 
 /// Whether reading the register at `user` is the same as reading it at `op`.
 static bool canReadAt(SregOp op, Operation *user) {
-  const isa::SpecialRegister *special = op.getSpecialRegister();
+  const ISA::SpecialRegister *special = op.getSpecialRegister();
   if (!special || special->lanes > 1)
     return false;
   Operation *next = op->getNextNode();
@@ -70,14 +70,14 @@ void FunctionPrinter::printInput(Operation *op, Value value, Gap gap,
     writer.token("]", Gap::None);
 }
 
-void FunctionPrinter::printTerm(Operation *op, ArrayRef<Term> terms, unsigned at,
-                                Gap gap, bool inBrackets) {
+void FunctionPrinter::printTerm(Operation *op, ArrayRef<Term> terms,
+                                unsigned at, Gap gap, bool inBrackets) {
   const Term &term = terms[at];
   if (term.isGroup()) {
-    auto [open, separator, close] = isa::getPunctuation(term.kind);
+    auto [open, separator, close] = ISA::getPunctuation(term.kind);
     if (!open.empty())
       writer.token(open, std::exchange(gap, Gap::None));
-    for (unsigned child : isa::getChildren(terms, at)) {
+    for (unsigned child : ISA::getChildren(terms, at)) {
       if (child != at + 1) {
         writer.token(separator, Gap::None);
         gap = separator == "," ? Gap::Blank : Gap::None;
@@ -114,8 +114,8 @@ void FunctionPrinter::printTerm(Operation *op, ArrayRef<Term> terms, unsigned at
   default:
     writer.constant(term.kind, term.value, gap);
   }
-  if (term.selector != isa::Modifier::None)
-    writer.token("." + isa::getName(term.selector), Gap::None);
+  if (term.selector != ISA::Modifier::None)
+    writer.token("." + ISA::getName(term.selector), Gap::None);
   if (term.hasOffset)
     printOffset(term.value);
 }
@@ -140,7 +140,7 @@ void FunctionPrinter::printInstruction(Operation *op, StringRef spelling,
                                                 : Gap::None);
       rest = rest.drop_front(segment.size());
     }
-    for (unsigned at : isa::getOperandTerms(syntax.getTerms())) {
+    for (unsigned at : ISA::getOperandTerms(syntax.getTerms())) {
       if (at > 0)
         writer.token(",", Gap::None);
       printTerm(op, syntax.getTerms(), at, Gap::Blank, /*inBrackets=*/false);

@@ -12,7 +12,7 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using Kind = isa::Term::Kind;
+using Kind = ISA::Term::Kind;
 
 std::optional<StringRef> Printer::getLayoutText(Operation *op) const {
   auto text = dyn_cast_or_null<StringAttr>(
@@ -60,7 +60,7 @@ void Printer::printLinkage(std::optional<Linkage> linkage) {
 static Qualifiers getQualifiers(const Storage &storage) {
   Qualifiers qualifiers;
   auto variable = dyn_cast<VariableType>(storage.type);
-  qualifiers.space = variable ? variable.getSpace() : isa::StateSpace::Register;
+  qualifiers.space = variable ? variable.getSpace() : ISA::StateSpace::Register;
   qualifiers.alignment = variable ? variable.getAlignment() : 0;
   qualifiers.managed = storage.managed;
   if (storage.unified)
@@ -70,7 +70,7 @@ static Qualifiers getQualifiers(const Storage &storage) {
   return qualifiers;
 }
 
-static std::pair<isa::DataType, unsigned> getElementType(Type type) {
+static std::pair<ISA::DataType, unsigned> getElementType(Type type) {
   if (auto variable = dyn_cast<VariableType>(type))
     return {variable.getDataType(), variable.getLanes()};
   return {cast<RegisterType>(type).getDataType(),
@@ -88,19 +88,18 @@ void Printer::printElementType(Type type) {
   auto [dataType, lanes] = getElementType(type);
   if (lanes > 1)
     writer.token(".v" + Twine(lanes));
-  writer.token("." + isa::getName(dataType));
+  writer.token("." + ISA::getName(dataType));
 }
 
 void Printer::printShape(Type type) {
   auto variable = dyn_cast<VariableType>(type);
   for (uint64_t size : variable ? variable.getShape() : ArrayRef<uint64_t>()) {
     writer.token("[", Gap::None);
-    writer.phrase(size ? std::to_string(size) : "", Gap::None,
-                  [&](TokenStream &tokens) {
-                    uint64_t other = 0;
-                    return succeeded(parseIntegerLiteral(tokens, other)) &&
-                           other == size;
-                  });
+    writer.phrase(
+        size ? std::to_string(size) : "", Gap::None, [&](TokenStream &tokens) {
+          uint64_t other = 0;
+          return succeeded(parseIntegerLiteral(tokens, other)) && other == size;
+        });
     writer.token("]", Gap::None);
   }
 }
@@ -125,7 +124,8 @@ Operation *Printer::printDeclarator(Operation *place, const Storage &storage) {
       at = index ? at->getNextNode() : at;
       Operation *member = at ? getDeclarationAt(at) : nullptr;
       std::optional<Storage> other = Storage::of(member);
-      if (!other || !isPlain(member, *other) || !haveSameHead(storage, *other) ||
+      if (!other || !isPlain(member, *other) ||
+          !haveSameHead(storage, *other) ||
           getName(member) != (stem + Twine(index)).str())
         return false;
     }
@@ -189,7 +189,7 @@ Operation *Printer::printVariables(Operation *place, Margin margin) {
 //===----------------------------------------------------------------------===//
 
 void Printer::printInitialNumber(Kind kind, int64_t bits, Gap gap) {
-  writer.phrase(isa::formatLiteral(kind, bits), gap, [&](TokenStream &tokens) {
+  writer.phrase(ISA::formatLiteral(kind, bits), gap, [&](TokenStream &tokens) {
     Constant other;
     return succeeded(parseInitialNumber(tokens, other)) && other.kind == kind &&
            other.bits == bits;
@@ -215,8 +215,9 @@ void Printer::printAddressOf(Operation *op, AddressOfAttr address, Gap gap) {
   if (auto symbol = dyn_cast<FlatSymbolRefAttr>(address.getSymbol()))
     writer.token(symbol.getValue(), gap);
   else
-    writer.token(
-        getName(op->getOperand(cast<IntegerAttr>(address.getSymbol()).getInt())), gap);
+    writer.token(getName(op->getOperand(
+                     cast<IntegerAttr>(address.getSymbol()).getInt())),
+                 gap);
   if (address.getGeneric())
     writer.token(")", Gap::None);
   if (IntegerAttr offset = address.getOffset()) {
@@ -251,7 +252,8 @@ void Printer::printInitializer(Operation *op, Attribute value, Gap gap) {
   } else if (auto real = dyn_cast<FloatAttr>(value)) {
     printInitialNumber(
         real.getType().isF32() ? Kind::Single : Kind::Double,
-        static_cast<int64_t>(real.getValue().bitcastToAPInt().getZExtValue()), gap);
+        static_cast<int64_t>(real.getValue().bitcastToAPInt().getZExtValue()),
+        gap);
   } else if (auto field = dyn_cast<FieldAttr>(value)) {
     writer.token(field.getName(), gap);
     writer.token("=");
@@ -275,8 +277,8 @@ void Printer::printParameter(const Parameter &parameter, Gap gap) {
   if (PointerAttr pointer = parameter.pointer) {
     if (pointer.getIsPointer())
       writer.token(".ptr");
-    if (pointer.getSpace() != isa::StateSpace::Generic)
-      writer.token("." + isa::getName(pointer.getSpace()));
+    if (pointer.getSpace() != ISA::StateSpace::Generic)
+      writer.token("." + ISA::getName(pointer.getSpace()));
     if (pointer.getAlignment()) {
       writer.token(".align");
       writer.literal(pointer.getAlignment());
@@ -318,7 +320,8 @@ void Printer::printSignature(const Signature &signature, bool isPrototype) {
   printParameters(signature.getInputs(), /*areResults=*/false, !isPrototype);
 
   for (DirectiveAttr directive : signature.directives) {
-    writer.token("." + directive.getName(), isPrototype ? Gap::Blank : Gap::Line);
+    writer.token("." + directive.getName(),
+                 isPrototype ? Gap::Blank : Gap::Line);
     llvm::interleave(
         directive.getArguments(),
         [&](Attribute argument) {
@@ -328,7 +331,7 @@ void Printer::printSignature(const Signature &signature, bool isPrototype) {
             writer.literal(cast<IntegerAttr>(argument).getInt());
         },
         [&] { writer.token(",", Gap::None); });
-    if (isa::FunctionDirective::lookup(directive.getName())->endsWithSemicolon)
+    if (ISA::FunctionDirective::lookup(directive.getName())->endsWithSemicolon)
       writer.token(";", Gap::None);
   }
 }

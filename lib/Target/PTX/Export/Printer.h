@@ -61,7 +61,7 @@ private:
   void printParameter(const Parameter &parameter, Gap gap);
   Operation *printDeclarator(Operation *place, const Storage &storage);
   void printInitializer(Operation *op, Attribute value, Gap gap);
-  void printInitialNumber(isa::Term::Kind kind, int64_t bits, Gap gap);
+  void printInitialNumber(ISA::Term::Kind kind, int64_t bits, Gap gap);
   void printAddressOf(Operation *op, AddressOfAttr address, Gap gap);
   bool isContinuedBy(Operation *place, const Storage &storage);
 

@@ -93,15 +93,17 @@ void Writer::writeText(StringRef piece) {
   if (needsNewline)
     writeGap(Gap::Line);
   // A layout that was made for other tokens must not let these run together.
-  if (!text.empty() && isa::isNameCharacter(text.back()) &&
-      (isa::isNameCharacter(piece.front()) || (piece.front() == '.' && endsWithNumber)))
+  if (!text.empty() && ISA::isNameCharacter(text.back()) &&
+      (ISA::isNameCharacter(piece.front()) ||
+       (piece.front() == '.' && endsWithNumber)))
     text += ' ';
   text += piece;
   StringRef lastWord = piece.substr(piece.rtrim("0123456789").size());
   StringRef before = piece.drop_back(lastWord.size());
-  endsWithNumber = !lastWord.empty() &&
-                   (before.empty() || !(isa::isNameCharacter(before.back()) ||
-                                        before.back() == '%' || before.back() == ':'));
+  endsWithNumber =
+      !lastWord.empty() &&
+      (before.empty() || !(ISA::isNameCharacter(before.back()) ||
+                           before.back() == '%' || before.back() == ':'));
 }
 
 void Writer::phrase(const Twine &usual, Gap gap, Meaning isSame) {
@@ -129,8 +131,8 @@ void Writer::phrase(const Twine &usual, Gap gap, Meaning isSame) {
 
 void Writer::token(const Twine &piece, Gap gap) { phrase(piece, gap, nullptr); }
 
-void Writer::constant(isa::Term::Kind kind, int64_t bits, Gap gap) {
-  phrase(isa::formatLiteral(kind, bits), gap, [&](TokenStream &tokens) {
+void Writer::constant(ISA::Term::Kind kind, int64_t bits, Gap gap) {
+  phrase(ISA::formatLiteral(kind, bits), gap, [&](TokenStream &tokens) {
     Constant other;
     return succeeded(parseConstant(tokens, other)) && other.kind == kind &&
            other.bits == bits;
@@ -188,7 +190,8 @@ void Writer::append(const Writer &other) {
     return;
   if (needsNewline || (other.startsOwnLine && !atLineStart()))
     writeGap(Gap::Line);
-  else if (endsWithNumber && llvm::isDigit(text.back()) && other.text.front() == '.')
+  else if (endsWithNumber && llvm::isDigit(text.back()) &&
+           other.text.front() == '.')
     writeGap(Gap::Blank);
   text += other.text;
   needsNewline = other.needsNewline;

@@ -65,7 +65,7 @@ public:
   void phrase(const Twine &usual, Gap gap, Meaning isSame);
   void string(StringRef text) { token("\"" + text + "\""); }
   /// Where PTX takes an expression, and where it takes only a literal.
-  void constant(isa::Term::Kind kind, int64_t bits, Gap gap = Gap::Blank);
+  void constant(ISA::Term::Kind kind, int64_t bits, Gap gap = Gap::Blank);
   void literal(uint64_t value, Gap gap = Gap::Blank);
   /// One of the structs of Phrases.h.
   template <typename Phrase>

@@ -79,11 +79,12 @@ void BodyParser::closeScope() {
       inner = entity.name.is(use.name) ? &entity : inner;
     }
     if (inner)
-      tokens.error(use.place, "the label '" + use.name + "' is not in scope here")
+      tokens
+          .error(use.place, "the label '" + use.name + "' is not in scope here")
           .note(inner->name, "it is inside other braces");
     else
       tokens.error(use.place, "there is no label '" + use.name + "'" +
-                                  isa::suggest(use.name, labels));
+                                  ISA::suggest(use.name, labels));
     if (tokens.problems.size() > state.options.errorLimit)
       break;
   }
@@ -92,7 +93,8 @@ void BodyParser::closeScope() {
 
 BodyParser::Entity &BodyParser::declare(const Token &name, Operation *op,
                                         Value value) {
-  if (Entity *earlier = names.lookup(name.text, /*onlyInnermost=*/true).declaration)
+  if (Entity *earlier =
+          names.lookup(name.text, /*onlyInnermost=*/true).declaration)
     reportDuplicate(name, earlier->name);
   Entity &entity = entities.emplace_back();
   entity.name = name;
@@ -170,8 +172,9 @@ ParseResult BodyParser::parseDirective() {
     return tokens.error(statementStart,
                         "a variable with linkage must be at module scope");
   if (!Qualifiers::startsAt(tokens.peek()))
-    return tokens.error(tokens.peek(), "'" + tokens.peek().text +
-                                           "' cannot stand in a function's body");
+    return tokens.error(tokens.peek(),
+                        "'" + tokens.peek().text +
+                            "' cannot stand in a function's body");
   return parseVariables(
       [&](const Qualifiers &qualifiers, const Declarator &declarator) {
         declareVariable(qualifiers, declarator);
@@ -191,13 +194,14 @@ void BodyParser::declareVariable(const Qualifiers &qualifiers,
     declare(name, op, op);
     finish(op, place);
     if (declarator.initializer && !checkOp(op, platform))
-      if (isa::MaybeFault fault = checkSymbolUses(
+      if (ISA::MaybeFault fault = checkSymbolUses(
               op, [&](StringAttr s) { return lookupSymbol(s); }, platform))
         report(*fault, place);
     return;
   }
 
-  if (declarator.initializer || qualifiers.managed || !qualifiers.unified.empty())
+  if (declarator.initializer || qualifiers.managed ||
+      !qualifiers.unified.empty())
     tokens.error(name, "a register has no initializer or attribute");
   if (!declarator.count) {
     auto op = RegOp::create(builder, loc, declarator.type, name.text,
@@ -229,7 +233,7 @@ ParseResult BodyParser::parseTarget() {
   finish(TargetOp::create(builder, getLoc(statementStart),
                           targets.getArchitecture()));
   targetToken = targets.architecture;
-  platform.target = isa::Target::lookup(targetToken.text);
+  platform.target = ISA::Target::lookup(targetToken.text);
   return success();
 }
 

@@ -58,7 +58,7 @@ private:
 
   /// The operands of the instruction being parsed.
   struct Operands {
-    SmallVector<isa::Term, 16> terms;
+    SmallVector<ISA::Term, 16> terms;
     /// The text of each term.
     SmallVector<Token, 16> places;
     SmallVector<Value, 16> inputs;
@@ -86,7 +86,8 @@ private:
   ParseResult parseCallPrototype(const Token &name);
   ParseResult parseLocalFunction(std::optional<Linkage> linkage);
   ParseResult parseTarget();
-  void declareVariable(const Qualifiers &qualifiers, const Declarator &declarator);
+  void declareVariable(const Qualifiers &qualifiers,
+                       const Declarator &declarator);
   Entity &declare(const Token &name, Operation *op, Value value);
   void openScope();
   void closeScope();
@@ -107,16 +108,17 @@ private:
                          ArrayRef<Token> segments, Guard guard);
 
   // In ParseOperands.cpp.
-  ParseResult parseOperands(const isa::Match *match);
-  ParseResult parseOperand(const isa::Match *match);
-  ParseResult parsePrimary(const isa::Match *match);
+  ParseResult parseOperands(const ISA::Match *match);
+  ParseResult parseOperand(const ISA::Match *match);
+  ParseResult parsePrimary(const ISA::Match *match);
   ParseResult parseLeaf();
-  ParseResult parseNamed(isa::Term &term);
-  ParseResult parseGroup(isa::Term::Kind kind, size_t start, const Token &first);
-  ParseResult parseBrackets(const isa::Match *match);
+  ParseResult parseNamed(ISA::Term &term);
+  ParseResult parseGroup(ISA::Term::Kind kind, size_t start,
+                         const Token &first);
+  ParseResult parseBrackets(const ISA::Match *match);
   ParseResult parseBranchOperand(bool isTable);
-  ParseResult parseSelector(isa::Term &term);
-  void wrap(isa::Term::Kind kind, size_t start, const Token &first);
+  ParseResult parseSelector(ISA::Term &term);
+  void wrap(ISA::Term::Kind kind, size_t start, const Token &first);
   Value getMember(Entity &range, uint64_t index);
   Value getSymbolValue(Operation *symbol, const Token &name);
   /// Turns the last term, a special register, into an input.
@@ -135,7 +137,8 @@ private:
   Block &entry;
   std::deque<Entity> entities;
   NameScopes<Entity> names;
-  /// For each open scope: its `{`, and the label uses that are not yet resolved.
+  /// For each open scope: its `{`, and the label uses that are not yet
+  /// resolved.
   SmallVector<std::pair<Token, std::vector<LabelUse>>> scopes;
   std::vector<std::pair<Operation *, Entity *>> branches;
   llvm::StringMap<Value> symbolValues;

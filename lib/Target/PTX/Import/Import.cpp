@@ -43,9 +43,8 @@ static StringRef identifyForeign(StringRef text) {
 
 static Location getProblemLoc(StringAttr fileName, const Token &place) {
   Location start = FileLineColLoc::get(fileName, place.line, place.column);
-  size_t width = place.text.take_until([](char c) { return c == '\n'; })
-                     .rtrim()
-                     .size();
+  size_t width =
+      place.text.take_until([](char c) { return c == '\n'; }).rtrim().size();
   if (width < 2)
     return start;
   // Handlers that know nothing of the range still find the line and column.
@@ -56,7 +55,8 @@ static Location getProblemLoc(StringAttr fileName, const Token &place) {
 
 FileLineColRange ptx::getUnderlinedRange(Location loc) {
   auto fused = dyn_cast<FusedLoc>(loc);
-  return dyn_cast_or_null<FileLineColRange>(fused ? fused.getMetadata() : nullptr);
+  return dyn_cast_or_null<FileLineColRange>(fused ? fused.getMetadata()
+                                                  : nullptr);
 }
 
 /// Emits the problems in the order of the text.
@@ -79,8 +79,8 @@ static LogicalResult emitProblems(const ImportState &state,
                                         ? emitWarning(loc, problem.message)
                                         : emitError(loc, problem.message);
     for (const Problem::Note &note : problem.notes)
-      diagnostic.attachNote(note.place ? getProblemLoc(state.fileName, *note.place)
-                                       : loc)
+      diagnostic.attachNote(
+          note.place ? getProblemLoc(state.fileName, *note.place) : loc)
           << note.message;
   }
   return success(errors == 0);
@@ -89,13 +89,15 @@ static LogicalResult emitProblems(const ImportState &state,
 /// ptxas refuses these, but editors and NVRTC add them.
 static void warnAboutEncoding(StringRef text, std::vector<Problem> &problems) {
   if (text.starts_with(Lexer::byteOrderMark))
-    problems.push_back({Token(), "ptxas does not accept a byte order mark", true, {}});
+    problems.push_back(
+        {Token(), "ptxas does not accept a byte order mark", true, {}});
   if (text.empty() || text.back() != '\0')
     return;
   Token end;
   end.line = text.count('\n') + 1;
   end.column = text.rtrim('\0').size() - text.rfind('\n');
-  problems.push_back({end, "ptxas does not accept a NUL byte at the end", true, {}});
+  problems.push_back(
+      {end, "ptxas does not accept a NUL byte at the end", true, {}});
 }
 
 OwningOpRef<mlir::ModuleOp> ptx::importPTX(StringRef text, StringRef fileName,

@@ -20,9 +20,9 @@ ParseResult ModuleParser::parseHeader() {
   if (tokens.expect(Token::Kind::Float, "a version such as '8.0'",
                     state.versionToken))
     return failure();
-  platform.version = isa::Version::parse(state.versionToken.text);
-  std::string version =
-      platform.version ? platform.version->str() : state.versionToken.text.str();
+  platform.version = ISA::Version::parse(state.versionToken.text);
+  std::string version = platform.version ? platform.version->str()
+                                         : state.versionToken.text.str();
   tokens.endPhrase(start, [&] { return version; });
 
   if (!tokens.at(".target"))
@@ -31,15 +31,16 @@ ParseResult ModuleParser::parseHeader() {
   if (targets.parse(tokens))
     return failure();
   targetToken = targets.architecture;
-  platform.target = isa::Target::lookup(targetToken.text);
+  platform.target = ISA::Target::lookup(targetToken.text);
   Token place = targetToken.through(tokens.getPrevious());
 
   module = ptx::ModuleOp::create(
       builder, getLoc(first), version, targets.getArchitecture(),
-      targets.options.empty() ? nullptr : builder.getStrArrayAttr(targets.options),
+      targets.options.empty() ? nullptr
+                              : builder.getStrArrayAttr(targets.options),
       nullptr);
   builder.createBlock(&module.getBodyRegion());
-  isa::MaybeFault fault = checkOp(module, platform);
+  ISA::MaybeFault fault = checkOp(module, platform);
   if (!fault && tokens.at(".address_size"))
     place = tokens.peek().through(tokens.peekSecond());
   if (tokens.consume(".address_size")) {
@@ -72,7 +73,7 @@ void ModuleParser::parse(Block &parent) {
   auto lookup = [&](StringAttr name) { return state.symbols.lookup(name).op; };
   for (auto &[op, place] : symbolUsers)
     if (!checkOp(op, platform))
-      if (isa::MaybeFault fault = checkSymbolUses(op, lookup, platform))
+      if (ISA::MaybeFault fault = checkSymbolUses(op, lookup, platform))
         report(*fault, place);
 }
 
@@ -92,7 +93,8 @@ ParseResult ModuleParser::parseStatement() {
     finish(DwarfOp::create(builder, getLoc(statementStart), text));
     return success();
   }
-  if (tokens.at(".version") || tokens.at(".target") || tokens.at(".address_size"))
+  if (tokens.at(".version") || tokens.at(".target") ||
+      tokens.at(".address_size"))
     return tokens.error(tokens.peek(),
                         "'" + tokens.peek().text +
                             "' belongs in the header: '.version', then "
@@ -111,10 +113,10 @@ ParseResult ModuleParser::parseStatement() {
     return success();
   }
   if (Qualifiers::startsAt(tokens.peek()))
-    return parseVariables([&](const Qualifiers &qualifiers,
-                              const Declarator &declarator) {
-      declareGlobal(linkage, qualifiers, declarator);
-    });
+    return parseVariables(
+        [&](const Qualifiers &qualifiers, const Declarator &declarator) {
+          declareGlobal(linkage, qualifiers, declarator);
+        });
   if (tokens.at(Token::Kind::Error) || linkage)
     return tokens.expected("a variable, function or kernel");
   return tokens.error(tokens.peek(),
@@ -156,8 +158,8 @@ void ModuleParser::declareGlobal(std::optional<Linkage> linkage,
       state.symbols.try_emplace(name.text, ImportState::Symbol{nullptr, place});
   auto earlier = dyn_cast_or_null<GlobalOp>(entry->second.op);
   if (!isNew && linkage == Linkage::Extern && !declarator.initializer) {
-    auto forward = ForwardGlobalOp::create(builder, loc, name.text, declarator.type,
-                                           false, nullptr, nullptr);
+    auto forward = ForwardGlobalOp::create(
+        builder, loc, name.text, declarator.type, false, nullptr, nullptr);
     setStorageAttributes(forward, qualifiers);
     symbolUsers.emplace_back(forward, place);
     return finish(forward, place);
@@ -166,8 +168,9 @@ void ModuleParser::declareGlobal(std::optional<Linkage> linkage,
                   !earlier.getInitializer()))
     return reportDuplicate(place, entry->second.name);
 
-  auto global = GlobalOp::create(builder, loc, name.text, declarator.type, nullptr,
-                                 declarator.initializer, false, nullptr, nullptr);
+  auto global =
+      GlobalOp::create(builder, loc, name.text, declarator.type, nullptr,
+                       declarator.initializer, false, nullptr, nullptr);
   global.setLinkage(linkage);
   setStorageAttributes(global, qualifiers);
   if (isNew)
@@ -211,9 +214,10 @@ FunctionOpInterface ModuleParser::createFunction(Location loc,
                                                  const Signature &signature) {
   auto create = [&](auto tag) -> FunctionOpInterface {
     return decltype(tag)::create(
-        builder, loc, signature.name, TypeAttr::get(signature.getFunctionType()),
-        signature.getArgAttrs(), signature.getDirectivesAttr(),
-        signature.getLinkageAttr(), signature.unified, nullptr);
+        builder, loc, signature.name,
+        TypeAttr::get(signature.getFunctionType()), signature.getArgAttrs(),
+        signature.getDirectivesAttr(), signature.getLinkageAttr(),
+        signature.unified, nullptr);
   };
   return signature.isKernel ? create(KernelOp()) : create(FuncOp());
 }
@@ -258,7 +262,8 @@ ParseResult ModuleParser::parseFunction(std::optional<Linkage> linkage) {
 void ModuleParser::deferBody(FunctionOpInterface function,
                              ArrayRef<Token> parameterNames) {
   Block *entry = &function.getFunctionBody().emplaceBlock();
-  for (auto [type, name] : llvm::zip(function.getArgumentTypes(), parameterNames))
+  for (auto [type, name] :
+       llvm::zip(function.getArgumentTypes(), parameterNames))
     entry->addArgument(type, getLoc(name));
   tokens.takeLineEnd();
   tokens.addMark(layout::partMark);
@@ -277,7 +282,7 @@ void ModuleParser::deferBody(FunctionOpInterface function,
         body.take();
       } else if (succeeded(targets.parse(body))) {
         targetToken = targets.architecture;
-        platform.target = isa::Target::lookup(targetToken.text);
+        platform.target = ISA::Target::lookup(targetToken.text);
       }
     }
   }
@@ -291,13 +296,14 @@ void ModuleParser::addHiddenDeclaration(ForwardFuncOp forward,
                                         const Token &name) {
   auto [entry, isNew] =
       state.symbols.try_emplace(name.text, ImportState::Symbol{nullptr, name});
-  if (std::optional<Signature> signature = Signature::of(forward); isNew && signature) {
+  if (std::optional<Signature> signature = Signature::of(forward);
+      isNew && signature) {
     builder.setInsertionPoint(forward->getParentOp());
     entry->second.op = createFunction(forward.getLoc(), *signature);
     tokens.resetLayout();
     attachLayout(entry->second.op);
   }
   auto lookup = [&](StringAttr) { return entry->second.op; };
-  if (isa::MaybeFault fault = checkSymbolUses(forward, lookup, platform))
+  if (ISA::MaybeFault fault = checkSymbolUses(forward, lookup, platform))
     report(*fault, name);
 }

@@ -20,7 +20,7 @@ struct DeferredBody {
   SmallVector<Token> parameterNames;
   /// Just after the `{`, with the layout of the header.
   TokenStream tokens;
-  isa::Platform platform;
+  ISA::Platform platform;
   Token targetToken;
 };
 
@@ -45,7 +45,8 @@ private:
   void deferBody(FunctionOpInterface function, ArrayRef<Token> parameterNames);
   FunctionOpInterface createFunction(Location loc, const Signature &signature);
   void declareGlobal(std::optional<Linkage> linkage,
-                     const Qualifiers &qualifiers, const Declarator &declarator);
+                     const Qualifiers &qualifiers,
+                     const Declarator &declarator);
   /// Makes `op` the symbol, and the one so far a forward declaration.
   void supersede(ImportState::Symbol &symbol, Operation *op, const Token &name);
   Attribute resolveInInitializer(const Token &name,

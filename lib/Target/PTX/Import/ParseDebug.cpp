@@ -28,7 +28,8 @@ static ParseResult parseReference(TokenStream &tokens, Builder &builder,
   if (!isName(tokens.peek()) && !tokens.at(Token::Kind::DotWord))
     return tokens.expected("a label");
   name = builder.getStringAttr(tokens.take().text);
-  return failure(tokens.consume("+") && parseIntegerAttr(tokens, builder, offset));
+  return failure(tokens.consume("+") &&
+                 parseIntegerAttr(tokens, builder, offset));
 }
 
 ParseResult ModuleParser::parseFile() {
@@ -40,7 +41,8 @@ ParseResult ModuleParser::parseFile() {
       (tokens.consume(",") && parseIntegerAttr(tokens, builder, timestamp)) ||
       (tokens.consume(",") && parseIntegerAttr(tokens, builder, size)))
     return failure();
-  if (auto [entry, isNew] = fileIndices.try_emplace(index.getInt(), number); !isNew)
+  if (auto [entry, isNew] = fileIndices.try_emplace(index.getInt(), number);
+      !isNew)
     tokens.error(number, "another file has the index " + number.text)
         .note(entry->second, "it is here");
   finish(FileOp::create(builder, getLoc(statementStart), index,
@@ -63,7 +65,7 @@ ParseResult ModuleParser::parseSectionLine(llvm::StringMap<Token> &labels) {
   if (!llvm::is_contained({".b8", ".b16", ".b32", ".b64"}, tokens.peek().text))
     return tokens.expected("'.b8', '.b16', '.b32', '.b64' or a label");
   unsigned width =
-      isa::getBitWidth(isa::lookupDataType(tokens.take().text.drop_front()));
+      ISA::getBitWidth(ISA::lookupDataType(tokens.take().text.drop_front()));
   if (isName(tokens.peek()) || tokens.at(Token::Kind::DotWord)) {
     StringAttr name, minus;
     IntegerAttr offset;
@@ -91,7 +93,8 @@ ParseResult ModuleParser::parseSectionLine(llvm::StringMap<Token> &labels) {
 ParseResult ModuleParser::parseSection() {
   tokens.take();
   Token name;
-  if (tokens.expect(Token::Kind::DotWord, "a name such as '.debug_info'", name) ||
+  if (tokens.expect(Token::Kind::DotWord, "a name such as '.debug_info'",
+                    name) ||
       tokens.expect("{"))
     return failure();
   tokens.takeLineEnd();
@@ -161,13 +164,15 @@ ParseResult BodyParser::parseLoc() {
   if (parsePosition(tokens, builder, position))
     return failure();
   if (isIntermediate) {
-    finish(LocIntermediateOp::create(builder, getLoc(statementStart), position));
+    finish(
+        LocIntermediateOp::create(builder, getLoc(statementStart), position));
     return success();
   }
   if (tokens.consume(",") &&
       (tokens.expect("function_name") ||
        parseReference(tokens, builder, name, offset) || tokens.expect(",") ||
-       tokens.expect("inlined_at") || parsePosition(tokens, builder, inlinedAt)))
+       tokens.expect("inlined_at") ||
+       parsePosition(tokens, builder, inlinedAt)))
     return failure();
   finish(LocOp::create(builder, getLoc(statementStart), position, name, offset,
                        inlinedAt));

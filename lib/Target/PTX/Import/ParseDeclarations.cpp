@@ -12,7 +12,7 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::StateSpace;
+using ISA::StateSpace;
 
 std::optional<Linkage> Parser::parseLinkage() {
   std::optional<Linkage> linkage;
@@ -27,15 +27,15 @@ std::optional<Linkage> Parser::parseLinkage() {
 // Variables
 //===----------------------------------------------------------------------===//
 
-ParseResult Parser::parseElementType(isa::DataType &type, unsigned &lanes) {
+ParseResult Parser::parseElementType(ISA::DataType &type, unsigned &lanes) {
   lanes = tokens.consume(".v2") ? 2 : tokens.consume(".v4") ? 4 : 1;
   type = tokens.at(Token::Kind::DotWord)
-             ? isa::lookupDataType(tokens.peek().text.drop_front())
-             : isa::DataType::None;
-  if (type == isa::DataType::None)
+             ? ISA::lookupDataType(tokens.peek().text.drop_front())
+             : ISA::DataType::None;
+  if (type == ISA::DataType::None)
     return tokens.expected("a type such as '.b32'");
   Token word = tokens.take();
-  if (isa::isDeclarable(type))
+  if (ISA::isDeclarable(type))
     return success();
   return tokens.error(word, "'" + word.text +
                                 "' is only a type of instructions; declare a "
@@ -56,7 +56,7 @@ ParseResult Parser::parseShape(SmallVectorImpl<uint64_t> &shape) {
 }
 
 ParseResult Parser::makeType(const Token &name, const Qualifiers &qualifiers,
-                             isa::DataType dataType, unsigned lanes,
+                             ISA::DataType dataType, unsigned lanes,
                              ArrayRef<uint64_t> shape, Type &type) {
   if (!qualifiers.space)
     return tokens.error(name, "'" + name.text + "' needs a state space");
@@ -74,7 +74,7 @@ ParseResult Parser::makeType(const Token &name, const Qualifiers &qualifiers,
 ParseResult Parser::parseVariables(
     function_ref<void(const Qualifiers &, const Declarator &)> declare) {
   Qualifiers qualifiers;
-  isa::DataType dataType{};
+  ISA::DataType dataType{};
   unsigned lanes = 1;
   if (qualifiers.parse(tokens) || parseElementType(dataType, lanes))
     return failure();
@@ -136,9 +136,11 @@ ParseResult Parser::parseVariables(
 ParseResult Parser::parsePointer(PointerAttr &pointer) {
   bool isPointer = tokens.consume(".ptr");
   StateSpace space = StateSpace::Generic;
-  if (isPointer && llvm::is_contained({".global", ".shared", ".const", ".local"},
-                                      tokens.peek().text))
-    space = isa::lookupStateSpace(tokens.take().text.drop_front()).value_or(space);
+  if (isPointer &&
+      llvm::is_contained({".global", ".shared", ".const", ".local"},
+                         tokens.peek().text))
+    space =
+        ISA::lookupStateSpace(tokens.take().text.drop_front()).value_or(space);
   uint64_t alignment = 0;
   if (tokens.consume(".align")) {
     if (parseIntegerLiteral(tokens, alignment))
@@ -157,13 +159,13 @@ ParseResult Parser::parseParameter(bool isResult, Signature &signature,
     return tokens.expected("'.param' or '.reg'");
   Qualifiers qualifiers;
   Parameter parameter;
-  isa::DataType dataType{};
+  ISA::DataType dataType{};
   unsigned lanes = 1;
   Token name;
   SmallVector<uint64_t> shape;
   if (qualifiers.parse(tokens) || parseElementType(dataType, lanes) ||
-      parsePointer(parameter.pointer) || parseName("a parameter's name", name) ||
-      parseShape(shape) ||
+      parsePointer(parameter.pointer) ||
+      parseName("a parameter's name", name) || parseShape(shape) ||
       makeType(name, qualifiers, dataType, lanes, shape, parameter.type))
     return failure();
   if (qualifiers.managed || !qualifiers.unified.empty())
@@ -196,16 +198,17 @@ ParseResult Parser::parseParameters(bool areResults, Signature &signature,
 ParseResult Parser::parseDirectives(Signature &signature) {
   while (tokens.at(Token::Kind::DotWord)) {
     const auto *directive =
-        isa::FunctionDirective::lookup(tokens.peek().text.drop_front());
+        ISA::FunctionDirective::lookup(tokens.peek().text.drop_front());
     if (!directive) {
       SmallVector<StringRef> names;
-      for (const isa::FunctionDirective &known : isa::FunctionDirective::all())
+      for (const ISA::FunctionDirective &known : ISA::FunctionDirective::all())
         names.push_back(known.name);
-      std::string meant = isa::suggest(tokens.peek().text.drop_front(), names, ".");
+      std::string meant =
+          ISA::suggest(tokens.peek().text.drop_front(), names, ".");
       if (meant.empty())
         break;
-      return tokens.error(tokens.peek(),
-                          "unknown directive '" + tokens.peek().text + "'" + meant);
+      return tokens.error(tokens.peek(), "unknown directive '" +
+                                             tokens.peek().text + "'" + meant);
     }
     tokens.take();
     SmallVector<Attribute> arguments;
@@ -213,13 +216,16 @@ ParseResult Parser::parseDirectives(Signature &signature) {
            (arguments.empty() || tokens.consume(","))) {
       StringRef text;
       uint64_t number = 0;
-      bool isString = tokens.at(Token::Kind::String) || !directive->takesIntegers;
-      if (isString ? tokens.expectString(text) : parseIntegerLiteral(tokens, number))
+      bool isString =
+          tokens.at(Token::Kind::String) || !directive->takesIntegers;
+      if (isString ? tokens.expectString(text)
+                   : parseIntegerLiteral(tokens, number))
         return failure();
       if (isString)
         arguments.push_back(builder.getStringAttr(text));
       else
-        arguments.push_back(builder.getI64IntegerAttr(static_cast<int64_t>(number)));
+        arguments.push_back(
+            builder.getI64IntegerAttr(static_cast<int64_t>(number)));
     }
     if (directive->endsWithSemicolon && tokens.expect(";"))
       return failure();
@@ -235,28 +241,31 @@ ParseResult Parser::parseSignature(Signature &signature, Token &name,
       parseName("a name", name))
     return failure();
   signature.name = builder.getStringAttr(name.text);
-  return failure(parseParameters(/*areResults=*/false, signature, parameterNames) ||
-                 parseDirectives(signature));
+  return failure(
+      parseParameters(/*areResults=*/false, signature, parameterNames) ||
+      parseDirectives(signature));
 }
 
-ParseResult Parser::parseFunctionHeader(Signature &signature, Token &name,
-                                        SmallVectorImpl<Token> &parameterNames) {
+ParseResult
+Parser::parseFunctionHeader(Signature &signature, Token &name,
+                            SmallVectorImpl<Token> &parameterNames) {
   signature.isKernel = tokens.take().is(".entry");
   Token first = tokens.peek();
   Qualifiers attributes;
   if (attributes.parse(tokens))
     return failure();
   if (attributes.space || attributes.alignment || attributes.managed)
-    return tokens.error(first, "a function takes only the attribute '.unified'");
+    return tokens.error(first,
+                        "a function takes only the attribute '.unified'");
   if (!attributes.unified.empty())
     signature.unified = builder.getDenseI64ArrayAttr(attributes.unified);
   return parseSignature(signature, name, parameterNames);
 }
 
 ForwardFuncOp Parser::createForward(Location loc, const Signature &signature) {
-  return ForwardFuncOp::create(
-      builder, loc, signature.name, signature.isKernel,
-      signature.getFunctionType(), signature.getArgAttrs(),
-      signature.getDirectivesAttr(), signature.getLinkageAttr(),
-      signature.unified);
+  return ForwardFuncOp::create(builder, loc, signature.name, signature.isKernel,
+                               signature.getFunctionType(),
+                               signature.getArgAttrs(),
+                               signature.getDirectivesAttr(),
+                               signature.getLinkageAttr(), signature.unified);
 }

@@ -71,17 +71,19 @@ ParseResult Parser::parseField(Attribute &result) {
 static Attribute getNumberAttr(Builder &builder, const Constant &number) {
   if (number.isInteger())
     return builder.getI64IntegerAttr(number.bits);
-  FloatType type = number.kind == isa::Term::Kind::Single ? builder.getF32Type()
-                                                          : builder.getF64Type();
+  FloatType type = number.kind == ISA::Term::Kind::Single
+                       ? builder.getF32Type()
+                       : builder.getF64Type();
   return builder.getFloatAttr(
-      type, APFloat(type.getFloatSemantics(), APInt(type.getWidth(), number.bits)));
+      type,
+      APFloat(type.getFloatSemantics(), APInt(type.getWidth(), number.bits)));
 }
 
 ParseResult Parser::parseInitializer(Declarator &declarator, unsigned depth,
                                      Attribute &result) {
   auto parseNumber = [&](Constant &number) {
     if (atMask(tokens))
-      requireFeature(isa::Feature::MaskedInteger, tokens.peek());
+      requireFeature(ISA::Feature::MaskedInteger, tokens.peek());
     return parseInitialNumber(tokens, number);
   };
   if (isName(tokens.peek()) && tokens.peekSecond().is("="))

@@ -10,21 +10,21 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::Fault;
+using ISA::Fault;
 
 ParseResult BodyParser::parseGuard(Guard &guard, Value &predicate) {
   guard = tokens.consume("!") ? Guard::IfFalse : Guard::IfTrue;
   Token name = tokens.peek();
   if (!isName(name))
     return tokens.expected("a predicate");
-  isa::Term &term = operands.terms.emplace_back();
+  ISA::Term &term = operands.terms.emplace_back();
   if (parseNamed(term))
     return failure();
-  if (term.kind == isa::Term::Kind::SpecialRegister)
+  if (term.kind == ISA::Term::Kind::SpecialRegister)
     materializeSpecialRegister();
   operands.terms.clear();
   if (operands.inputs.empty() ||
-      getValueInfo(operands.inputs.back()).type != isa::DataType::Pred)
+      getValueInfo(operands.inputs.back()).type != ISA::DataType::Pred)
     return tokens.error(name, "a guard must be a '.pred' register");
   predicate = operands.inputs.pop_back_val();
   return success();
@@ -35,16 +35,17 @@ const ResolvedSpelling &BodyParser::resolve(StringRef spelling) {
   if (found != caches.spellings.end())
     return found->second;
 
-  const isa::Instruction *instruction = isa::Instruction::resolve(spelling);
+  const ISA::Instruction *instruction = ISA::Instruction::resolve(spelling);
   auto modifiers = ModifiersAttr::get(
-      state.context, instruction ? instruction->getChain(spelling) : spelling.str());
-  const isa::Match *match =
+      state.context,
+      instruction ? instruction->getChain(spelling) : spelling.str());
+  const ISA::Match *match =
       instruction ? &modifiers.match(instruction->opcode) : nullptr;
-  // A future ISA adds modifiers to old mnemonics too, but control flow cannot be
-  // opaque.
+  // A future ISA adds modifiers to old mnemonics too, but control flow cannot
+  // be opaque.
   if (match && match->getFault() && state.options.allowUnknown &&
-      !llvm::is_contained({isa::Opcode::Bra, isa::Opcode::BrxIdx,
-                           isa::Opcode::Call, isa::Opcode::Ret},
+      !llvm::is_contained({ISA::Opcode::Bra, ISA::Opcode::BrxIdx,
+                           ISA::Opcode::Call, ISA::Opcode::Ret},
                           instruction->opcode)) {
     match = nullptr;
     modifiers = ModifiersAttr::get(state.context, spelling);
@@ -72,7 +73,7 @@ ParseResult BodyParser::checkSpelling(const ResolvedSpelling &resolved,
   if (!resolved.match) {
     StringRef spelling = resolved.modifiers.getChain();
     if (!state.options.allowUnknown) {
-      report(isa::explainUnknownInstruction(spelling), whole);
+      report(ISA::explainUnknownInstruction(spelling), whole);
       return failure();
     }
     tokens.warn(whole, "keeping the unknown instruction '" + spelling +
@@ -80,7 +81,7 @@ ParseResult BodyParser::checkSpelling(const ResolvedSpelling &resolved,
     return success();
   }
 
-  if (const isa::MaybeFault &fault = resolved.match->getFault()) {
+  if (const ISA::MaybeFault &fault = resolved.match->getFault()) {
     report(*fault, locate(*fault, segments, {}));
     return failure();
   }
@@ -89,9 +90,9 @@ ParseResult BodyParser::checkSpelling(const ResolvedSpelling &resolved,
     if (!segment.leading.empty())
       return tokens.error(segment, "no space or comment may stand before '" +
                                        segment.text + "' here");
-  for (isa::Modifier modifier : resolved.match->getIgnored())
+  for (ISA::Modifier modifier : resolved.match->getIgnored())
     tokens.warn(segments[resolved.match->getSegmentIndex(modifier)],
-                "'." + isa::getName(modifier) + "' means nothing here");
+                "'." + ISA::getName(modifier) + "' means nothing here");
   return success();
 }
 
@@ -123,8 +124,8 @@ ParseResult BodyParser::parseInstruction() {
       tokens.expect(";"))
     return failure();
 
-  isa::numberTerms(operands.terms);
-  if (isa::MaybeFault fault = isa::checkStructure(operands.terms)) {
+  ISA::numberTerms(operands.terms);
+  if (ISA::MaybeFault fault = ISA::checkStructure(operands.terms)) {
     report(*fault, locate(*fault, segments, operands.places));
     return failure();
   }
@@ -147,8 +148,9 @@ void BodyParser::createInstruction(const ResolvedSpelling &resolved,
     successors.push_back(next = &body.emplaceBlock());
 
   Operation *op = builder.insert(Operation::create(
-      getLoc(statementStart), resolved.name, /*resultTypes=*/{}, operands.inputs,
-      builder.getDictionaryAttr({}), /*properties=*/nullptr, successors,
+      getLoc(statementStart), resolved.name, /*resultTypes=*/{},
+      operands.inputs, builder.getDictionaryAttr({}), /*properties=*/nullptr,
+      successors,
       /*numRegions=*/0));
   if (auto instruction = dyn_cast<InstructionOpInterface>(op)) {
     instruction.setModifiersAttr(resolved.modifiers);
@@ -167,7 +169,7 @@ void BodyParser::createInstruction(const ResolvedSpelling &resolved,
 
   tokens.takeLineEnd();
   attachLayout(op);
-  isa::MaybeFault fault = checkOp(op, platform);
+  ISA::MaybeFault fault = checkOp(op, platform);
   if (!fault && call)
     fault = checkSymbolUses(
         op, [&](StringAttr name) { return lookupSymbol(name); }, platform);

@@ -10,8 +10,8 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::Opcode;
-using isa::Term;
+using ISA::Opcode;
+using ISA::Term;
 using Kind = Term::Kind;
 
 //===----------------------------------------------------------------------===//
@@ -37,8 +37,8 @@ Problem &BodyParser::reportUnknownName(const Token &name) {
 Value BodyParser::getMember(Entity &range, uint64_t index) {
   Value &member = range.members[index];
   if (!member)
-    member = standIns.addArgument(cast<RegOp>(range.op).getTypeAttr().getValue(),
-                                  range.op->getLoc());
+    member = standIns.addArgument(
+        cast<RegOp>(range.op).getTypeAttr().getValue(), range.op->getLoc());
   return member;
 }
 
@@ -47,14 +47,15 @@ Value BodyParser::getSymbolValue(Operation *symbol, const Token &name) {
   if (value)
     return value;
   if (isa<KernelOp>(symbol))
-    requireFeature(isa::Feature::KernelAddress, name);
+    requireFeature(ISA::Feature::KernelAddress, name);
   OpBuilder top = OpBuilder::atBlockBegin(&entry);
   if (lastSymbol)
     top.setInsertionPointAfter(lastSymbol);
   auto global = dyn_cast<GlobalOp>(symbol);
-  lastSymbol = SymbolOp::create(
-      top, getLoc(name),
-      global ? global.getType() : FunctionNameType::get(state.context), name.text);
+  lastSymbol = SymbolOp::create(top, getLoc(name),
+                                global ? global.getType()
+                                       : FunctionNameType::get(state.context),
+                                name.text);
   return value = lastSymbol;
 }
 
@@ -74,18 +75,21 @@ ParseResult BodyParser::parseNamed(Term &term) {
   } else if (entity && isa<RegOp>(entity->op)) {
     operands.inputs.push_back(getMember(*entity, index));
     if (StringRef stem = entity->name.text; name.text[stem.size()] == '0')
-      tokens.endPhrase(start, [&, index = index] { return (stem + Twine(index)).str(); });
+      tokens.endPhrase(
+          start, [&, index = index] { return (stem + Twine(index)).str(); });
   } else if (entity && isa<ForwardFuncOp>(entity->op)) {
     operands.inputs.push_back(getSymbolValue(entity->op, name));
   } else if (entity) {
-    return tokens.error(name, "'" + name.text +
-                                  "' is a label, which only a branch can use")
+    return tokens
+        .error(name,
+               "'" + name.text + "' is a label, which only a branch can use")
         .note(entity->name, "it is defined here");
   } else if (const ImportState::Symbol *symbol = findSymbol(name)) {
     operands.inputs.push_back(getSymbolValue(symbol->op, name));
-  } else if (const isa::SpecialRegister *special =
-                 name.text.starts_with("%") ? isa::SpecialRegister::lookup(name.text)
-                                            : nullptr) {
+  } else if (const ISA::SpecialRegister *special =
+                 name.text.starts_with("%")
+                     ? ISA::SpecialRegister::lookup(name.text)
+                     : nullptr) {
     term.kind = Kind::SpecialRegister;
     term.index = special->getIndex();
   } else {
@@ -96,11 +100,11 @@ ParseResult BodyParser::parseNamed(Term &term) {
 
 void BodyParser::materializeSpecialRegister() {
   Term &term = operands.terms.back();
-  const isa::SpecialRegister &special = term.getSpecialRegister();
-  auto op = SregOp::create(builder, getLoc(tokens.getPrevious()),
-                           builder.getIntegerType(isa::getBitWidth(special.type)),
-                           special.name);
-  if (isa::MaybeFault fault = checkOp(op, platform))
+  const ISA::SpecialRegister &special = term.getSpecialRegister();
+  auto op = SregOp::create(
+      builder, getLoc(tokens.getPrevious()),
+      builder.getIntegerType(ISA::getBitWidth(special.type)), special.name);
+  if (ISA::MaybeFault fault = checkOp(op, platform))
     report(*fault, tokens.getPrevious());
   operands.inputs.push_back(op);
   term.kind = Kind::Input;
@@ -116,8 +120,8 @@ ParseResult BodyParser::parseSelector(Term &term) {
       tokens.at(".loc"))
     return success();
   Token word = tokens.take();
-  term.selector = isa::lookupModifier(word.text.drop_front());
-  if (term.selector == isa::Modifier::None)
+  term.selector = ISA::lookupModifier(word.text.drop_front());
+  if (term.selector == ISA::Modifier::None)
     return tokens.error(word, "unknown selector '" + word.text + "'");
   return success();
 }
@@ -126,7 +130,8 @@ ParseResult BodyParser::parseLeaf() {
   Token first = tokens.peek();
   Term term;
   if ((tokens.at("!") || tokens.at("-")) && isName(tokens.peekSecond()))
-    term.prefix = tokens.take().is("!") ? Term::Prefix::Not : Term::Prefix::Minus;
+    term.prefix =
+        tokens.take().is("!") ? Term::Prefix::Not : Term::Prefix::Minus;
 
   if (isName(tokens.peek())) {
     if (parseNamed(term) || parseSelector(term))
@@ -162,8 +167,9 @@ void BodyParser::wrap(Kind kind, size_t start, const Token &first) {
 }
 
 /// Parses the rest of a group whose opening token has been taken.
-ParseResult BodyParser::parseGroup(Kind kind, size_t start, const Token &first) {
-  StringRef close = isa::getPunctuation(kind).close;
+ParseResult BodyParser::parseGroup(Kind kind, size_t start,
+                                   const Token &first) {
+  StringRef close = ISA::getPunctuation(kind).close;
   for (bool more = kind != Kind::List || !tokens.at(close); more;
        more = kind != Kind::Element && tokens.consume(",")) {
     Token inner = tokens.peek();
@@ -179,23 +185,24 @@ ParseResult BodyParser::parseGroup(Kind kind, size_t start, const Token &first) 
 }
 
 /// The space that the `ordinal`th operand in brackets points into.
-static isa::StateSpace getExpectedSpace(const isa::Match *match,
+static ISA::StateSpace getExpectedSpace(const ISA::Match *match,
                                         unsigned ordinal) {
-  using Shape = isa::OperandSpec::Shape;
-  for (const isa::Variant &variant :
-       match ? match->getVariants() : ArrayRef<isa::Variant>()) {
+  using Shape = ISA::OperandSpec::Shape;
+  for (const ISA::Variant &variant :
+       match ? match->getVariants() : ArrayRef<ISA::Variant>()) {
     unsigned seen = 0;
-    for (const isa::Operand &operand : variant.getOperands()) {
+    for (const ISA::Operand &operand : variant.getOperands()) {
       Shape shape = operand.spec->shape;
-      if ((shape == Shape::Address || shape == Shape::Brackets) && seen++ == ordinal)
+      if ((shape == Shape::Address || shape == Shape::Brackets) &&
+          seen++ == ordinal)
         return shape == Shape::Address ? operand.space
                                        : operand.parts.front().space;
     }
   }
-  return isa::StateSpace::Generic;
+  return ISA::StateSpace::Generic;
 }
 
-ParseResult BodyParser::parseBrackets(const isa::Match *match) {
+ParseResult BodyParser::parseBrackets(const ISA::Match *match) {
   Token first = tokens.take();
   size_t start = operands.terms.size();
   unsigned ordinal = operands.numAddresses++;
@@ -208,7 +215,7 @@ ParseResult BodyParser::parseBrackets(const isa::Match *match) {
     materializeSpecialRegister();
   Term base = operands.terms.back();
   if ((base.kind != Kind::Input && base.kind != Kind::Integer) ||
-      base.prefix != Term::Prefix::None || base.selector != isa::Modifier::None)
+      base.prefix != Term::Prefix::None || base.selector != ISA::Modifier::None)
     return tokens.error(operands.places.back(),
                         "an address is a register or variable with an optional "
                         "offset, or an integer");
@@ -216,25 +223,28 @@ ParseResult BodyParser::parseBrackets(const isa::Match *match) {
   if (tokens.expect("]") || parseSelector(term))
     return failure();
 
-  Value value = base.kind == Kind::Input ? operands.inputs.pop_back_val() : Value();
+  Value value =
+      base.kind == Kind::Input ? operands.inputs.pop_back_val() : Value();
   auto variable = value ? dyn_cast<VariableType>(value.getType()) : nullptr;
   auto address = AddressOp::create(
       builder, getLoc(first),
-      AddressType::get(state.context, variable ? variable.getSpace()
-                                               : getExpectedSpace(match, ordinal)),
+      AddressType::get(state.context, variable
+                                          ? variable.getSpace()
+                                          : getExpectedSpace(match, ordinal)),
       value,
-      base.hasOffset || !value ? builder.getI64IntegerAttr(base.value) : nullptr);
+      base.hasOffset || !value ? builder.getI64IntegerAttr(base.value)
+                               : nullptr);
   operands.inputs.push_back(address);
   operands.terms.back() = term;
   operands.places.back() = first.through(tokens.getPrevious());
-  if (isa::MaybeFault fault = checkOp(address, platform)) {
+  if (ISA::MaybeFault fault = checkOp(address, platform)) {
     report(*fault, operands.places.back());
     return failure();
   }
   return success();
 }
 
-ParseResult BodyParser::parsePrimary(const isa::Match *match) {
+ParseResult BodyParser::parsePrimary(const ISA::Match *match) {
   Token first = tokens.peek();
   size_t start = operands.terms.size();
   if (tokens.at("["))
@@ -249,7 +259,7 @@ ParseResult BodyParser::parsePrimary(const isa::Match *match) {
   return parseGroup(Kind::Element, start, first);
 }
 
-ParseResult BodyParser::parseOperand(const isa::Match *match) {
+ParseResult BodyParser::parseOperand(const ISA::Match *match) {
   Token first = tokens.peek();
   size_t start = operands.terms.size();
   if (parsePrimary(match))
@@ -290,13 +300,13 @@ ParseResult BodyParser::parseBranchOperand(bool isTable) {
   return success();
 }
 
-ParseResult BodyParser::parseOperands(const isa::Match *match) {
+ParseResult BodyParser::parseOperands(const ISA::Match *match) {
   if (tokens.at(";"))
     return success();
-  using Shape = isa::OperandSpec::Shape;
+  using Shape = ISA::OperandSpec::Shape;
   // These shapes look like others, so the instruction must say which it has.
   auto expects = [&](Shape shape, size_t position) {
-    ArrayRef<isa::Operand> wanted = match->getVariants().front().getOperands();
+    ArrayRef<ISA::Operand> wanted = match->getVariants().front().getOperands();
     return position < wanted.size() && wanted[position].spec->shape == shape;
   };
   bool isCall = match && expects(Shape::List, 0);
@@ -304,7 +314,8 @@ ParseResult BodyParser::parseOperands(const isa::Match *match) {
   size_t position = 0;
   do {
     Token first = tokens.peek();
-    bool isList = tokens.at("(") && (isCall || (!match && isName(tokens.peekSecond())));
+    bool isList =
+        tokens.at("(") && (isCall || (!match && isName(tokens.peekSecond())));
     if (isList) {
       tokens.take();
       if (parseGroup(Kind::List, operands.terms.size(), first))
@@ -313,7 +324,8 @@ ParseResult BodyParser::parseOperands(const isa::Match *match) {
       if (parseBranchOperand(match->getInstruction().opcode == Opcode::BrxIdx))
         return failure();
     } else if (isCall && !operands.callee && isFunction(first)) {
-      operands.callee = FlatSymbolRefAttr::get(state.context, tokens.take().text);
+      operands.callee =
+          FlatSymbolRefAttr::get(state.context, tokens.take().text);
       operands.terms.push_back(Term::get(Kind::Callee));
       operands.places.push_back(first);
     } else if (parseOperand(match)) {

@@ -38,17 +38,18 @@ void Parser::attachLayout(Operation *op) {
 void Parser::finish(Operation *op, std::optional<Token> place) {
   tokens.takeLineEnd();
   attachLayout(op);
-  if (isa::MaybeFault fault = checkOp(op, platform))
-    report(*fault, place.value_or(statementStart.through(tokens.getPrevious())));
+  if (ISA::MaybeFault fault = checkOp(op, platform))
+    report(*fault,
+           place.value_or(statementStart.through(tokens.getPrevious())));
 }
 
-void Parser::report(const isa::Fault &fault, const Token &place) {
+void Parser::report(const ISA::Fault &fault, const Token &place) {
   Problem &problem = tokens.error(place, fault.message);
   if (!fault.hint.empty())
     problem.notes.push_back({std::nullopt, fault.hint});
-  if (fault.conflict == isa::Fault::Conflict::Version)
+  if (fault.conflict == ISA::Fault::Conflict::Version)
     problem.note(state.versionToken, "the version is set here");
-  else if (fault.conflict == isa::Fault::Conflict::Target)
+  else if (fault.conflict == ISA::Fault::Conflict::Target)
     problem.note(targetToken, "the target is set here");
 }
 
@@ -57,8 +58,8 @@ void Parser::reportDuplicate(const Token &name, const Token &earlier) {
       .note(earlier, "the earlier declaration is here");
 }
 
-void Parser::requireFeature(isa::Feature feature, const Token &place) {
-  if (isa::MaybeFault fault = isa::checkFeature(feature, platform))
+void Parser::requireFeature(ISA::Feature feature, const Token &place) {
+  if (ISA::MaybeFault fault = ISA::checkFeature(feature, platform))
     report(*fault, place);
 }
 
@@ -73,18 +74,19 @@ const ImportState::Symbol *Parser::findSymbol(const Token &use) const {
 Problem &Parser::reportUndeclared(const Token &name,
                                   ArrayRef<StringRef> localNames) {
   if (auto later = state.symbols.find(name.text); later != state.symbols.end())
-    return tokens.error(name, "'" + name.text + "' is used before it is declared")
+    return tokens
+        .error(name, "'" + name.text + "' is used before it is declared")
         .note(later->second.name, "it is declared here");
 
   SmallVector<StringRef> names(localNames);
   llvm::append_range(names, state.symbols.keys());
   llvm::sort(names);
-  std::string meant = isa::suggest(name.text, names);
+  std::string meant = ISA::suggest(name.text, names);
   if (meant.empty() && name.text.starts_with("%")) {
     names.clear();
-    for (const isa::SpecialRegister &special : isa::SpecialRegister::all())
+    for (const ISA::SpecialRegister &special : ISA::SpecialRegister::all())
       names.push_back(special.name);
-    meant = isa::suggest(name.text.drop_front(), names, "%");
+    meant = ISA::suggest(name.text.drop_front(), names, "%");
   }
   return tokens.error(name, "'" + name.text + "' is not declared" + meant);
 }

@@ -19,7 +19,7 @@ namespace mlir::ptx {
 /// What an instruction's spelling stands for.
 struct ResolvedSpelling {
   /// Null if it is unknown.
-  const isa::Match *match;
+  const ISA::Match *match;
   OperationName name;
   ModifiersAttr modifiers;
 };
@@ -95,9 +95,9 @@ protected:
   /// Ends the statement that `op` stands for, and checks it. A fault is
   /// reported at `place`, or else at the whole statement.
   void finish(Operation *op, std::optional<Token> place = std::nullopt);
-  void report(const isa::Fault &fault, const Token &place);
+  void report(const ISA::Fault &fault, const Token &place);
   void reportDuplicate(const Token &name, const Token &earlier);
-  void requireFeature(isa::Feature feature, const Token &place);
+  void requireFeature(ISA::Feature feature, const Token &place);
   /// The module's symbol with this name, if it is declared before `use`.
   const ImportState::Symbol *findSymbol(const Token &use) const;
   Problem &reportUndeclared(const Token &name, ArrayRef<StringRef> localNames);
@@ -135,16 +135,16 @@ protected:
   ImportState::Caches &caches;
   TokenStream tokens;
   OpBuilder builder;
-  isa::Platform platform;
+  ISA::Platform platform;
   /// Where the target of `platform` was set.
   Token targetToken;
   Token statementStart;
 
 private:
-  ParseResult parseElementType(isa::DataType &type, unsigned &lanes);
+  ParseResult parseElementType(ISA::DataType &type, unsigned &lanes);
   ParseResult parseShape(SmallVectorImpl<uint64_t> &shape);
   ParseResult makeType(const Token &name, const Qualifiers &qualifiers,
-                       isa::DataType dataType, unsigned lanes,
+                       ISA::DataType dataType, unsigned lanes,
                        ArrayRef<uint64_t> shape, Type &type);
   ParseResult parseParameter(bool isResult, Signature &signature,
                              SmallVectorImpl<Token> &names);

@@ -15,7 +15,7 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using Kind = isa::Term::Kind;
+using Kind = ISA::Term::Kind;
 
 static Constant makeInteger(uint64_t bits, bool isUnsigned = false) {
   return {Kind::Integer, static_cast<int64_t>(bits), isUnsigned};
@@ -27,7 +27,7 @@ static Constant makeDouble(double value) {
 
 static ParseResult parseInteger(TokenStream &tokens, Constant &result) {
   if (tokens.consume("WARP_SZ")) {
-    result = makeInteger(isa::warpSize);
+    result = makeInteger(ISA::warpSize);
     return success();
   }
   Token token;
@@ -49,7 +49,8 @@ static ParseResult parseFloat(TokenStream &tokens, Constant &result) {
   if (isSingle || text.consume_front_insensitive("0d")) {
     uint64_t bits = 0;
     text.getAsInteger(16, bits);
-    result = {isSingle ? Kind::Single : Kind::Double, static_cast<int64_t>(bits)};
+    result = {isSingle ? Kind::Single : Kind::Double,
+              static_cast<int64_t>(bits)};
     return success();
   }
   llvm::APFloat value(0.0);
@@ -168,7 +169,8 @@ ParseResult ConstantParser::apply(const Token &op, Constant &left,
                                 "number");
   auto a = llvm::bit_cast<double>(left.bits);
   auto b = llvm::bit_cast<double>(right.bits);
-  if ((op.is("/") || op.is("%")) && (left.isInteger() ? right.bits == 0 : b == 0))
+  if ((op.is("/") || op.is("%")) &&
+      (left.isInteger() ? right.bits == 0 : b == 0))
     return tokens.error(op, "division by zero");
   if (left.isInteger())
     left = applyToIntegers(op.text, left, right);
@@ -260,8 +262,8 @@ ParseResult ptx::parseConstant(TokenStream &tokens, Constant &result) {
   TokenStream::PhraseStart start = tokens.beginPhrase();
   if (ConstantParser(tokens).parseConditional(result))
     return failure();
-  tokens.endPhrase(start,
-                   [&] { return isa::formatLiteral(result.kind, result.bits); });
+  tokens.endPhrase(
+      start, [&] { return ISA::formatLiteral(result.kind, result.bits); });
   return success();
 }
 

@@ -15,12 +15,12 @@ namespace mlir::ptx {
 
 /// The value of a constant expression: an Integer, Single or Double.
 struct Constant {
-  isa::Term::Kind kind = isa::Term::Kind::Integer;
+  ISA::Term::Kind kind = ISA::Term::Kind::Integer;
   int64_t bits = 0;
   /// Matters only within an expression.
   bool isUnsigned = false;
 
-  bool isInteger() const { return kind == isa::Term::Kind::Integer; }
+  bool isInteger() const { return kind == ISA::Term::Kind::Integer; }
 };
 
 /// Each of these reads one phrase of the layout.

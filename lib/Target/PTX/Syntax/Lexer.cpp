@@ -59,7 +59,7 @@ static size_t getDecimalFloatLength(StringRef text) {
     if (size_t count = countWhile(exponent, 0, llvm::isDigit))
       length = exponent.begin() + count - text.begin();
   }
-  bool runsOn = length < text.size() && isa::isNameCharacter(text[length]);
+  bool runsOn = length < text.size() && ISA::isNameCharacter(text[length]);
   return length == digits || runsOn ? 0 : length;
 }
 
@@ -67,10 +67,12 @@ static Kind classifyNumber(StringRef word) {
   auto allHex = [](StringRef digits) {
     return !digits.empty() && llvm::all_of(digits, llvm::isHexDigit);
   };
-  if (word.starts_with_insensitive("0f") || word.starts_with_insensitive("0d")) {
+  if (word.starts_with_insensitive("0f") ||
+      word.starts_with_insensitive("0d")) {
     size_t wanted = llvm::toLower(word[1]) == 'f' ? 8 : 16;
-    return word.size() == wanted + 2 && allHex(word.drop_front(2)) ? Kind::Float
-                                                                   : Kind::Error;
+    return word.size() == wanted + 2 && allHex(word.drop_front(2))
+               ? Kind::Float
+               : Kind::Error;
   }
   word.consume_back("U");
   if (word.consume_front_insensitive("0x"))
@@ -78,14 +80,15 @@ static Kind classifyNumber(StringRef word) {
   StringRef digits = word.consume_front_insensitive("0b") ? "01"
                      : word.starts_with("0")              ? "01234567"
                                                           : "0123456789";
-  return !word.empty() && word.ltrim(digits).empty() ? Kind::Integer : Kind::Error;
+  return !word.empty() && word.ltrim(digits).empty() ? Kind::Integer
+                                                     : Kind::Error;
 }
 
 /// The kind and length of the token at the start of `text`.
 static std::pair<Kind, size_t> lexToken(StringRef text) {
   char first = text.front();
   if (llvm::isAlpha(first) || first == '%' || first == '_' || first == '$') {
-    size_t length = countWhile(text, 1, isa::isNameCharacter);
+    size_t length = countWhile(text, 1, ISA::isNameCharacter);
     if (length > 1 || (first != '%' && first != '$'))
       return {Kind::Identifier, length};
     return {first == '%' ? Kind::Punctuation : Kind::Error, 1};
@@ -94,10 +97,10 @@ static std::pair<Kind, size_t> lexToken(StringRef text) {
     if (size_t length = getDecimalFloatLength(text))
       return {Kind::Float, length};
     if (first != '.') {
-      size_t length = countWhile(text, 1, isa::isNameCharacter);
+      size_t length = countWhile(text, 1, ISA::isNameCharacter);
       return {classifyNumber(text.take_front(length)), length};
     }
-    size_t length = 1 + isa::getModifierLength(text.drop_front());
+    size_t length = 1 + ISA::getModifierLength(text.drop_front());
     if (text.take_front(length) != ".source_begin")
       return {length > 1 ? Kind::DotWord : Kind::Error, length};
     StringRef close = ".source_end";
@@ -155,9 +158,9 @@ static std::pair<Kind, size_t> lexToken(StringRef text) {
   default:
     // One error for all the bytes of a character outside ASCII.
     return {Kind::Error,
-            llvm::isASCII(first)
-                ? 1
-                : countWhile(text, 1, [](char c) { return !llvm::isASCII(c); })};
+            llvm::isASCII(first) ? 1 : countWhile(text, 1, [](char c) {
+              return !llvm::isASCII(c);
+            })};
   }
 }
 

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Import resolves names with this. Export does too, to be sure that each name it
-// prints will lead back to the same declaration.
+// Import resolves names with this. Export does too, to be sure that each name
+// it prints will lead back to the same declaration.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,7 +24,8 @@
 namespace mlir::ptx {
 
 /// `%r` and 12 for `%r12`; no number if the name does not end in one.
-inline std::pair<StringRef, std::optional<uint64_t>> splitIndex(StringRef name) {
+inline std::pair<StringRef, std::optional<uint64_t>>
+splitIndex(StringRef name) {
   size_t length = name.size();
   while (length > 0 && name[length - 1] >= '0' && name[length - 1] <= '9')
     --length;
@@ -65,7 +66,8 @@ public:
   /// With `onlyInnermost`, this finds what a new declaration would clash with.
   Found lookup(StringRef name, bool onlyInnermost = false) const {
     size_t floor = onlyInnermost ? starts.back() : 0;
-    const Entry *plain = find(Plain, name, floor, [](uint64_t) { return true; });
+    const Entry *plain =
+        find(Plain, name, floor, [](uint64_t) { return true; });
     std::pair<StringRef, std::optional<uint64_t>> split = splitIndex(name);
     uint64_t index = split.second.value_or(0);
     const Entry *range =

@@ -10,7 +10,7 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using isa::StateSpace;
+using ISA::StateSpace;
 
 //===----------------------------------------------------------------------===//
 // Qualifiers
@@ -21,7 +21,7 @@ static std::optional<StateSpace> getDeclaredSpace(const Token &token) {
           {".reg", ".global", ".shared", ".const", ".local", ".param", ".tex"},
           token.text))
     return std::nullopt;
-  return isa::lookupStateSpace(token.text.drop_front());
+  return ISA::lookupStateSpace(token.text.drop_front());
 }
 
 bool Qualifiers::startsAt(const Token &token) {
@@ -82,7 +82,7 @@ ParseResult Qualifiers::parse(TokenStream &tokens) {
 std::string Qualifiers::str() const {
   SmallVector<std::string> words, attributes;
   if (space)
-    words.push_back(("." + isa::getName(*space)).str() +
+    words.push_back(("." + ISA::getName(*space)).str() +
                     (bank ? "[" + std::to_string(*bank) + "]" : ""));
   if (managed)
     attributes.push_back(".managed");
@@ -106,11 +106,12 @@ ParseResult TargetList::parse(TokenStream &tokens) {
     return failure();
   do {
     Token word;
-    if (tokens.expect(Token::Kind::Identifier, "a target such as 'sm_80'", word))
+    if (tokens.expect(Token::Kind::Identifier, "a target such as 'sm_80'",
+                      word))
       return failure();
-    if (!isa::lookupTargetOption(word.text)) {
+    if (!ISA::lookupTargetOption(word.text)) {
       // An unknown name must reach the check, whatever follows it.
-      if (architecture.text.empty() || isa::Target::lookup(architecture.text))
+      if (architecture.text.empty() || ISA::Target::lookup(architecture.text))
         architecture = word;
     } else if (architecture.text.empty()) {
       return tokens.error(word, "the architecture must come first");
@@ -123,7 +124,7 @@ ParseResult TargetList::parse(TokenStream &tokens) {
 }
 
 std::string TargetList::getArchitecture() const {
-  const isa::Target *target = isa::Target::lookup(architecture.text);
+  const ISA::Target *target = ISA::Target::lookup(architecture.text);
   return target ? target->name.str() : architecture.text.str();
 }
 
@@ -181,8 +182,9 @@ ParseResult ptx::parseMask(TokenStream &tokens, uint64_t &mask) {
   TokenStream::PhraseStart start = tokens.beginPhrase();
   if (parseIntegerLiteral(tokens, mask))
     return failure();
-  if (!isa::isByteMask(mask))
-    return tokens.error(start.first, "a mask must pick one byte, as 0xff00 does");
+  if (!ISA::isByteMask(mask))
+    return tokens.error(start.first,
+                        "a mask must pick one byte, as 0xff00 does");
   tokens.endPhrase(start, [&] { return formatMask(mask); });
   return success();
 }

@@ -21,7 +21,7 @@ namespace mlir::ptx {
 
 /// The state space, alignment and attributes of a declaration, in any order.
 struct Qualifiers {
-  std::optional<isa::StateSpace> space;
+  std::optional<ISA::StateSpace> space;
   uint64_t alignment = 0;
   bool managed = false;
   SmallVector<int64_t, 2> unified;

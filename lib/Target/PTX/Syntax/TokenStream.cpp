@@ -76,8 +76,8 @@ void TokenStream::skipToClosingBrace() {
 void TokenStream::skipStatement(const Token &start) {
   // The error may have been inside braces that the statement opened.
   size_t depth = 0;
-  Lexer again(StringRef(start.text.begin(),
-                        token.text.begin() - start.text.begin()));
+  Lexer again(
+      StringRef(start.text.begin(), token.text.begin() - start.text.begin()));
   for (Token seen = again.next(); !seen.is(Kind::End); seen = again.next())
     depth += seen.is("{") - (seen.is("}") && depth > 0);
 

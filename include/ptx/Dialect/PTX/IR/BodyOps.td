@@ -127,7 +127,7 @@ def PTX_SregOp : PTX_Op<"sreg", [
     /// The name without `%`.
     StringRef getBareName();
     /// Null for the warp size, or if the name is unknown.
-    const isa::SpecialRegister *getSpecialRegister();
+    const ISA::SpecialRegister *getSpecialRegister();
   }];
 }
 

@@ -24,23 +24,23 @@ namespace mlir::ptx {
 Operation *findPlatformOwner(Operation *op);
 
 /// What `op` is checked against, `ptx.target` ops aside.
-isa::Platform getPlatform(Operation *op);
+ISA::Platform getPlatform(Operation *op);
 
 /// Checks one op of the dialect, without its regions or the symbols it uses.
-isa::MaybeFault checkOp(Operation *op, const isa::Platform &platform);
+ISA::MaybeFault checkOp(Operation *op, const ISA::Platform &platform);
 
 /// The versions and targets on which a valid op is valid.
-isa::Support getSupport(Operation *op);
+ISA::Support getSupport(Operation *op);
 
 /// Gives the op that defines a symbol, or null.
 using SymbolLookup = function_ref<Operation *(StringAttr)>;
 
 /// Checks an op that `checkOp` accepts against the symbols that it names.
-isa::MaybeFault checkSymbolUses(Operation *op, SymbolLookup lookup,
-                                const isa::Platform &platform);
+ISA::MaybeFault checkSymbolUses(Operation *op, SymbolLookup lookup,
+                                const ISA::Platform &platform);
 
 /// Emits the fault as an error at `op`, with its hint as a note.
-InFlightDiagnostic emitFault(Operation *op, const isa::Fault &fault);
+InFlightDiagnostic emitFault(Operation *op, const ISA::Fault &fault);
 
 /// Whether PTX can declare something with this name.
 bool isIdentifier(StringRef name);

@@ -35,7 +35,7 @@ def PTX_ModifiersAttr : PTX_Attr<"Modifiers", "modifiers"> {
   let extraClassDeclaration = [{
     /// The forms of an instruction that take this chain. The first call works
     /// them out; later ones, from any thread, take no lock.
-    const isa::Match &match(isa::Opcode opcode) const;
+    const ISA::Match &match(ISA::Opcode opcode) const;
   }];
   let genAccessors = 1;
   let genStorageClass = 0;
@@ -51,7 +51,7 @@ def PTX_SyntaxAttr : PTX_Attr<"Syntax", "syntax"> {
     The op's SSA operands are those that `in` stands for, then the guard, then
     the values that the results keep when the guard fails.
   }];
-  let parameters = (ins ArrayRefParameter<"isa::Term">:$terms, "Guard":$guard);
+  let parameters = (ins ArrayRefParameter<"ISA::Term">:$terms, "Guard":$guard);
   let extraClassDeclaration = [{
     unsigned getNumInputs() const;
     unsigned getNumResults() const;
@@ -77,7 +77,7 @@ def PTX_PointerAttr : PTX_Attr<"Pointer", "pointer"> {
     `#ptx.pointer<ptr global align 16>` is `.ptr.global.align 16`. Each part
     may be missing; a space needs `ptr`.
   }];
-  let parameters = (ins "bool":$isPointer, "isa::StateSpace":$space,
+  let parameters = (ins "bool":$isPointer, "ISA::StateSpace":$space,
                         "uint64_t":$alignment);
   let hasCustomAssemblyFormat = 1;
 }

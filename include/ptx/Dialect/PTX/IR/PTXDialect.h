@@ -37,11 +37,11 @@ namespace mlir::ptx {
 
 /// What a value of this type is to an instruction. For an address, the base is
 /// known only from the value.
-isa::ValueInfo getValueInfo(Type type);
-isa::ValueInfo getValueInfo(Value value);
+ISA::ValueInfo getValueInfo(Type type);
+ISA::ValueInfo getValueInfo(Value value);
 
 /// The state space of an NVVM address space.
-std::optional<isa::StateSpace> getStateSpace(unsigned addressSpace);
+std::optional<ISA::StateSpace> getStateSpace(unsigned addressSpace);
 
 } // namespace mlir::ptx
 

@@ -17,7 +17,7 @@ namespace mlir::ptx {
 LogicalResult verifyOp(Operation *op);
 
 /// The name of the op for a mnemonic, as in "ptx.cp.async".
-std::string getOpName(const isa::Instruction &instruction);
+std::string getOpName(const ISA::Instruction &instruction);
 
 namespace detail {
 void buildInstruction(OperationState &state, TypeRange resultTypes,
@@ -25,7 +25,7 @@ void buildInstruction(OperationState &state, TypeRange resultTypes,
                       ValueRange inputs);
 /// `ptx.unknown` has no opcode.
 ParseResult parseInstruction(OpAsmParser &parser, OperationState &state,
-                             std::optional<isa::Opcode> opcode);
+                             std::optional<ISA::Opcode> opcode);
 void printInstruction(OpAsmPrinter &printer, Operation *op);
 void getInstructionEffects(
     Operation *op, SmallVectorImpl<MemoryEffects::EffectInstance> &effects);

@@ -20,7 +20,7 @@ def PTX_InstructionOpInterface : OpInterface<"InstructionOpInterface"> {
   }];
 
   let methods = [
-    StaticInterfaceMethod<"The op's row of the table.", "isa::Opcode",
+    StaticInterfaceMethod<"The op's row of the table.", "ISA::Opcode",
                           "getOpcode">,
     InterfaceMethod<"The modifiers.", "ModifiersAttr", "getModifiersAttr">,
     InterfaceMethod<"Replaces the modifiers.", "void", "setModifiersAttr",
@@ -32,7 +32,7 @@ def PTX_InstructionOpInterface : OpInterface<"InstructionOpInterface"> {
   ];
 
   let extraClassDeclaration = [{
-    const isa::Match &getMatch() {
+    const ISA::Match &getMatch() {
       return getModifiersAttr().match(getOpcode());
     }
     /// The guarding predicate, or null.
@@ -42,10 +42,10 @@ def PTX_InstructionOpInterface : OpInterface<"InstructionOpInterface"> {
 
     /// Checks the op against the table. If it is valid, `binding` says which
     /// form it is.
-    isa::MaybeFault check(const isa::Platform &platform,
-                          isa::Binding *binding = nullptr);
+    ISA::MaybeFault check(const ISA::Platform &platform,
+                          ISA::Binding *binding = nullptr);
     /// The form of a valid op, preferring those that its platform has.
-    FailureOr<isa::Binding> bind();
+    FailureOr<ISA::Binding> bind();
   }];
 
   let verify = [{ return ::mlir::ptx::verifyOp($_op); }];
@@ -70,8 +70,8 @@ class PTX_InstructionOp<Instruction inst, list<Trait> traits = []>
   let summary = inst.summary;
 
   code commonDeclarations = [{
-    static isa::Opcode getOpcode() {
-      return isa::Opcode::}] # !cast<string>(inst) # [{;
+    static ISA::Opcode getOpcode() {
+      return ISA::Opcode::}] # !cast<string>(inst) # [{;
     }
     void getEffects(SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
       detail::getInstructionEffects(getOperation(), effects);

@@ -20,7 +20,7 @@ def PTX_RegisterType : PTX_Type<"Register", "reg"> {
     A register that instructions read and write, with the type that it was
     declared with: `!ptx.reg<b32>`, `!ptx.reg<v4 f32>`.
   }];
-  let parameters = (ins "isa::DataType":$dataType, "unsigned":$lanes);
+  let parameters = (ins "ISA::DataType":$dataType, "unsigned":$lanes);
   let hasCustomAssemblyFormat = 1;
   let genVerifyDecl = 1;
 }
@@ -32,8 +32,8 @@ def PTX_VariableType : PTX_Type<"Variable", "var"> {
     `!ptx.var<shared align 16 b8[1024]>`. A first dimension of 0 is left open,
     and is written `[]`. An alignment of 0 is the natural one.
   }];
-  let parameters = (ins "isa::StateSpace":$space, "uint64_t":$alignment,
-                        "isa::DataType":$dataType, "unsigned":$lanes,
+  let parameters = (ins "ISA::StateSpace":$space, "uint64_t":$alignment,
+                        "ISA::DataType":$dataType, "unsigned":$lanes,
                         ArrayRefParameter<"uint64_t">:$shape);
   let extraClassDeclaration = [{
     bool isArray() const { return !getShape().empty(); }
@@ -55,7 +55,7 @@ def PTX_AddressType : PTX_Type<"Address", "addr"> {
     An operand that PTX writes in brackets, made by `ptx.address`:
     `!ptx.addr<global>`. An `!llvm.ptr` can stand in the same places.
   }];
-  let parameters = (ins "isa::StateSpace":$space);
+  let parameters = (ins "ISA::StateSpace":$space);
   let hasCustomAssemblyFormat = 1;
 }
 

@@ -17,7 +17,7 @@ class ModuleNeeds {
 public:
   struct Need {
     Operation *op;
-    isa::Support support;
+    ISA::Support support;
   };
 
   /// One for each `ptx.module`, `gpu.module` or other symbol table in `root`
@@ -25,7 +25,7 @@ public:
   static std::vector<ModuleNeeds> collect(Operation *root);
 
   Operation *getModule() const { return module; }
-  const isa::Support &getSupport() const { return support; }
+  const ISA::Support &getSupport() const { return support; }
   /// The first op that has each distinct need, in the order of the IR.
   ArrayRef<Need> getNeeds() const { return needs; }
   /// Every `ptx` op of the module.
@@ -33,21 +33,21 @@ public:
 
   /// The oldest target numbered at least `least` that the module can have,
   /// preferring one that runs on more chips. Null if there is none.
-  const isa::Target *getLeastTarget(unsigned least = 0) const;
+  const ISA::Target *getLeastTarget(unsigned least = 0) const;
 
 private:
   explicit ModuleNeeds(Operation *module) : module(module) {}
-  void add(Operation *op, const isa::Support &needed);
+  void add(Operation *op, const ISA::Support &needed);
 
   Operation *module;
-  isa::Support support = isa::Support::all();
+  ISA::Support support = ISA::Support::all();
   std::vector<Need> needs;
   std::vector<Operation *> ops;
 };
 
 /// States a module's version and target, without checking its ops.
-void setPlatform(Operation *module, isa::Version version,
-                 const isa::Target &target);
+void setPlatform(Operation *module, ISA::Version version,
+                 const ISA::Target &target);
 
 } // namespace mlir::ptx
 
