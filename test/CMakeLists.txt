@@ -1,1 +1,15 @@
+find_package(Python3 COMPONENTS Interpreter)
+find_package(GTest)
+find_program(MLIRPTX_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR})
+if(NOT Python3_FOUND OR NOT GTest_FOUND OR NOT MLIRPTX_LIT)
+  message(STATUS "No tests: they need Python 3, GoogleTest and lit")
+  return()
+endif()
 
+add_subdirectory(unit)
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+add_custom_target(check-ptx
+  COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR}
+  COMMAND ${MLIRPTX_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}
+  USES_TERMINAL)

@@ -221,7 +221,7 @@ static LogicalResult runTool(int argc, char **argv) {
         importFlag || StringRef(inputPath).ends_with_insensitive(".ptx");
     Job job{registry, config, isPTX, argv[0]};
     auto process = [&](std::unique_ptr<llvm::MemoryBuffer> chunk,
-                       raw_ostream &to) {
+                       const llvm::MemoryBufferRef &, raw_ostream &to) {
       return job.process(std::move(chunk), to);
     };
     bool isPlainMLIR =

@@ -303,7 +303,7 @@ void ModuleParser::addHiddenDeclaration(ForwardFuncOp forward,
     tokens.resetLayout();
     attachLayout(entry->second.op);
   }
-  auto lookup = [&](StringAttr) { return entry->second.op; };
+  auto lookup = [op = entry->second.op](StringAttr) { return op; };
   if (ISA::MaybeFault fault = checkSymbolUses(forward, lookup, platform))
     report(*fault, name);
 }

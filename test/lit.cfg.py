@@ -1,0 +1,34 @@
+import os
+import shutil
+from pathlib import Path
+
+import lit.formats
+
+source = Path(config.source_dir)
+tools = Path(config.binary_dir, "bin")
+shared = source.parent / "shared"
+
+config.name = "PTX"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".mlir", ".ptx", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(source / "test")
+config.test_exec_root = os.path.join(config.binary_dir, "test")
+config.environment["PATH"] = os.pathsep.join(
+    [str(tools), config.llvm_tools_dir, os.environ["PATH"]]
+)
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+config.substitutions += [
+    ("%python", config.python),
+    ("%shared", str(shared)),
+    ("%root", str(source)),
+]
+
+# Only the assembler beside the tools is known to be new enough.
+if (tools / "ptxas").exists():
+    config.available_features.add("ptxas")
+if shutil.which("nvcc"):
+    config.available_features.add("nvcc")
+if (shared / "ptx").is_dir():
+    config.available_features.add("shared")

@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Installs what is missing on Debian, then builds the given targets, or all of them.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+packages=(
+  ccache clang-22 clang-format-22 clang-tidy-22 cmake libffi-dev libgtest-dev libmlir-22-dev
+  libxml2-dev libz3-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools mlir-22-tools ninja-build
+  python3 python3-venv zlib1g-dev
+)
+missing=()
+for package in "${packages[@]}"; do
+  if [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+    missing+=("$package")
+  fi
+done
+if ((${#missing[@]})); then
+  as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y --no-install-recommends "${missing[@]}"
+fi
+
+if ! cmp -s utils/requirements.txt .venv/requirements.txt; then
+  python3 -m venv .venv
+  .venv/bin/pip install -q -r utils/requirements.txt
+  # Only ptxas is wanted. 13.4 is the first that knows PTX 9.4.
+  .venv/bin/pip install -q --no-deps nvidia-cuda-nvcc==13.4.92 ||
+    .venv/bin/pip install -q --no-deps 'nvidia-cuda-nvcc>=13.2'
+  cp utils/requirements.txt .venv/requirements.txt
+fi
+mkdir -p build/bin
+ln -sfr "$(find .venv -name ptxas -type f -print -quit)" build/bin/ptxas
+
+# Lets other checkouts share what ccache holds.
+export CCACHE_BASEDIR=$PWD
+if [[ ! -f build/build.ninja ]]; then
+  cmake -S . -B build -G Ninja \
+    -DMLIR_DIR=/usr/lib/llvm-22/lib/cmake/mlir \
+    -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
+    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld \
+    -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG'
+fi
+ninja -C build -j "$(nproc)" "$@"
