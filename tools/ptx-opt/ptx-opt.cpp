@@ -201,7 +201,7 @@ static LogicalResult runTool(int argc, char **argv) {
   registerPasses();
   auto [inputPath, outputPath] = registerAndParseCLIOptions(
       argc, argv, "PTX optimizer driver\n", registry);
-  MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
+  const MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
   if (config.shouldShowDialects() || config.shouldListPasses())
     return MlirOptMain(argc, argv, inputPath, outputPath, registry);
 

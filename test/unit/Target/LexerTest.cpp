@@ -7,6 +7,7 @@
 
 #include "ptx/Target/PTX/Lexer.h"
 
+#include "llvm/ADT/Twine.h"
 #include "gtest/gtest.h"
 
 #include <random>
@@ -45,7 +46,8 @@ TEST(Lexer, LosesNothingOfAnyBytes) {
 }
 
 TEST(Lexer, KeepsModifiersWhole) {
-  EXPECT_EQ(split("ld.shared::cta.L2::128B.v4"), "ld .shared::cta .L2::128B .v4");
+  EXPECT_EQ(split("ld.shared::cta.L2::128B.v4"),
+            "ld .shared::cta .L2::128B .v4");
   EXPECT_EQ(split("tex.3d.16x64b.sp::2:4"), "tex .3d .16x64b .sp::2:4");
   EXPECT_EQ(split(".ir_name: L:"), ".ir_name : L :");
   EXPECT_EQ(split("7%4 7 % 4"), "7 %4 7 % 4");

@@ -18,7 +18,8 @@ namespace {
 class RoundTrip : public testing::Test {
 protected:
   static std::string wrap(StringRef body) {
-    return (".version 8.0\n.target sm_80\n.entry k()\n{\n" + body + "}\n").str();
+    return (".version 8.0\n.target sm_80\n.entry k()\n{\n" + body + "}\n")
+        .str();
   }
 
   void import(StringRef body) {
@@ -54,10 +55,12 @@ protected:
 TEST_F(RoundTrip, ChangingModifiersChangesOneStatement) {
   import("  .reg .b32 a;\n  add.u32  a,a,0x10; // one\n  add.u32  a,a,0x10;\n");
   find().setModifiersAttr(ModifiersAttr::get(&context, "s32"));
-  expectExport("  .reg .b32 a;\n  add.s32  a,a,0x10; // one\n  add.u32  a,a,0x10;\n");
+  expectExport(
+      "  .reg .b32 a;\n  add.s32  a,a,0x10; // one\n  add.u32  a,a,0x10;\n");
   // With another number of tokens, only the comments around it stay.
   find().setModifiersAttr(ModifiersAttr::get(&context, "sat.s32"));
-  expectExport("  .reg .b32 a;\n  add.sat.s32 a, a, 16; // one\n  add.u32  a,a,0x10;\n");
+  expectExport(
+      "  .reg .b32 a;\n  add.sat.s32 a, a, 16; // one\n  add.u32  a,a,0x10;\n");
 }
 
 TEST_F(RoundTrip, ChangedLiteralLosesItsSpelling) {
@@ -76,7 +79,8 @@ TEST_F(RoundTrip, ErasedOpTakesItsComments) {
 
 TEST_F(RoundTrip, NewOpGetsItsOwnLine) {
   import("  trap; exit;\n");
-  OpBuilder(find(1)).clone(*find())->setDiscardableAttrs(ArrayRef<NamedAttribute>());
+  OpBuilder(find(1)).clone(*find())->setDiscardableAttrs(
+      ArrayRef<NamedAttribute>());
   expectExport("  trap;\n\ttrap;\n exit;\n");
 }
 
@@ -114,7 +118,8 @@ TEST_F(RoundTrip, ReorderedBlocksGetBranchesAndLabels) {
 }
 
 TEST_F(RoundTrip, ChangedSuccessorsGetANewTable) {
-  import(".reg .b32 i;\nT: .branchtargets A, B;\nbrx.idx i, T;\nA: ret;\nB: ret;\n");
+  import(".reg .b32 i;\nT: .branchtargets A, B;\nbrx.idx i, T;\nA: ret;\nB: "
+         "ret;\n");
   auto branch = find<BrxIdxOp>();
   branch->setSuccessor(branch->getSuccessor(1), 0);
   expectExport(".reg .b32 i;\nT: .branchtargets A, B;\n"
@@ -128,9 +133,9 @@ TEST_F(RoundTrip, LayoutCannotChangeMeaning) {
     find()->setDiscardableAttr("ptx.layout", StringAttr::get(&context, layout));
   };
   StringRef same = ".reg .b32 a;\nmul.lo.u32 a, a, 5;\n";
-  for (StringRef layout : {"___ __ __ `6`_\n", "___ __ __ `5; exit`_\n",
-                           "_ __ __ __ __\n", "___ `b`_ __ __\n",
-                           "___ __ __ __// the next line"}) {
+  for (StringRef layout :
+       {"___ __ __ `6`_\n", "___ __ __ `5; exit`_\n", "_ __ __ __ __\n",
+        "___ `b`_ __ __\n", "___ __ __ __// the next line"}) {
     setLayout(layout);
     expectExport(layout.contains("//")
                      ? ".reg .b32 a;\nmul.lo.u32 a, a, 5;// the next line\n"

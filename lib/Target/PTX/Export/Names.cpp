@@ -7,6 +7,8 @@
 
 #include "Names.h"
 
+#include "mlir/IR/Dominance.h"
+
 using namespace mlir;
 using namespace mlir::ptx;
 
@@ -319,8 +321,17 @@ void FunctionNames::resolve() {
       }
     }
   }
-  llvm::stable_sort(hoisted, [](Operation *a, Operation *b) {
-    return a->getNumOperands() < b->getNumOperands();
+  // A variable's initializer can name only those that dominate it.
+  DominanceInfo dominance;
+  DenseMap<Operation *, size_t> depths;
+  for (Operation *op : hoisted)
+    depths[op] = op->getNumOperands() == 0
+                     ? 0
+                     : llvm::count_if(hoisted, [&](Operation *other) {
+                         return dominance.properlyDominates(other, op);
+                       });
+  llvm::sort(hoisted, [&](Operation *a, Operation *b) {
+    return std::pair(depths[a], getName(a)) < std::pair(depths[b], getName(b));
   });
 }
 

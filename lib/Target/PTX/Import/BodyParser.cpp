@@ -203,16 +203,17 @@ void BodyParser::declareVariable(const Qualifiers &qualifiers,
   if (declarator.initializer || qualifiers.managed ||
       !qualifiers.unified.empty())
     tokens.error(name, "a register has no initializer or attribute");
+  auto type = cast<RegisterType>(declarator.type);
   if (!declarator.count) {
-    auto op = RegOp::create(builder, loc, declarator.type, name.text,
-                            declarator.type, nullptr, nullptr);
+    auto op =
+        RegOp::create(builder, loc, type, name.text, type, nullptr, nullptr);
     declare(name, op, op.getResult(0));
     return finish(op, name);
   }
 
   // It gets its results when the body ends, and it is known which are used.
   auto op = RegOp::create(
-      builder, loc, TypeRange(), name.text, declarator.type,
+      builder, loc, TypeRange(), name.text, type,
       builder.getI64IntegerAttr(static_cast<int64_t>(*declarator.count)),
       builder.getDenseI64ArrayAttr({}));
   if (Entity *earlier = names.findRangeClash(name.text, *declarator.count))
@@ -303,7 +304,8 @@ ParseResult BodyParser::parseCallTargets(const Token &name) {
   } while (tokens.consume(","));
   if (tokens.expect(";"))
     return failure();
-  auto op = CallTargetsOp::create(builder, getLoc(name), name.text,
+  auto op = CallTargetsOp::create(builder, getLoc(name),
+                                  CalleesType::get(state.context), name.text,
                                   builder.getArrayAttr(callees));
   declare(name, op, op);
   finish(op, name);
@@ -319,8 +321,9 @@ ParseResult BodyParser::parseCallPrototype(const Token &name) {
   if (!sink.is("_"))
     return tokens.error(sink, "a prototype has '_' in place of a name");
   auto op = CallPrototypeOp::create(
-      builder, getLoc(name), name.text, signature.getFunctionType(),
-      signature.getArgAttrs(), signature.getDirectivesAttr());
+      builder, getLoc(name), CalleesType::get(state.context), name.text,
+      signature.getFunctionType(), signature.getArgAttrs(),
+      signature.getDirectivesAttr());
   declare(name, op, op);
   finish(op, name);
   return success();

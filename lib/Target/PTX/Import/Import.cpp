@@ -61,13 +61,14 @@ FileLineColRange ptx::getUnderlinedRange(Location loc) {
 
 /// Emits the problems in the order of the text.
 static LogicalResult emitProblems(const ImportState &state,
-                                  std::vector<Problem> &problems) {
-  llvm::stable_sort(problems, [](const Problem &a, const Problem &b) {
-    return std::tie(a.place.line, a.place.column) <
-           std::tie(b.place.line, b.place.column);
-  });
+                                  ArrayRef<Problem> problems) {
+  std::multimap<std::pair<unsigned, unsigned>, const Problem *> ordered;
+  for (const Problem &problem : problems)
+    ordered.emplace(std::pair(problem.place.line, problem.place.column),
+                    &problem);
   unsigned limit = state.options.errorLimit, errors = 0, warnings = 0;
-  for (const Problem &problem : problems) {
+  for (const Problem &problem :
+       llvm::make_pointee_range(llvm::make_second_range(ordered))) {
     Location loc = getProblemLoc(state.fileName, problem.place);
     if (problem.isWarning && ++warnings > limit)
       continue;
