@@ -31,7 +31,7 @@ func.func @result_width(%a: i64) {
 // -----
 
 func.func @result_count(%at: !llvm.ptr<1>) {
-  // expected-error @below {{found 3 in braces}}
+  // expected-error @below {{must be 4 .b32 elements in braces; found 3}}
   %0:3 = ptx.ld "global.v4.b32" %at : (!llvm.ptr<1>) -> (i32, i32, i32)
   return
 }

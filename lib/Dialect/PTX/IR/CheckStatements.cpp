@@ -95,8 +95,10 @@ void OpChecker::checkInstruction(InstructionOpInterface op) {
 }
 
 void OpChecker::checkSuccessors(Operation *op) {
+  // MLIR's own verifier refuses a branch to the entry block.
   for (Block *successor : op->getSuccessors())
-    require(successor->args_empty(), "a successor cannot have arguments");
+    require(successor->args_empty() || successor->isEntryBlock(),
+            "a successor cannot have arguments");
 }
 
 void OpChecker::checkSpecialRegister(Operation *user,

@@ -183,6 +183,7 @@ StringRef FunctionNames::getName(Value value,
   Name *name = find(value);
   if (!name)
     return "";
+  storage.clear();
   auto range = dyn_cast_or_null<RegOp>(name->op);
   if (DenseI64ArrayAttr indices = range ? range.getIndicesAttr() : nullptr)
     return (name->name +

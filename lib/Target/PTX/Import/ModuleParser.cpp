@@ -253,18 +253,22 @@ ParseResult ModuleParser::parseFunction(std::optional<Linkage> linkage) {
     entry->second.op = function;
   else
     supersede(entry->second, function, name);
-  if (hasBody)
-    deferBody(function, parameterNames);
-  finish(function, name);
+  if (!hasBody) {
+    finish(function, name);
+    return success();
+  }
+  Block &body = function.getFunctionBody().emplaceBlock();
+  for (auto [type, parameter] :
+       llvm::zip(function.getArgumentTypes(), parameterNames))
+    body.addArgument(type, getLoc(parameter));
+  if (ISA::MaybeFault fault = checkOp(function, platform))
+    report(*fault, name);
+  deferBody(function, parameterNames);
   return success();
 }
 
 void ModuleParser::deferBody(FunctionOpInterface function,
                              ArrayRef<Token> parameterNames) {
-  Block *entry = &function.getFunctionBody().emplaceBlock();
-  for (auto [type, name] :
-       llvm::zip(function.getArgumentTypes(), parameterNames))
-    entry->addArgument(type, getLoc(name));
   tokens.takeLineEnd();
   tokens.addMark(layout::partMark);
   bodies.push_back({function, SmallVector<Token>(parameterNames), tokens.fork(),
@@ -289,7 +293,6 @@ void ModuleParser::deferBody(FunctionOpInterface function,
   tokens.consume("}");
   // The body's parser records the layout of the whole function.
   tokens.takeLineEnd();
-  tokens.resetLayout();
 }
 
 void ModuleParser::addHiddenDeclaration(ForwardFuncOp forward,
