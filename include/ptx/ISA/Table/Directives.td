@@ -55,8 +55,8 @@ let onFunctions = true, minValue = 0 in {
 }
 
 /// A part of the language, other than an instruction, that not every platform
-/// has. Each becomes a case of ISA::Feature. Where ptxas takes a feature earlier
-/// than the manual says, the row follows ptxas.
+/// has. Each becomes a case of ISA::Feature. Where ptxas takes a feature
+/// earlier than the manual says, the row follows ptxas.
 class Feature<string text, string since, string until = ""> {
   string subject = text;
   string availability = since;

@@ -7,7 +7,8 @@
 
 /// `kind` is an ISA::TypeKind. A type that is not declarable only appears in
 /// instructions; its values live in bit-size registers.
-class DataType<string text, int width, string typeKind, bit canDeclare = false> {
+class DataType<string text, int width, string typeKind,
+               bit canDeclare = false> {
   string name = text;
   int bitWidth = width;
   string kind = typeKind;

@@ -113,7 +113,8 @@ let effects = [Ordering] in {
                       FenceRestriction? scope=Scope}], "", "8.3 sm_90">,
         Deviates<"The manual has neither .acq_rel nor .sync_restrict here.">;
   def : Form<Fence, "^.proxy .tensormap::generic sem=.acquire scope=Scope",
-             "addr: narrow [generic], size: imm u32 in 128", "8.3 sm_90">;
+             "addr: narrow mixed [generic], size: imm u32 in 128",
+             "8.3 sm_90">;
   let deviation = "The manual has no .sync_restrict here." in {
     defvar alias = ".alias sem=.acquire|.release FenceRestriction? scope=.sys";
     def : Form<Fence, "^.proxy " # alias, "", "9.4 sm_90">;

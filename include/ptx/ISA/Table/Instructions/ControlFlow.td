@@ -27,9 +27,11 @@ def : Form<BrxIdx, ".uni?", "index: reg u32, targets: label", "6.0 sm_30">,
 
 // The op checks results and arguments against the callee's signature.
 let effects = [Ordering, Convergent] in {
-  def : Form<Call, ".uni?", "out results?: list, callee: callee, arguments?: list">;
+  def : Form<Call, ".uni?",
+             "out results?: list, callee: callee, arguments?: list">;
   def : Form<Call, ".uni?", [{out results?: list, pointer: reg u64 or u32,
-                              arguments?: list, targets: callees}], "2.1 sm_20">;
+                              arguments?: list, targets: callees}],
+             "2.1 sm_20">;
 }
 
 def : Form<Ret, ".uni?", "">, Does<[Volatile]>;

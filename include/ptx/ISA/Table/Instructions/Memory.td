@@ -236,7 +236,11 @@ def : Form<StBulk, ".weak? space=.shared::cta?",
 // Cache control
 //===----------------------------------------------------------------------===//
 
-let effects = [Volatile], rules = [WideAddress<"a">] in {
+defvar shortAddressRemoved =
+    Removed<"isreg(a) && bits(typeof(a)) < 32 && !.local", "1.0 sm_100",
+            "give the address 32 or 64 bits">;
+
+let effects = [Volatile], rules = [shortAddressRemoved] in {
   def : Form<Prefetch, "space=.global|.local? level=.L1|.L2", "a: [space]",
              "2.0 sm_20">;
   let rules = []<Rule> in
@@ -246,9 +250,10 @@ let effects = [Volatile], rules = [WideAddress<"a">] in {
              "space=.global? priority=.L2::evict_last|.L2::evict_normal",
              "a: [space]", "7.4 sm_80">,
         Deviates<"ptxas also takes a generic address.">;
+  let rules = [WideAddress<"a">] in
   def : Form<Prefetch, "space=.const|.param? .tensormap",
              "a: read narrow [space]", "8.0 sm_90">;
-  let rules = [WideAddress<"a">,
+  let rules = [shortAddressRemoved,
                Requires<"!isvar(a) || spaceof(a) == global",
                         "the variable must be in '.global'">] in
   def : Form<Prefetchu, "level=.L1", "a: [generic]", "2.0 sm_20">;

@@ -72,8 +72,8 @@ def MmaNvf4ScaleType : Group<".ue8m0 .ue4m3", [
 /// Adds the scale factors to `product`. A selector is `{byte-id, thread-id}`.
 class MmaScaled<string product> {
   string text = product # [{,
-      scaleAData: reg b32, selectorA: {u16 in 0..3 * 2},
-      scaleBData: reg b32, selectorB: {u16 in 0..3 * 2} }];
+      scaleAData: {bare reg b32 * 1}, selectorA: {u16 in 0..3 * 2},
+      scaleBData: {bare reg b32 * 1}, selectorB: {u16 in 0..3 * 2} }];
 }
 
 class MmaAlignedByte<string selector>

@@ -151,7 +151,8 @@ def : Form<Spdecompress, [{elemsize=.b8|.b16 idxsize=.b2|.b4
                            spfactor=SpdecompressFactor repeat=SparseRepeat}],
            !strconcat("out data: {nopred b32 * ", denseLength, "}, ",
                       "mdata: {nopred reg b32 * ", indexLength, "}, ",
-                      "cdata: {nopred reg b32 * ", sparseLength, "}"), "9.4 sm_107a", [
+                      "cdata: {nopred reg b32 * ", sparseLength, "}"),
+           "9.4 sm_107a", [
   Requires<"m(spfactor) * bits(elemsize) <= 32",
            "'.sp::4:8' and '.sp::4:16' need '.b8' elements">,
   Requires<"idxsize == .b4 || n(spfactor) <= 4",

@@ -80,7 +80,7 @@ class TensorForm<Instruction inst, list<string> slots, list<string> pieces,
                  "generic address of any other with 'cvta'">]>;
 
 defvar TensorTile = TensorOperand<
-    [{tensorMap: read narrow [generic],
+    [{tensorMap: read narrow mixed [generic],
       gAddrToOverride: reg u64 if (.override::global_address)}],
     "(.tile::gather4|.tile::scatter4 ? 5 : num(TensorRank))">.text;
 defvar TensorIm2colInfo = [{

@@ -37,7 +37,8 @@ class TexLookup<Instruction inst, string slots, string coordinates,
     : Form<inst, slots,
            "out d: {sink t * num(vec)} | out p?: pred, "
                # "[a: texref, b?: samplerref, c: " # coordinates # "]"
-               # mipmap # ", e?: {s32 * " # offsets # "}, f?: f32",
+               # mipmap # ", e?: {s32 * " # offsets # "}, f?: f32, "
+               # "scalarOffset?: s32",
            since, extraRules # [
   IndirectHandle,
   Needs<"has(b)", "1.5", "a sampler">,
@@ -51,13 +52,19 @@ class TexLookup<Instruction inst, string slots, string coordinates,
   Requires<"!has(b) || independent",
            "a sampler needs 'texmode_independent' in the module's target">,
   Requires<"braced(c) || !isimm(c)", "write a literal coordinate in braces">,
-  Requires<"!has(e) || !TexCubemap", "a cubemap takes no offset">,
-  Requires<"!has(f) || (ctype == .f32 && !.3d)",
+  Needs<"has(scalarOffset)", "4.3 sm_30", "a scalar offset">,
+  Requires<"!has(scalarOffset) || !(has(e) || has(f))",
+           "a scalar offset stands in place of 'e' and 'f'">,
+  Requires<"!(has(e) || has(scalarOffset)) || !TexCubemap",
+           "a cubemap takes no offset">,
+  // ptxas reads a lone '.b32' register as an offset where no depth may stand.
+  Requires<"!has(f) || (ctype == .f32 && !.3d) || !has(e) && typeof(f) == b32",
            "a depth comparison needs '.f32' coordinates and no '.3d'">,
   Requires<"!TexArray || isimm(c) || (typeof(c) != f32 && typeof(c) != pred)",
            "the first coordinate is an array index: give it an integer type">]>,
       Does<[ReadsMemory]> {
-  let deviation = "ptxas also takes longer coordinate and offset vectors.";
+  let deviation = "ptxas also takes longer coordinate and offset vectors, and "
+                  "a scalar offset.";
 }
 
 /// `offsets` and `gradients` are the lengths that those vectors may have.
