@@ -52,13 +52,12 @@ class TexLookup<Instruction inst, string slots, string coordinates,
   Requires<"!has(b) || independent",
            "a sampler needs 'texmode_independent' in the module's target">,
   Requires<"braced(c) || !isimm(c)", "write a literal coordinate in braces">,
-  Needs<"has(scalarOffset)", "4.3 sm_30", "a scalar offset">,
   Requires<"!has(scalarOffset) || !(has(e) || has(f))",
            "a scalar offset stands in place of 'e' and 'f'">,
-  Requires<"!(has(e) || has(scalarOffset)) || !TexCubemap",
-           "a cubemap takes no offset">,
-  // ptxas reads a lone '.b32' register as an offset where no depth may stand.
-  Requires<"!has(f) || (ctype == .f32 && !.3d) || !has(e) && typeof(f) == b32",
+  Requires<"!has(e) || !TexCubemap", "a cubemap takes no offset">,
+  // With '.s32' coordinates, ptxas reads a lone '.b32' register as an offset.
+  Requires<[{!has(f) ||
+             !.3d && (ctype == .f32 || !has(e) && typeof(f) == b32)}],
            "a depth comparison needs '.f32' coordinates and no '.3d'">,
   Requires<"!TexArray || isimm(c) || (typeof(c) != f32 && typeof(c) != pred)",
            "the first coordinate is an array index: give it an integer type">]>,
