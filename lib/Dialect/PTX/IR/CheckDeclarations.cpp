@@ -45,12 +45,24 @@ void OpChecker::checkType(Type type, StringRef name) {
   }
   if (!variable)
     return;
+  require(variable.getAlignment() <= UINT32_MAX,
+          "an alignment must be below 2^32");
   require(llvm::isPowerOf2_64(variable.getEffectiveAlignment()),
           "an alignment must be a power of two; found " +
               Twine(variable.getAlignment()));
   require(!variable.isArray() ||
               !llvm::is_contained(variable.getShape().drop_front(), 0),
           "only the first dimension of '" + name + "' may be left open");
+}
+
+void OpChecker::checkAllocatable(Type type) {
+  auto variable = dyn_cast<VariableType>(type);
+  require(!variable || variable.getSpace() != StateSpace::Param ||
+              variable.isArray() ||
+              (variable.getLanes() == 1 &&
+               variable.getDataType() != DataType::F16x2),
+          "a '.param' cannot be a vector or '.f16x2'; use a bit-size type or "
+          "an array");
 }
 
 void OpChecker::checkLinkage(std::optional<Linkage> linkage,
@@ -68,6 +80,10 @@ void OpChecker::checkStorage(Operation *op, const Storage &storage) {
   checkName(range && range.getCount() && !name.empty() ? (name + "0").str()
                                                        : name.str());
   checkType(storage.type, name);
+  checkAllocatable(storage.type);
+  require(!isa<VarOp>(op) ||
+              ISA::getKind(getValueInfo(storage.type).type) != TypeKind::Handle,
+          "a texture, sampler or surface must be declared at module scope");
   checkLinkage(storage.linkage, storage.unified);
 
   auto type = dyn_cast<VariableType>(storage.type);
@@ -207,8 +223,12 @@ void OpChecker::checkParameter(const Signature &signature,
             "only a function's last parameter may be an array without size");
     require(Feature::UnsizedParameter);
   }
-  require(!variable || variable.getLanes() == 1 || signature.isKernel,
-          "a function's '.param' cannot be a vector");
+  require(!variable || variable.getShape().size() < 2,
+          "a parameter has at most one dimension");
+  require(signature.isKernel ||
+              ISA::getKind(getValueInfo(parameter.type).type) !=
+                  TypeKind::Handle,
+          "only a kernel takes textures, samplers and surfaces as parameters");
   if (PointerAttr pointer = parameter.pointer) {
     require(signature.isKernel, "only a kernel's parameters take '.ptr', or "
                                 "'.align' after their type");
@@ -284,8 +304,12 @@ void OpChecker::checkSignature(Operation *op, const Signature &signature) {
   require(!argAttrs || argAttrs.size() == signature.parameters.size(),
           "expected attributes for each parameter");
 
-  for (const Parameter &parameter : signature.parameters)
+  bool hasBody = op->getNumRegions() > 0 && !op->getRegion(0).empty();
+  for (const Parameter &parameter : signature.parameters) {
     checkParameter(signature, parameter);
+    if (hasBody)
+      checkAllocatable(parameter.type);
+  }
   for (DirectiveAttr directive : signature.directives)
     checkDirective(signature, directive);
 
@@ -303,7 +327,6 @@ void OpChecker::checkSignature(Operation *op, const Signature &signature) {
                            }),
           "several return parameters must all be in '.reg'");
 
-  bool hasBody = op->getNumRegions() > 0 && !op->getRegion(0).empty();
   require(!hasBody || signature.linkage != Linkage::Extern,
           "an '.extern' function has no body");
   require(hasBody || !signature.isKernel || signature.directives.empty(),

@@ -65,8 +65,10 @@ void OpChecker::check(Operation *op) {
 //===----------------------------------------------------------------------===//
 
 void OpChecker::checkInstruction(InstructionOpInterface op) {
-  if ((fault = op.check(platform)))
+  ISA::Binding binding;
+  if ((fault = op.check(platform, &binding)))
     return;
+  checkParameterUses(op, binding);
   SyntaxAttr syntax = op.getSyntaxAttr();
   if (support)
     *support &= ISA::getSupport(op.getMatch(),
@@ -92,6 +94,50 @@ void OpChecker::checkInstruction(InstructionOpInterface op) {
               ? "a guarded branch needs its targets, then 'else' and a block"
               : "the successors do not match the operands");
   checkSuccessors(op);
+}
+
+/// What may be done with a `.param` variable depends on whose it is.
+void OpChecker::checkParameterUses(InstructionOpInterface op,
+                                   const ISA::Binding &binding) {
+  SyntaxAttr syntax = op.getSyntaxAttr();
+  for (auto [at, term] : llvm::enumerate(syntax.getTerms())) {
+    Value value =
+        term.kind == Term::Kind::Input ? op->getOperand(term.index) : Value();
+    if (auto address = value ? value.getDefiningOp<AddressOp>() : nullptr)
+      value = address.getBase();
+    auto type = value ? dyn_cast<VariableType>(value.getType()) : nullptr;
+    if (!type || type.getSpace() != ISA::StateSpace::Param)
+      continue;
+
+    const ISA::OperandSpec &spec = *binding.operands[at]->spec;
+    bool isPassed = spec.shape == ISA::OperandSpec::Shape::List;
+    auto formal = dyn_cast<BlockArgument>(value);
+    auto function =
+        formal ? dyn_cast<FunctionOpInterface>(formal.getOwner()->getParentOp())
+               : nullptr;
+    if (!function || !formal.getOwner()->isEntryBlock()) {
+      require(isPassed || spec.memoryAccess != ISA::Access::None,
+              "the '.param' variable of a call has no address");
+      require(isPassed || !syntax.isGuarded(),
+              "an access to the '.param' variable of a call cannot be guarded");
+    } else {
+      bool isResult =
+          function.getArgAttr(formal.getArgNumber(),
+                              PTXDialect::ResultAttrHelper::getNameStr()) !=
+          nullptr;
+      require(!isPassed, "a function's own '.param' cannot be part of a call; "
+                         "copy it through a register");
+      require(isResult || !ISA::writes(spec.memoryAccess),
+              "an input parameter cannot be written");
+      require(!isResult || !ISA::reads(spec.memoryAccess),
+              "a return parameter cannot be read");
+    }
+    if (fault) {
+      fault->place = ISA::Fault::Place::Term;
+      fault->index = at;
+      return;
+    }
+  }
 }
 
 void OpChecker::checkSuccessors(Operation *op) {
@@ -179,7 +225,8 @@ void OpChecker::checkOp(RegOp op) {
             "indices must increase and be below the count");
     previous = index;
   }
-  require(!indices || op.getCountAttr().getInt() >= 0, "the count is negative");
+  require(op.getCount().value_or(0) <= UINT32_MAX,
+          "a range has fewer than 2^32 registers");
   // `%r1<4>` declares nothing that a name could reach.
   require(!indices || indices.empty() || !llvm::isDigit(op.getName().back()),
           "the name of a range cannot end in a digit");

@@ -177,6 +177,13 @@ static MaybeFault checkInitializer(Operation *op, Attribute initializer,
 // Calls
 //===----------------------------------------------------------------------===//
 
+static uint64_t getAlignment(Type type) {
+  if (auto variable = dyn_cast<VariableType>(type))
+    return variable.getEffectiveAlignment();
+  ISA::ValueInfo info = getValueInfo(type);
+  return llvm::divideCeil(ISA::getBitWidth(info.type), 8) * info.lanes;
+}
+
 /// Why a term cannot be passed as, or receive, a parameter; empty if it can.
 static StringRef findMismatch(CallOp op, const Term &term,
                               const Parameter &parameter) {
@@ -186,11 +193,18 @@ static StringRef findMismatch(CallOp op, const Term &term,
     array = nullptr;
   if (term.kind == Term::Kind::Sink)
     return parameter.isResult ? "" : "'_' cannot be passed";
-  if (term.isLiteral())
-    return parameter.isResult ? "a result needs a register or variable"
-           : array || wanted.lanes > 1 || !ISA::fitsType(term.kind, wanted.type)
-               ? "the literal does not fit its type"
-               : "";
+  if (term.isLiteral() && parameter.isResult)
+    return "a result needs a register or variable";
+  if (term.isLiteral()) {
+    bool fits = ISA::fitsType(term.kind, wanted.type) ||
+                ISA::getKind(wanted.type) == ISA::TypeKind::Bits;
+    return fits && !array && wanted.lanes == 1
+               ? ""
+               : "the literal does not fit its type";
+  }
+  if (term.prefix != Term::Prefix::None || term.hasOffset ||
+      term.selector != ISA::Modifier::None)
+    return "a register must stand alone here";
   if (term.kind != Term::Kind::Input && term.kind != Term::Kind::Result)
     return "only registers, '.param' variables and literals can be passed";
 
@@ -207,15 +221,13 @@ static StringRef findMismatch(CallOp op, const Term &term,
       return "only one of them is an array";
     if (!array.isUnsized() && array.getSize() != variable.getSize())
       return "their sizes differ";
-    return array.getEffectiveAlignment() == variable.getEffectiveAlignment()
-               ? ""
-               : "their alignments differ";
+  } else if (found.lanes != wanted.lanes ||
+             !ISA::fitsType(found, wanted.type)) {
+    return "their types differ";
   }
-  if (term.selector != ISA::Modifier::None)
-    found.lanes = 1;
-  return found.lanes == wanted.lanes && ISA::fitsType(found, wanted.type)
+  return getAlignment(type) == getAlignment(parameter.type)
              ? ""
-             : "their types differ";
+             : "their alignments differ";
 }
 
 static MaybeFault checkPassed(CallOp op, std::optional<unsigned> list,

@@ -15,7 +15,7 @@ using namespace mlir::ptx;
 
 bool ptx::isIdentifier(StringRef name) {
   if (name.empty() || !llvm::all_of(name.drop_front(), ISA::isNameCharacter) ||
-      name == "WARP_SZ")
+      llvm::is_contained({"WARP_SZ", "function_name", "inlined_at"}, name))
     return false;
   return llvm::isAlpha(name[0]) ||
          (StringRef("_$%").contains(name[0]) && name.size() > 1);

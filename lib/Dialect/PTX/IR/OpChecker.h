@@ -51,6 +51,8 @@ private:
 
   // In CheckStatements.cpp.
   void checkInstruction(InstructionOpInterface op);
+  void checkParameterUses(InstructionOpInterface op,
+                          const ISA::Binding &binding);
   void checkSuccessors(Operation *op);
   void checkSpecialRegister(Operation *user,
                             const ISA::SpecialRegister &special);
@@ -68,6 +70,7 @@ private:
 
   // In CheckDeclarations.cpp.
   void checkType(Type type, StringRef name);
+  void checkAllocatable(Type type);
   void checkLinkage(std::optional<Linkage> linkage, DenseI64ArrayAttr unified);
   void checkStorage(Operation *op, const Storage &storage);
   void checkInitializer(Operation *op, VariableType type, Attribute value,

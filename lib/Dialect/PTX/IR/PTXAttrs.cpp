@@ -175,15 +175,13 @@ Attribute PointerAttr::parse(AsmParser &parser, Type) {
   if (parser.parseLess())
     return {};
   bool isPointer = succeeded(parser.parseOptionalKeyword("ptr"));
-  StringRef space;
+  StringRef pointee;
   if (isPointer)
-    (void)parser.parseOptionalKeyword(&space,
-                                      {"global", "shared", "const", "local"});
+    (void)parser.parseOptionalKeyword(&pointee, pointeeNames);
   uint64_t alignment = 0;
   if (parseOptionalAlignment(parser, alignment) || parser.parseGreater())
     return {};
-  return get(parser.getContext(), isPointer,
-             ISA::lookupStateSpace(space).value_or(ISA::StateSpace::Generic),
+  return get(parser.getContext(), isPointer, ISA::lookupModifier(pointee),
              alignment);
 }
 
@@ -191,8 +189,8 @@ void PointerAttr::print(AsmPrinter &printer) const {
   SmallVector<std::string> words;
   if (getIsPointer())
     words.push_back("ptr");
-  if (getSpace() != ISA::StateSpace::Generic)
-    words.push_back(ISA::getName(getSpace()).str());
+  if (getPointee() != ISA::Modifier::None)
+    words.push_back(ISA::getName(getPointee()).str());
   if (getAlignment())
     words.push_back("align " + std::to_string(getAlignment()));
   printer << '<' << llvm::join(words, " ") << '>';

@@ -45,6 +45,10 @@ FunctionNames::FunctionNames(FunctionOpInterface function,
     for (const Parameter &parameter : signature->parameters)
       parameters.push_back(&add(parameter.name, nullptr));
   collect();
+  // Only a kernel may leave a parameter without a name.
+  for (Name *parameter : parameters)
+    if (parameter->name.empty() && !isa<KernelOp>(function))
+      rename(*parameter);
   if (!assignScopes()) {
     hasScopes = false;
     assignScopes();

@@ -277,8 +277,8 @@ void Printer::printParameter(const Parameter &parameter, Gap gap) {
   if (PointerAttr pointer = parameter.pointer) {
     if (pointer.getIsPointer())
       writer.token(".ptr");
-    if (pointer.getSpace() != ISA::StateSpace::Generic)
-      writer.token("." + ISA::getName(pointer.getSpace()));
+    if (pointer.getPointee() != ISA::Modifier::None)
+      writer.token("." + ISA::getName(pointer.getPointee()));
     if (pointer.getAlignment()) {
       writer.token(".align");
       writer.literal(pointer.getAlignment());
@@ -344,8 +344,16 @@ void Printer::printFunctionDeclaration(Operation *op, Margin margin) {
   bool isDefinition = op->getNumRegions() > 0 && !op->getRegion(0).empty();
   if (isDefinition && signature->isKernel)
     signature->directives.clear();
+  // Only kernels and prototypes may leave parameters without names.
+  for (Parameter &parameter : signature->parameters)
+    if (parameter.name.empty() && !signature->isKernel)
+      parameter.name = "unnamed";
+  bool needsSemicolon =
+      signature->isKernel || !isa<ptx::ModuleOp>(op->getParentOp());
   statement(isDefinition ? nullptr : op, margin, [&] {
     printSignature(*signature, /*isPrototype=*/false);
-    writer.token(";", Gap::None);
+    writer.phrase(";", Gap::None, [&](TokenStream &tokens) {
+      return tokens.atEnd() && !needsSemicolon;
+    });
   });
 }

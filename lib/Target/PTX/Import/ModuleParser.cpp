@@ -230,7 +230,13 @@ ParseResult ModuleParser::parseFunction(std::optional<Linkage> linkage) {
   if (parseFunctionHeader(signature, name, parameterNames))
     return failure();
   bool hasBody = tokens.at("{");
-  if (!hasBody && !tokens.at(";"))
+  // At module scope, a function's declaration may do without its `;`.
+  bool endsHere = !signature.isKernel &&
+                  (tokens.atEnd() ||
+                   (tokens.at(Token::Kind::DotWord) &&
+                    tokens.peek().line > tokens.getPrevious().line) ||
+                   tokens.at(".pragma"));
+  if (!hasBody && !tokens.at(";") && !endsHere)
     return tokens.expected("'{' or ';'");
 
   auto [entry, isNew] =
@@ -240,7 +246,10 @@ ParseResult ModuleParser::parseFunction(std::optional<Linkage> linkage) {
     reportDuplicate(name, entry->second.name);
     return failure();
   }
-  tokens.take();
+  if (endsHere)
+    tokens.endPhrase(tokens.beginPhrase(), [] { return ";"; });
+  else
+    tokens.take();
 
   Location loc = getLoc(statementStart);
   if (!isNew && !hasBody) {

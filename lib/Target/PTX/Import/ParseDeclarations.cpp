@@ -135,12 +135,11 @@ ParseResult Parser::parseVariables(
 
 ParseResult Parser::parsePointer(PointerAttr &pointer) {
   bool isPointer = tokens.consume(".ptr");
-  StateSpace space = StateSpace::Generic;
-  if (isPointer &&
-      llvm::is_contained({".global", ".shared", ".const", ".local"},
-                         tokens.peek().text))
-    space =
-        ISA::lookupStateSpace(tokens.take().text.drop_front()).value_or(space);
+  ISA::Modifier pointee = ISA::Modifier::None;
+  if (isPointer && tokens.at(Token::Kind::DotWord) &&
+      llvm::is_contained(PointerAttr::pointeeNames,
+                         tokens.peek().text.drop_front()))
+    pointee = ISA::lookupModifier(tokens.take().text.drop_front());
   uint64_t alignment = 0;
   if (tokens.consume(".align")) {
     if (parseIntegerLiteral(tokens, alignment))
@@ -149,7 +148,7 @@ ParseResult Parser::parsePointer(PointerAttr &pointer) {
       return tokens.error(tokens.getPrevious(), "an alignment cannot be 0");
   }
   if (isPointer || alignment)
-    pointer = PointerAttr::get(state.context, isPointer, space, alignment);
+    pointer = PointerAttr::get(state.context, isPointer, pointee, alignment);
   return success();
 }
 
@@ -199,6 +198,9 @@ ParseResult Parser::parseDirectives(Signature &signature) {
   while (tokens.at(Token::Kind::DotWord)) {
     const auto *directive =
         ISA::FunctionDirective::lookup(tokens.peek().text.drop_front());
+    // After a function's declaration, this starts the next statement.
+    if (directive && directive->endsWithSemicolon && !signature.isKernel)
+      break;
     if (!directive) {
       SmallVector<StringRef> names;
       for (const ISA::FunctionDirective &known : ISA::FunctionDirective::all())
@@ -259,7 +261,12 @@ Parser::parseFunctionHeader(Signature &signature, Token &name,
                         "a function takes only the attribute '.unified'");
   if (!attributes.unified.empty())
     signature.unified = builder.getDenseI64ArrayAttr(attributes.unified);
-  return parseSignature(signature, name, parameterNames);
+  if (parseSignature(signature, name, parameterNames))
+    return failure();
+  for (const Token &parameter : parameterNames)
+    if (parameter.is("_") && !signature.isKernel)
+      return tokens.error(parameter, "a function's parameters need names");
+  return success();
 }
 
 ForwardFuncOp Parser::createForward(Location loc, const Signature &signature) {

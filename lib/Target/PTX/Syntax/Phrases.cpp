@@ -57,12 +57,14 @@ ParseResult Qualifiers::parse(TokenStream &tokens) {
       if (parseAttributes(tokens, *this))
         return failure();
     } else if (word.is(".align")) {
-      if (parseIntegerLiteral(tokens, alignment))
+      uint64_t stated = 0;
+      if (parseIntegerLiteral(tokens, stated))
         return failure();
-      if (!llvm::isPowerOf2_64(alignment))
+      if (!llvm::isPowerOf2_64(stated))
         return tokens.error(tokens.getPrevious(),
                             "an alignment must be a power of two; found " +
-                                Twine(alignment));
+                                Twine(stated));
+      alignment = std::max(alignment, stated);
     } else if (space) {
       return tokens.error(word, "a declaration has only one state space");
     } else {

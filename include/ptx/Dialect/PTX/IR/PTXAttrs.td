@@ -75,10 +75,15 @@ def PTX_PointerAttr : PTX_Attr<"Pointer", "pointer"> {
   let summary = "what a kernel parameter points to";
   let description = [{
     `#ptx.pointer<ptr global align 16>` is `.ptr.global.align 16`. Each part
-    may be missing; a space needs `ptr`.
+    may be missing. The pointee, which needs `ptr`, is a state space or one of
+    `texref`, `samplerref` and `surfref`.
   }];
-  let parameters = (ins "bool":$isPointer, "ISA::StateSpace":$space,
+  let parameters = (ins "bool":$isPointer, "ISA::Modifier":$pointee,
                         "uint64_t":$alignment);
+  let extraClassDeclaration = [{
+    static constexpr StringRef pointeeNames[] = {
+        "global", "shared", "const", "local", "texref", "samplerref", "surfref"};
+  }];
   let hasCustomAssemblyFormat = 1;
 }
 
