@@ -32,6 +32,9 @@ bool OperandChecker::checkAddress(const Operand &operand, unsigned at) {
     return checkArrayElement(operand, at) &&
            checkAddressBase(operand, at, *list.getInfo(terms[at + 1]));
 
+  if (term.kind == Kind::Integer && operand.spec->has(Allows::IntegerLiteral))
+    return true;
+
   const ValueInfo *info = list.getInfo(term);
   if (term.kind != Kind::Input || term.prefix != Term::Prefix::None ||
       (info->isAddress ? term.hasOffset : !inBrackets))

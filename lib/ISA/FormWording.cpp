@@ -207,7 +207,10 @@ std::string FormWording::describeAddress(const OperandSpec &operand) const {
   static constexpr StringLiteral accesses[] = {"", ", read", ", written",
                                                ", read and written"};
   return joinAlternatives(spaces) + " address" +
-         accesses[static_cast<unsigned>(operand.memoryAccess)].str();
+         accesses[static_cast<unsigned>(operand.memoryAccess)].str() +
+         (operand.has(Allows::IntegerLiteral)
+              ? "; ptxas also takes an integer without brackets"
+              : "");
 }
 
 std::string FormWording::describe(const OperandSpec &operand) const {

@@ -75,7 +75,8 @@ std::vector<SmallVector<Modifier>> Generator::chooseChains(const Form &form) {
   }
   // Rules may leave few chains valid, so look for those; keep some of the rest.
   unsigned valid = 0, broken = 0;
-  for (uint64_t tries = 0; valid < chainsPerForm && tries < 200 * chainsPerForm;
+  for (uint64_t tries = 0;
+       valid < chainsPerForm && tries < uint64_t(200) * chainsPerForm;
        ++tries) {
     SmallVector<Modifier> chain = decode(below(count));
     if (oneIn(2))

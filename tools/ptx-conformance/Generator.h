@@ -19,7 +19,7 @@ public:
   /// Each form gives about `chainsPerForm` probes for each kind of test.
   Generator(unsigned seed, unsigned chainsPerForm, unsigned mutantsPerChain)
       : seed(seed), chainsPerForm(chainsPerForm),
-        mutantsPerChain(mutantsPerChain) {}
+        mutantsPerChain(mutantsPerChain), random(seed) {}
 
   /// Adds probes for the form, and says whether the table accepts any of them.
   bool addProbes(const ISA::Instruction &instruction, const ISA::Form &form,

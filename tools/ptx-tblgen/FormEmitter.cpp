@@ -172,6 +172,8 @@ void FormEmitter::parseShape(Cursor &cursor, OperandFields &operand) {
                    operand.memoryAccess);
   if (cursor.consume("narrow"))
     operand.allows += " | Allows::NarrowAddress";
+  if (accesses && cursor.consume("int"))
+    operand.allows += " | Allows::IntegerLiteral";
   if (cursor.consume("mixed"))
     operand.allows += " | Allows::MixedTypes";
   if (!cursor.consume("[")) {

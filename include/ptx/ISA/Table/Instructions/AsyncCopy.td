@@ -176,7 +176,7 @@ foreach reduction = [".add .u32|.s32|.u64", ".min|.max Int32Type",
       [".relaxed? scope=.cta|.cluster? .shared::cluster .shared::cta",
        ".mbarrier::complete_tx::bytes", reduction],
       ["dstMem: update [shared::cluster], srcMem: read [shared]", BulkSize,
-       "mbar: update [shared::cluster]"],
+       "mbar: update int [shared::cluster]"],
       "8.0 sm_90">;
 
 foreach reduction = [".add .u32|.s32|.u64|.f32|.f64",
