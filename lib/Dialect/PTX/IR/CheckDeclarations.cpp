@@ -278,6 +278,10 @@ void OpChecker::checkDirective(const Signature &signature,
     require(signature.hasDirective(other),
             name + " needs '." + other + "' too");
   require(directive->availability, name);
+  if (support)
+    support->remove(directive->removal);
+  else if (!fault)
+    fault = ISA::checkNotRemoved(directive->removal, platform, name);
 }
 
 /// The bytes that a kernel's parameters take.
