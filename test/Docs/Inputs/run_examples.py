@@ -1,0 +1,61 @@
+"""Runs the examples in the README and in docs/, and checks their links.
+
+A `console` block holds commands after `$ `, each with its output, where a line `...` stands for any
+lines. `mlir` and `ptx` blocks must be valid, and `tablegen` blocks must fit into the ISA table.
+"""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+root, scratch = map(Path, sys.argv[1:])
+shutil.rmtree(scratch, ignore_errors=True)
+shutil.copytree(root / "examples", scratch / "examples")
+
+
+def run(command, stdin=""):
+    return subprocess.run(
+        ["bash", "-c", command],
+        cwd=scratch,
+        input=stdin,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+
+
+def check_console(block):
+    for step in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.M)[1:]:
+        command, *lines = step.splitlines()
+        pattern = "".join("(.*\n)*" if line == "..." else re.escape(line) + "\n" for line in lines)
+        output = run(command).stdout
+        assert re.fullmatch(pattern, output), f"{command}\n{output}"
+
+
+def check_input(command, text):
+    done = run(command, text)
+    assert done.returncode == 0, f"{text}\n{done.stdout}"
+
+
+checks = {
+    "console": check_console,
+    "mlir": lambda block: check_input("ptx-opt", block),
+    "ptx": lambda block: check_input("ptx-opt --import-ptx", block),
+    "tablegen": lambda block: check_input(
+        f"ptx-tblgen -gen-tables -I '{root}/include' -o /dev/null",
+        'include "ptx/ISA/ISA.td"\n' + block,
+    ),
+}
+
+seen = set()
+for page in [root / "README.md", *sorted((root / "docs").rglob("*.md"))]:
+    text = page.read_text()
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```$", text, flags=re.M | re.S):
+        if language in checks:
+            checks[language](block)
+            seen.add(language)
+    for link in re.findall(r"\]\(([\w./-]+\.md)", text):
+        assert (page.parent / link).exists(), f"{page}: no {link}"
+assert seen >= {"console", "mlir", "tablegen"}
