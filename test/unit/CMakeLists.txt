@@ -14,3 +14,12 @@ ptx_add_unit_tests(TargetTests
   LINK_LIBS
   MLIRPTXTarget
 )
+
+ptx_add_unit_tests(InterpreterTests
+  Interpreter/KernelTest.cpp
+  Semantics/ArithmeticTest.cpp
+
+  LINK_LIBS
+  MLIRPTXInterpreter
+  MLIRPTXTarget
+)

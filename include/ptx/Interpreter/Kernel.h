@@ -1,0 +1,52 @@
+//===- Kernel.h - Runs kernels on the CPU ---------------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_INTERPRETER_KERNEL_H
+#define PTX_INTERPRETER_KERNEL_H
+
+#include "ptx/Interpreter/Launch.h"
+
+#include <memory>
+
+namespace mlir {
+class Operation;
+} // namespace mlir
+
+namespace mlir::ptx::interpreter {
+
+struct Program;
+
+/// A kernel and all that it can reach, decoded for running.
+///
+/// Errors go to the diagnostic handlers of the module's context, which must
+/// outlive the kernel; the module need not. Launches share no state, so they
+/// may run on several threads at once.
+class Kernel {
+public:
+  /// `module` is a verified `ptx.module` in register form, or an op that holds
+  /// just one. `name` may be empty if it defines one kernel. Fails if the
+  /// kernel can reach something that the interpreter does not run.
+  static FailureOr<Kernel> load(Operation *module, StringRef name = {});
+
+  /// As in "saxpy(.u32 n, .f32 a, .u64 x, .u64 y)".
+  std::string getSignature() const;
+
+  /// Runs the whole grid, and says how much work that was. After a fault, the
+  /// buffers hold what was written before it.
+  FailureOr<Progress> launch(const LaunchOptions &options,
+                             ArrayRef<Argument> arguments) const;
+
+private:
+  explicit Kernel(std::shared_ptr<const Program> program)
+      : program(std::move(program)) {}
+
+  std::shared_ptr<const Program> program;
+};
+
+} // namespace mlir::ptx::interpreter
+
+#endif // PTX_INTERPRETER_KERNEL_H

@@ -1,0 +1,81 @@
+//===- Launch.h - How to launch a kernel ----------------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_INTERPRETER_LAUNCH_H
+#define PTX_INTERPRETER_LAUNCH_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string>
+
+namespace mlir::ptx::interpreter {
+
+/// Sizes or indices along x, y and z.
+using Dim3 = std::array<uint32_t, 3>;
+
+/// What is passed for one parameter of a kernel.
+struct Argument {
+  enum class Kind : uint8_t {
+    Integer,
+    Float,
+    /// Fits any parameter of the same size, such as a structure.
+    Bytes,
+    Buffer
+  };
+
+  /// The low `size` bytes of `bits`; at most 8.
+  static Argument getScalar(Kind kind, uint64_t bits, unsigned size);
+  static Argument getBytes(ArrayRef<uint8_t> bytes);
+  /// The kernel gets the address of a global allocation of exactly this size,
+  /// and works on `memory` in place.
+  static Argument getBuffer(MutableArrayRef<uint8_t> memory);
+
+  Kind kind = Kind::Bytes;
+  SmallVector<uint8_t, 8> value;
+  MutableArrayRef<uint8_t> buffer;
+};
+
+struct Progress {
+  uint64_t finishedBlocks = 0;
+  uint64_t totalBlocks = 0;
+  /// The instructions reached so far, counted once for each thread.
+  uint64_t threadInstructions = 0;
+};
+
+struct LaunchOptions {
+  Dim3 grid = {1, 1, 1};
+  Dim3 block = {1, 1, 1};
+  uint64_t dynamicSharedBytes = 0;
+  /// What `malloc` can hand out at one time.
+  uint64_t heapBytes = uint64_t(8) << 20;
+
+  static constexpr uint64_t defaultMaxSteps = 1'000'000'000;
+  /// How many instructions the warps of one block may issue.
+  uint64_t maxSteps = defaultMaxSteps;
+
+  /// Gets what the kernel prints.
+  std::function<void(StringRef)> onPrint;
+  /// Called many times a second. Returning false stops the run with an error.
+  std::function<bool(const Progress &)> onProgress;
+  /// Gets a line, without its end, for each instruction of the chosen thread.
+  std::function<void(StringRef)> onTrace;
+  Dim3 tracedBlock = {0, 0, 0};
+  Dim3 tracedThread = {0, 0, 0};
+};
+
+/// Prints a Markdown table of the instructions that run and that are refused.
+void printSupportTable(raw_ostream &os);
+
+} // namespace mlir::ptx::interpreter
+
+#endif // PTX_INTERPRETER_LAUNCH_H

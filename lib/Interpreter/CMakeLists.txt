@@ -1,0 +1,23 @@
+ptx_add_library(MLIRPTXInterpreter
+  BarrierBehaviors.cpp
+  Behaviors.cpp
+  BlockOrder.cpp
+  ControlBehaviors.cpp
+  GlobalMemory.cpp
+  Kernel.cpp
+  Launch.cpp
+  LoadFunction.cpp
+  LoadOperands.cpp
+  LoadVariables.cpp
+  MatrixBehaviors.cpp
+  MemoryBehaviors.cpp
+  Scheduler.cpp
+  SpecialRegisters.cpp
+  SystemCalls.cpp
+  Warp.cpp
+  WarpBehaviors.cpp
+
+  LINK_LIBS
+  MLIRPTXDialect
+  PTXSemantics
+)

@@ -1,0 +1,281 @@
+//===- Conversion.cpp - cvt and cvt.pack ----------------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Decoders.h"
+
+#include <cmath>
+
+namespace mlir::ptx::semantics {
+
+static std::optional<RoundingMode>
+takeIntegerRounding(ModifierReader &modifiers) {
+  return modifiers.takeOneOf<std::optional<RoundingMode>>(
+      {{"rni", RoundingMode::NearestTiesToEven},
+       {"rzi", RoundingMode::TowardZero},
+       {"rmi", RoundingMode::TowardNegative},
+       {"rpi", RoundingMode::TowardPositive}},
+      std::nullopt);
+}
+
+static double roundToInteger(double value, RoundingMode mode) {
+  switch (mode) {
+  case RoundingMode::TowardZero:
+    return std::trunc(value);
+  case RoundingMode::TowardNegative:
+    return std::floor(value);
+  case RoundingMode::TowardPositive:
+    return std::ceil(value);
+  default:
+    return std::nearbyint(value);
+  }
+}
+
+/// The value of a `.ue8m0`, which is nothing but an exponent.
+static double decodeScale(uint8_t bits) {
+  return bits == 0xff ? std::nan("") : std::ldexp(1.0, bits - 127);
+}
+
+namespace {
+/// One side of a conversion between types that are not integers.
+class RealType {
+public:
+  RealType(ModifierReader &modifiers, DataType type) : packing(type) {
+    if (type == DataType::Ue8m0x2)
+      kind = Kind::Scale;
+    else if (type == DataType::S2f6x2)
+      kind = Kind::FixedPoint;
+    else if (type == DataType::Ue5m3x2)
+      kind = Kind::Unsigned;
+    else
+      format = getFloatFormat(modifiers, type);
+    flushes = type == DataType::F32 && modifiers.take("ftz");
+  }
+
+  double read(Word word) const {
+    if (kind == Kind::Scale)
+      return decodeScale(word);
+    if (kind == Kind::FixedPoint)
+      return int8_t(word) / 64.0;
+    if (kind == Kind::Unsigned)
+      return format.decode(uint8_t(word));
+    return format.decode(flushes ? format.flush(word) : word);
+  }
+
+  Word write(double value, RoundingMode rounding, bool staysFinite) const {
+    if (kind == Kind::Scale)
+      return writeScale(std::fabs(value), rounding, staysFinite);
+    if (kind == Kind::FixedPoint)
+      return std::isnan(value)
+                 ? 127
+                 : uint8_t(int(std::clamp(roundToInteger(value * 64, rounding),
+                                          -128.0, 127.0)));
+    if (kind == Kind::Unsigned)
+      value = std::fabs(value);
+    if (staysFinite) {
+      double largest = format.decode(format.getLargest());
+      value = std::clamp(value, -largest, largest);
+    }
+    Word word = format.encode(value, rounding);
+    return flushes ? format.flush(word) : word;
+  }
+
+  Packing packing;
+  /// `.ue5m3` keeps this one, whose sign is beyond its eight bits.
+  FloatFormat format{5, 3, FloatFormat::Specials::OnlyNaN};
+
+private:
+  static Word writeScale(double value, RoundingMode rounding,
+                         bool staysFinite) {
+    if (std::isnan(value))
+      return 0xff;
+    value = std::clamp(value, 0x1p-127, 0x1p128);
+    int biased = std::ilogb(value) + 127;
+    if (rounding == RoundingMode::TowardPositive && value > decodeScale(biased))
+      ++biased;
+    return staysFinite ? std::min(biased, 0xfe) : biased;
+  }
+
+  enum class Kind : uint8_t {
+    Float,
+    Unsigned,
+    Scale,
+    FixedPoint
+  } kind = Kind::Float;
+  bool flushes;
+};
+
+/// Converts one element between two such types.
+struct RealConversion {
+  RealConversion(ModifierReader &modifiers, DataType toType, DataType fromType)
+      : to(modifiers, toType), from(modifiers, fromType),
+        integerRounding(takeIntegerRounding(modifiers)),
+        rounding(modifiers.take("rna") ? RoundingMode::NearestTiesToAway
+                                       : takeRounding(modifiers)),
+        saturates(modifiers.take("sat")), relu(modifiers.take("relu")),
+        staysFinite(modifiers.take("satfinite")),
+        hasOneZero(modifiers.take("pzo")) {
+    // The manual does not say what an overflow then gives.
+    if (toType == DataType::Ue5m3x2 && !staysFinite)
+      modifiers.refuse(toType);
+  }
+
+  Word write(double value, RoundingMode mode) const {
+    if (integerRounding)
+      value = roundToInteger(value, *integerRounding);
+    if (saturates)
+      value = clampToUnit(value);
+    if (relu && value <= 0)
+      value = 0;
+    Word word = to.write(value, mode, staysFinite);
+    return hasOneZero && word == to.format.getSignBit() ? 0 : word;
+  }
+  Word operator()(Word word, double scale = 1) const {
+    return write(from.read(word) * scale, rounding);
+  }
+
+  /// `.rs`: rounds away from zero if adding the random bits to those that are
+  /// cut off gives a carry.
+  Word roundStochastically(Word word, Word random) const {
+    unsigned width = from.format.fractionWidth - to.format.fractionWidth;
+    double value = from.read(word);
+    Word inner = write(value, RoundingMode::TowardZero);
+    double low = to.read(inner);
+    double smallestNormal = to.read(Word(1) << to.format.fractionWidth);
+    int exponent = std::ilogb(std::max(smallestNormal, std::fabs(low)));
+    double cut = std::ldexp(std::fabs(value - low),
+                            int(from.format.fractionWidth) - exponent);
+    if (!std::isfinite(value) ||
+        cut < double((Word(1) << width) - lowBits(random, width)))
+      return inner;
+    return write(value, value < 0 ? RoundingMode::TowardNegative
+                                  : RoundingMode::TowardPositive);
+  }
+
+  RealType to, from;
+  std::optional<RoundingMode> integerRounding;
+  RoundingMode rounding;
+  bool saturates, relu, staysFinite, hasOneZero;
+};
+} // namespace
+
+static Arithmetic decodeRealToReal(ModifierReader &modifiers, DataType toType,
+                                   DataType fromType) {
+  RealConversion convert(modifiers, toType, fromType);
+  unsigned stride = convert.to.packing.stride;
+  // The forms with four elements are refused with their `.rs`: the manual does
+  // not say how two elements share their random bits.
+  if (convert.to.packing.count != 2)
+    return lift([=](Word a) { return convert(a); });
+  if (modifiers.take("rs"))
+    return lift([=](Word a, Word b, Word random) {
+      return convert.roundStochastically(a, random >> 16) << stride |
+             convert.roundStochastically(b, random);
+    });
+
+  bool sharesScale = modifiers.take("scaled::n1::ue8m0");
+  bool isScaled = sharesScale || modifiers.take("scaled::n2::ue8m0");
+  bool divides = stride < convert.from.packing.stride;
+  auto convertScaled = [=](Word word, Word scale) {
+    if (!isScaled)
+      return convert(word);
+    if (sharesScale && convert.from.format.isSubnormal(word))
+      word = 0;
+    return convert(word, divides ? 1 / decodeScale(scale) : decodeScale(scale));
+  };
+  auto convertPair = [=](Word high, Word low, Word scales) {
+    return convertScaled(high, sharesScale ? scales : scales >> 8) << stride |
+           convertScaled(low, scales);
+  };
+  if (convert.from.packing.count == 1)
+    return liftWithOptionalThird(isScaled, convertPair);
+  auto convertPacked = [=](Word a, Word scales) {
+    return convertPair(a >> convert.from.packing.stride, a, scales);
+  };
+  return isScaled ? lift(convertPacked)
+                  : lift([=](Word a) { return convertPacked(a, 0); });
+}
+
+static Arithmetic decodeRealToInteger(ModifierReader &modifiers,
+                                      IntegerFormat to, DataType fromType) {
+  RealType from(modifiers, fromType);
+  RoundingMode rounding =
+      takeIntegerRounding(modifiers).value_or(RoundingMode::TowardZero);
+  // The result is clamped in any case.
+  modifiers.take("sat");
+  Word ofNaN = fromType == DataType::F64 || to.width == 64
+                   ? to.extend(Word(1) << (to.width - 1))
+                   : 0;
+  double limit = std::ldexp(1.0, int(to.width - to.isSigned));
+  return lift([=](Word a) -> Word {
+    double value = roundToInteger(from.read(a), rounding);
+    if (std::isnan(value))
+      return ofNaN;
+    if (value >= limit)
+      return to.getMax();
+    return value < 0 ? Word(int64_t(std::max(value, double(to.getMin()))))
+                     : Word(value);
+  });
+}
+
+static Arithmetic decodeIntegerToReal(ModifierReader &modifiers,
+                                      DataType toType, IntegerFormat from) {
+  FloatFormat to = getFloatFormat(modifiers, toType);
+  RoundingMode rounding = takeRounding(modifiers);
+  bool saturates = modifiers.take("sat");
+  // No integer is subnormal.
+  modifiers.take("ftz");
+  return lift([=](Word a) {
+    bool isNegative = from.isNegative(a);
+    Word magnitude = isNegative ? -from.extend(a) : from.extend(a);
+    if (saturates)
+      return to.encode(!isNegative && magnitude != 0 ? 1 : 0);
+    return to.encode(isNegative, magnitude, 0, rounding);
+  });
+}
+
+static Arithmetic decodeIntegerToInteger(ModifierReader &modifiers,
+                                         IntegerFormat to, IntegerFormat from) {
+  if (!modifiers.take("sat"))
+    return lift([=](Word a) { return to.extend(from.extend(a)); });
+  return lift([=](Word a) {
+    return from.isSigned ? to.clamp(int64_t(from.extend(a)))
+                         : std::min(from.extend(a), to.getMax());
+  });
+}
+
+static Arithmetic decodePack(ModifierReader &modifiers) {
+  IntegerFormat to = takeIntegerFormat(modifiers, "dtype");
+  IntegerFormat from = takeIntegerFormat(modifiers, "atype");
+  modifiers.take("sat");
+  bool hasRest = modifiers.takeType("ctype") != DataType::None;
+  return liftWithOptionalThird(hasRest, [=](Word a, Word b, Word c) {
+    for (Word source : {a, b})
+      c = c << to.width |
+          lowBits(to.clamp(int64_t(from.extend(source))), to.width);
+    return uint32_t(c);
+  });
+}
+
+Arithmetic decodeConversion(Opcode opcode, ModifierReader &modifiers) {
+  if (opcode == Opcode::CvtPack)
+    return decodePack(modifiers);
+  if (opcode != Opcode::Cvt)
+    return {};
+  DataType toType = modifiers.takeType("dtype");
+  DataType fromType = modifiers.takeType("atype");
+  std::optional<IntegerFormat> to = IntegerFormat::of(toType);
+  std::optional<IntegerFormat> from = IntegerFormat::of(fromType);
+  if (to && from)
+    return decodeIntegerToInteger(modifiers, *to, *from);
+  if (to)
+    return decodeRealToInteger(modifiers, *to, fromType);
+  if (from)
+    return decodeIntegerToReal(modifiers, toType, *from);
+  return decodeRealToReal(modifiers, toType, fromType);
+}
+
+} // namespace mlir::ptx::semantics
