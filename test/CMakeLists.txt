@@ -1,8 +1,8 @@
 find_package(Python3 COMPONENTS Interpreter)
 find_package(GTest)
 find_program(MLIRPTX_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR})
-if(NOT Python3_FOUND OR NOT GTest_FOUND OR NOT MLIRPTX_LIT)
-  message(STATUS "No tests: they need Python 3, GoogleTest and lit")
+if(NOT Python3_FOUND OR NOT TARGET GTest::gmock OR NOT MLIRPTX_LIT)
+  message(STATUS "No tests: they need Python 3, GoogleTest with GoogleMock, and lit")
   return()
 endif()
 

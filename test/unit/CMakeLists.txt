@@ -1,11 +1,20 @@
 # lit runs each program whose name ends in "Tests".
 function(ptx_add_unit_tests name)
-  ptx_add_tool(${name} ${ARGN} GTest::gtest_main)
+  ptx_add_tool(${name} ${ARGN} GTest::gmock GTest::gtest_main)
   set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+ptx_add_unit_tests(ISATests
+  ISA/CheckTest.cpp
+  ISA/DescribeTest.cpp
+  ISA/InstructionTest.cpp
+
+  LINK_LIBS
+  PTXISA
+)
 
 ptx_add_unit_tests(TargetTests
   Target/LexerTest.cpp

@@ -36,7 +36,7 @@ def : FunctionDirective<"maxnctapersm", 1, "1.3">;
 def : FunctionDirective<"minperctamemory", 1, "9.4 sm_80">;
 def : FunctionDirective<"reqnctapercluster", 3, "7.8 sm_90">;
 def : FunctionDirective<"explicitcluster", 0, "7.8 sm_90">;
-let excludes = ["reqnctapercluster"] in
+let excludes = ["reqnctapercluster"], minValue = 0 in
 def : FunctionDirective<"maxclusterrank", 1, "7.8 sm_90">;
 let requires = ["reqntid", "reqnctapercluster"] in
 def : FunctionDirective<"blocksareclusters", 0, "9.0 sm_90">;

@@ -256,6 +256,11 @@ void OpChecker::checkOp(ptx::ModuleOp op) {
             "the address size must be 32 or 64; found " + Twine(*size));
     require(Feature::AddressSizeDirective);
   }
+
+  DenseSet<Attribute> fileIndices;
+  for (FileOp file : op.getBodyRegion().getOps<FileOp>())
+    require(fileIndices.insert(file.getIndexAttr()).second,
+            "two 'ptx.file' ops have the same index");
 }
 
 //===----------------------------------------------------------------------===//

@@ -102,8 +102,7 @@ void Writer::writeText(StringRef piece) {
   StringRef before = piece.drop_back(lastWord.size());
   endsWithNumber =
       !lastWord.empty() &&
-      (before.empty() || !(ISA::isNameCharacter(before.back()) ||
-                           before.back() == '%' || before.back() == ':'));
+      (before.empty() || !(ISA::isNameCharacter(before.back()) || StringRef("%:.").contains(before.back())));
 }
 
 void Writer::phrase(const Twine &usual, Gap gap, Meaning isSame) {

@@ -59,8 +59,9 @@ static size_t getDecimalFloatLength(StringRef text) {
     if (size_t count = countWhile(exponent, 0, llvm::isDigit))
       length = exponent.begin() + count - text.begin();
   }
-  bool runsOn = length < text.size() && ISA::isNameCharacter(text[length]);
-  return length == digits || runsOn ? 0 : length;
+  // `.3d` is a modifier.
+  bool isModifier = digits == 0 && length < text.size() && ISA::isNameCharacter(text[length]);
+  return length == digits || isModifier ? 0 : length;
 }
 
 static Kind classifyNumber(StringRef word) {

@@ -22,7 +22,7 @@ let chapter = "Control flow" in {
 }
 
 def : Form<Bra, ".uni?", "target: label">, Does<[Volatile]>;
-def : Form<BrxIdx, ".uni?", "index: reg u32, targets: label", "6.0 sm_30">,
+def : Form<BrxIdx, ".uni?", "index: u32, targets: label", "6.0 sm_30">,
       Does<[Volatile]>;
 
 // The op checks results and arguments against the callee's signature.
