@@ -1,9 +1,10 @@
 ptx_add_tool(ptx-conformance
   Assembler.cpp
   Generator.cpp
+  Importer.cpp
   Probe.cpp
   ptx-conformance.cpp
 
   LINK_LIBS
-  PTXISA
+  MLIRPTXTarget
 )

@@ -112,18 +112,6 @@ void Probe::addDeclarations(std::vector<std::string> &local,
   }
 }
 
-MaybeFault Probe::check() const {
-  const Instruction *instruction = Instruction::resolve(spelling);
-  if (!instruction)
-    return Fault("unknown instruction");
-  Flattened flat(operands);
-  if (MaybeFault fault = checkStructure(flat.terms))
-    return fault;
-  Match match(*instruction, instruction->getChain(spelling));
-  flat.assumeSpaces(match);
-  return ptx::ISA::check(match, flat.getList(), platform);
-}
-
 Support Probe::getSupport() const {
   const Instruction *instruction = Instruction::resolve(spelling);
   if (!instruction)

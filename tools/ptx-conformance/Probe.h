@@ -32,8 +32,7 @@ struct Probe {
   void addDeclarations(std::vector<std::string> &local,
                        std::vector<std::string> &global) const;
 
-  /// The table's verdict.
-  ISA::MaybeFault check() const;
+  /// Where the table says that it is valid.
   ISA::Support getSupport() const;
 };
 

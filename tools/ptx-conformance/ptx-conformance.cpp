@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Assembler.h"
 #include "Generator.h"
+#include "Importer.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -236,10 +236,7 @@ int main(int argc, char **argv) {
   std::vector<std::vector<const Probe *>> batches = makeBatches(probes);
   std::vector<Verdicts> ours(batches.size()), theirs(batches.size());
   llvm::parallelFor(0, batches.size(), [&](size_t index) {
-    for (const Probe *probe : batches[index]) {
-      ISA::MaybeFault fault = probe->check();
-      ours[index].push_back(fault ? fault->message : "");
-    }
+    ours[index] = exitOnError(askImporter(batches[index]));
     theirs[index] = exitOnError(askPtxas(ptxas, batches[index], assemble));
     confirm(ptxas, batches[index], ours[index], theirs[index]);
   });

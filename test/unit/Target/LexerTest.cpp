@@ -50,6 +50,7 @@ TEST(Lexer, KeepsModifiersWhole) {
             "ld .shared::cta .L2::128B .v4");
   EXPECT_EQ(split("tex.3d.16x64b.sp::2:4"), "tex .3d .16x64b .sp::2:4");
   EXPECT_EQ(split(".ir_name: L:"), ".ir_name : L :");
+  EXPECT_EQ(split("8.0.target 64.func"), "8.0 .target 64. func");
   EXPECT_EQ(split("7%4 7 % 4"), "7 %4 7 % 4");
 }
 

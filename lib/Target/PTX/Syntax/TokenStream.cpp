@@ -124,7 +124,8 @@ void TokenStream::addMark(char mark) {
 }
 
 void TokenStream::takeLineEnd() {
-  if (!recordsLayout)
+  bool isTaken = token.leading.begin() != previous.text.end();
+  if (!recordsLayout || isTaken)
     return;
   size_t taken = 0;
   while (size_t length = Lexer::getTriviaLength(token.leading.substr(taken))) {
