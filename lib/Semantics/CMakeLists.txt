@@ -5,6 +5,7 @@ ptx_add_library(PTXSemantics
   Conversion.cpp
   Float.cpp
   Integer.cpp
+  MixedPrecision.cpp
   ModifierReader.cpp
   Numbers.cpp
   Video.cpp

@@ -99,11 +99,9 @@ static Arithmetic decodeSetp(ModifierReader &modifiers) {
 
 static Arithmetic decodeSet(ModifierReader &modifiers) {
   DataType source = modifiers.takeType("stype");
-  if (source == DataType::None) {
-    // The forms for packed integers, which have one type.
+  // The forms for packed integers have one type.
+  if (source == DataType::None)
     source = modifiers.takeType("t");
-    modifiers.refuse(source);
-  }
   Comparator test(modifiers, source, takeComparison(modifiers));
   BoolOperation join(modifiers);
   std::optional<FloatFormat> real =

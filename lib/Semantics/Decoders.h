@@ -24,6 +24,9 @@ Arithmetic decodeConversion(Opcode opcode, ModifierReader &modifiers);
 Arithmetic decodeVideo(Opcode opcode, ModifierReader &modifiers,
                        ArrayRef<ISA::Term> terms);
 
+/// `add`, `sub`, `mul` and `fma` whose operands have types of their own.
+Arithmetic decodeMixedPrecision(Opcode opcode, ModifierReader &modifiers);
+
 Combiner decodeFloatCombiner(ModifierReader &modifiers, DataType type,
                              bool flushesSubnormals);
 
@@ -48,6 +51,10 @@ Order compare(T a, T b) {
 inline double clampToUnit(double value) {
   return value > 0 ? std::min(value, 1.0) : 0.0;
 }
+
+/// `a * b + c`, where the product is exact as a double. The sum is rounded to
+/// odd, which keeps enough of the lost bits for a narrower format's `rounding`.
+double multiplyAddToOdd(double a, double b, double c, RoundingMode rounding);
 
 using WordPair = std::array<Word, 2>;
 

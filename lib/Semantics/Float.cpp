@@ -81,7 +81,7 @@ struct Extremum {
 
   Word operator()(Word a, Word b) const {
     double x = mode.read(a), y = mode.read(b);
-    bool negates = xorsSigns && std::signbit(x) != std::signbit(y);
+    bool negates = xorsSigns && ((a ^ b) & mode.format.getSignBit());
     if (absolute) {
       x = std::fabs(x);
       y = std::fabs(y);
@@ -99,11 +99,7 @@ struct Extremum {
 };
 } // namespace
 
-double FloatMode::multiplyAdd(double a, double b, double c) const {
-  if (format.isDouble())
-    return fusedMultiplyAdd(a, b, c, rounding);
-  // The product is exact. The sum is rounded to odd, which keeps enough of the
-  // lost bits for any narrower rounding.
+double multiplyAddToOdd(double a, double b, double c, RoundingMode rounding) {
   double product = a * b, sum = product + c;
   if (sum == 0 && rounding == RoundingMode::TowardNegative)
     return -(-product - c);
@@ -112,6 +108,12 @@ double FloatMode::multiplyAdd(double a, double b, double c) const {
   if (!std::isfinite(sum) || error == 0 || bit_cast<Word>(sum) & 1)
     return sum;
   return std::nextafter(sum, error > 0 ? HUGE_VAL : -HUGE_VAL);
+}
+
+double FloatMode::multiplyAdd(double a, double b, double c) const {
+  if (format.isDouble())
+    return fusedMultiplyAdd(a, b, c, rounding);
+  return multiplyAddToOdd(a, b, c, rounding);
 }
 
 double FloatMode::divide(double a, double b) const {
@@ -153,27 +155,9 @@ static Arithmetic decodeNative(Opcode opcode) {
   });
 }
 
-/// `add`, `sub` and `fma` of 16-bit values and a single.
-static Arithmetic decodeMixed(Opcode opcode, ModifierReader &modifiers) {
-  DataType type = modifiers.takeType("dtype");
-  if (type != DataType::F32)
-    modifiers.refuse(type);
-  FloatMode mode(modifiers, type);
-  FloatFormat narrow = getFloatFormat(modifiers, modifiers.takeType("atype"));
-  if (opcode == Opcode::Fma)
-    return lift([=](Word a, Word b, Word c) {
-      return mode.write(
-          mode.multiplyAdd(narrow.decode(a), narrow.decode(b), mode.read(c)));
-    });
-  double sign = opcode == Opcode::Sub ? -1 : 1;
-  return lift([=](Word a, Word c) {
-    return mode.write(mode.multiplyAdd(mode.read(c), sign, narrow.decode(a)));
-  });
-}
-
 static Arithmetic decodeSumOrProduct(Opcode opcode, ModifierReader &modifiers) {
   if (modifiers.getVariant().get("t") == ISA::Modifier::None)
-    return decodeMixed(opcode, modifiers);
+    return decodeMixedPrecision(opcode, modifiers);
   FloatMode mode(modifiers);
   if (mode.isNative())
     return mode.format.isSingle() ? decodeNative<float, uint32_t>(opcode)
@@ -245,6 +229,9 @@ static Arithmetic decodeSignChange(Opcode opcode, ModifierReader &modifiers) {
   Word sign = mode.format.getSignBit();
   if (opcode == Opcode::Copysign)
     return lift([=](Word a, Word b) { return (a & sign) | (b & ~sign); });
+  if (opcode == Opcode::Abs && mode.format.isDouble())
+    return lift(
+        [=](Word a) { return std::isnan(mode.read(a)) ? a : a & ~sign; });
   auto change = [=](Word a) {
     return opcode == Opcode::Neg ? mode.flush(a) ^ sign : mode.flush(a) & ~sign;
   };

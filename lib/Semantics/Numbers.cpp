@@ -57,7 +57,7 @@ std::optional<FloatFormat> FloatFormat::of(DataType type) {
       .Case("e4m3", FloatFormat{4, 3, Specials::OnlyNaN})
       .Case("e3m2", FloatFormat{3, 2, Specials::None})
       .Case("e2m3", FloatFormat{2, 3, Specials::None})
-      .Case("e2m1", FloatFormat{2, 1, Specials::None})
+      .Cases({"e2m1", "e2m1p4"}, FloatFormat{2, 1, Specials::None})
       .Default(std::nullopt);
 }
 

@@ -378,6 +378,60 @@ TEST(Arithmetic, ConversionCorners) {
        {"cvt.pack.sat.s4.s32.b32", {100, 0xffffff00, 0xabc}, 0xabc78}});
 }
 
+TEST(Arithmetic, SignsOfNaNs) {
+  check({{"abs.f64", {0xfff8000000000001}, 0xfff8000000000001, 64},
+         {"abs.f64", {0xfff0000000000000}, 0x7ff0000000000000, 64},
+         {"min.xorsign.abs.f16", {0xfe00, 0x3c00}, 0xbc00, 16},
+         {"max.xorsign.abs.bf16x2", {0xffc0ffc0, 0xbf803f80}, 0x3f80bf80}});
+}
+
+TEST(Arithmetic, ComparesPackedIntegers) {
+  check({{"set.lt.s8x4", {0x80017f00, 0x00018001}, 0xff0000ff},
+         {"set.lo.u8x4", {0x80017f00, 0x00018001}, 0x0000ffff},
+         {"set.ge.s16x2", {0xffff0005, 0x00000005}, 0x0000ffff},
+         {"set.hi.u16x2", {0xffff0005, 0x00000005}, 0xffff0000}});
+}
+
+TEST(Arithmetic, MixesPairsOfFormats) {
+  constexpr Word ones = 0x3f8000003f800000;
+  check(
+      {// (2, -1) + (1, 1), where rounding down makes the zero negative.
+       {"add.rm.f32x2.f16x2.f32x2", {0x4000bc00, ones}, 0x4040000080000000, 64},
+       // (4, 0.5) - (1, 1)
+       {"sub.f32x2.bf16x2.f32x2", {0x40803f00, ones}, 0x40400000bf000000, 64},
+       // (2, 1) * (3, 2^-30) + (1, 1)
+       {"fma.rp.f32x2.f16x2.f32x2.f32x2",
+        {0x40003c00, 0x4040000030800000, ones},
+        0x40e000003f800001,
+        64},
+       // (1, 1) - (2^-30, -1)
+       {"sub.rz.bf16x2.f32x2.f32x2", {ones, 0x30800000bf800000}, 0x3f7f4000},
+       // (2^16, -2^-15) * (1, 1): too large, and subnormal.
+       {"mul.ftz.rz.f16x2.f32x2.f32x2", {0x47800000b8000000, ones}, 0x7bff8000},
+       // 2^16 is infinite as a half, even if the product would fit.
+       {"mul.f16x2.f16x2.bf16x2", {0x38004000, 0x47804040}, 0x7c004600},
+       // (3, 2) * (1 + 2^-8, 3), where the factor ties down to 1.
+       {"mul.bf16x2.bf16x2.f16x2", {0x40404000, 0x3c044200}, 0x404040c0}});
+}
+
+TEST(Arithmetic, MixesQuadsOfNarrowFormats) {
+  check({// (448, 448, -448, 1) + (16, 18, -448, 1): 464 ties down.
+         {"add.e4m3x4.e4m3x4", {0x7e7efe38, 0x5859fe38}, 0x7e7f7f40},
+         {"add.satfinite.e4m3x4.e4m3x4", {0x7e7efe38, 0x5859fe38}, 0x7e7efe40},
+         // (6, -1, 0.5, 1) - (1, 1, 1, 1)
+         {"sub.e4m3x4.e2m1x4", {0x7a12, 0x38383838}, 0x4ac0b000},
+         {"sub.e4m3x4.e2m1p4x4", {0x070a0102, 0x38383838}, 0x4ac0b000},
+         // (2^127, NaN, 2, 2^-127) * (-1, 1, 28, 1)
+         {"mul.e5m2x4.ue8m0x4.e3m2x4", {0xfeff8000, 0x2c0c1f0c}, 0xfc7f5300},
+         {"mul.satfinite.e5m2x4.ue8m0x4.e3m2x4",
+          {0xfeff8000, 0x2c0c1f0c},
+          0xfb7f5300},
+         // 1.125 * 1 + (0, 2^-16, -1, -2^-16): the addend breaks the tie.
+         {"fma.e5m2x4.e2m3x4.e2m1x4",
+          {0x09090909, 0x2222, 0x0001bc81},
+          0x3c3d303c}});
+}
+
 static ISA::Term select(StringRef selector, bool isNegated = false) {
   ISA::Term term;
   term.selector = ISA::lookupModifier(selector);
@@ -418,6 +472,8 @@ TEST(Arithmetic, IgnoresAndKeepsTheHostsRounding) {
 TEST(Arithmetic, RefusesByName) {
   EXPECT_EQ(toString(tryDecode("fma.rn.oob.f16").takeError()),
             "'fma' cannot be evaluated with '.oob'");
+  EXPECT_EQ(toString(tryDecode("add.bf16x2.f32x2.f32x2").takeError()),
+            "'add' cannot be evaluated with '.bf16x2'");
   EXPECT_EQ(toString(tryDecode("ld.u32").takeError()),
             "'ld' cannot be evaluated");
 }
