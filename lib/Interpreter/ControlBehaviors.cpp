@@ -62,6 +62,27 @@ static void callSystem(Warp &warp, unsigned lane, const SystemCall &callee,
   ++warp.pcs[lane];
 }
 
+static bool fitsSignature(const CallSite &site, const Function &callee) {
+  size_t numResults = site.results.size(), numArguments = site.arguments.size();
+  if (const SystemCall *system = callee.systemCall)
+    return numResults == system->numResults &&
+           numArguments == system->numParameters;
+  return numResults == callee.results.size() &&
+         (numArguments == callee.parameters.size() ||
+          (callee.unsized && numArguments == callee.parameters.size() + 1));
+}
+
+/// The argument ends the stack, so that an access past it faults.
+static void passUnsized(Warp &warp, unsigned lane,
+                        const UnsizedParameter &parameter,
+                        ArrayRef<uint8_t> argument) {
+  if (std::optional<Word> address =
+          warp.growStack(lane, argument.size(), parameter.alignment)) {
+    warp.at(parameter.row, lane) = *address;
+    llvm::copy(llvm::reverse(argument), warp.threads[lane].stack.rbegin());
+  }
+}
+
 /// Null after a fault.
 static const Function *findCallee(Warp &warp, unsigned lane,
                                   const CallSite &site) {
@@ -72,13 +93,9 @@ static const Function *findCallee(Warp &warp, unsigned lane,
     return nullptr;
   }
   const Function &callee = functions[address - functionStart];
-  const SystemCall *system = callee.systemCall;
-  if (&callee == &functions.front() || !(callee.entry || system))
+  if (&callee == &functions.front() || !(callee.entry || callee.systemCall))
     warp.fail(lane, "'" + callee.name + "' is not a function with a body");
-  else if (site.results.size() !=
-               (system ? system->numResults : callee.results.size()) ||
-           site.arguments.size() !=
-               (system ? system->numParameters : callee.parameters.size()))
+  else if (!fitsSignature(site, callee))
     warp.fail(lane,
               "the call does not fit the signature of '" + callee.name + "'");
   return warp.machine.fault ? nullptr : &callee;
@@ -115,6 +132,11 @@ static void call(Warp &warp, const Instruction &instruction, unsigned lane) {
     return;
   warp.at(callee->firstRow, lane) = *frame;
   writePlaces(warp, lane, callee->parameters, arguments);
+  if (callee->unsized) {
+    // The call may leave this argument out.
+    arguments.resize(callee->parameters.size() + 1);
+    passUnsized(warp, lane, *callee->unsized, arguments.back());
+  }
   warp.pcs[lane] = callee->entry.value_or(0);
 }
 

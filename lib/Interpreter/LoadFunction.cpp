@@ -33,7 +33,7 @@ Operand FunctionLoader::getAddress(Value value, Location use) {
   if (type && (type.getSpace() == StateSpace::Local ||
                type.getSpace() == StateSpace::Param)) {
     if (type.isUnsized())
-      module.fail(use, "the interpreter has no parameters without a size");
+      module.fail(use, "the interpreter needs the size of this variable");
     Operand address{{function.firstRow}};
     address.space = type.getSpace();
     Word alignment = std::min(type.getEffectiveAlignment(), maxStackBytes);
@@ -93,6 +93,15 @@ void FunctionLoader::loadParameters() {
            address.offset - kernelParameterStart, type.getSize()});
       if (ISA::getKind(type.getDataType()) == ISA::TypeKind::Handle)
         module.fail(op.getLoc(), "the interpreter has no textures or surfaces");
+      continue;
+    }
+    if (type && type.isUnsized() && !parameter.isResult) {
+      Operand address{{module.addRows()}};
+      address.space = StateSpace::Param;
+      variables[value] = address;
+      function.unsized = {
+          address.rows.front(),
+          std::min(type.getEffectiveAlignment(), maxStackBytes)};
       continue;
     }
     (parameter.isResult ? function.results : function.parameters)

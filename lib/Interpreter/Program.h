@@ -141,12 +141,20 @@ struct SystemCall {
   Word (*run)(Warp &warp, unsigned lane, ArrayRef<Word> arguments);
 };
 
+/// A last parameter without a size. Each call puts its argument on the stack.
+struct UnsizedParameter {
+  /// Holds the argument's address.
+  RowIndex row;
+  Word alignment;
+};
+
 struct Function {
   std::string name;
   /// Empty unless the function has a body and can be called.
   std::optional<Pc> entry;
   const SystemCall *systemCall = nullptr;
   std::vector<Place> results, parameters;
+  std::optional<UnsizedParameter> unsized;
   /// Its rows, which a recursive call saves. The first is the frame's address.
   RowIndex firstRow = 0, endRow = 0;
   Word frameSize = 0, frameAlignment = 16;
