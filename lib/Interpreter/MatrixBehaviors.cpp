@@ -37,19 +37,58 @@ static std::pair<unsigned, unsigned> locateHalf(unsigned lane, unsigned half,
   return transposes ? std::pair(column, row) : std::pair(row, column);
 }
 
+/// The 16 bytes of each row of eight-row matrices. Each lane addresses one.
+static std::array<uint8_t *, ISA::warpSize> accessRows(Warp &warp,
+                                                       const Operand &address,
+                                                       size_t numMatrices,
+                                                       Access access) {
+  std::array<uint8_t *, ISA::warpSize> rows{};
+  for (unsigned lane = 0; lane < 8 * numMatrices; ++lane)
+    rows[lane] = warp.access(lane, address, 16, access);
+  return rows;
+}
+
+/// `.m8n16`: a row is 16 narrow elements and padding, and each becomes a byte.
+static Behavior decodeWideningLoad(ModifierReader &modifiers) {
+  modifiers.take("b8x16");
+  unsigned width =
+      modifiers.takeOneOf({{"b6x16_p32", 6U}, {"b4x16_p64", 4U}}, 4U);
+  return makeAligned(
+      modifiers, [=](Warp &warp, const Instruction &load, LaneMask) {
+        ArrayRef<RowIndex> matrices = load.operands[0].rows;
+        auto rows =
+            accessRows(warp, load.operands[1], matrices.size(), Access::Read);
+        if (warp.machine.fault)
+          return;
+        size_t bytesPerLane = width / 2;
+        for (auto [matrix, fragment] : llvm::enumerate(matrices)) {
+          for (unsigned lane = 0; lane < ISA::warpSize; ++lane) {
+            const uint8_t *row = rows[8 * matrix + lane / 4];
+            Word packed = 0, loaded = 0;
+            for (size_t i = 0; i < bytesPerLane; ++i)
+              packed |= Word(row[lane % 4 * bytesPerLane + i]) << (8 * i);
+            for (unsigned i = 0; i < 4; ++i)
+              loaded |= lowBits(packed >> (i * width), width) << (8 * i);
+            warp.at(fragment, lane) = loaded;
+          }
+        }
+      });
+}
+
 static Behavior decodeTransfer(bool loads, ModifierReader &modifiers) {
   skipAccessModifiers(modifiers);
-  modifiers.skip({"m8n8", "b16"});
   modifiers.takeSlot("num");
+  if (modifiers.take("m8n16"))
+    return decodeWideningLoad(modifiers);
+  // Only the manual's figures give the layouts of the other shapes.
+  modifiers.skip({"m8n8", "b16"});
   bool transposes = modifiers.take("trans");
   return makeAligned(
       modifiers, [=](Warp &warp, const Instruction &transfer, LaneMask) {
         ArrayRef<RowIndex> matrices = transfer.operands[loads ? 0 : 1].rows;
-        // Each lane gives the address of one row.
-        std::array<uint8_t *, ISA::warpSize> rows{};
-        for (unsigned lane = 0; lane < 8 * matrices.size(); ++lane)
-          rows[lane] = warp.access(lane, transfer.operands[loads ? 1 : 0], 16,
-                                   loads ? Access::Read : Access::Write);
+        auto rows =
+            accessRows(warp, transfer.operands[loads ? 1 : 0], matrices.size(),
+                       loads ? Access::Read : Access::Write);
         if (warp.machine.fault)
           return;
         for (auto [matrix, fragment] : llvm::enumerate(matrices)) {
@@ -180,6 +219,11 @@ Fragment::Fragment(ModifierReader &modifiers, StringRef typeSlot, Role role,
   else if (!real)
     modifiers.refuse(type);
   width = ISA::getBitWidth(type);
+  if (real && modifiers.take("kind::f8f6f4") && width < 8) {
+    // Each element has a byte: six bits lie at its low end, four in its middle.
+    real->padding = width == 4 ? 2 : 0;
+    width = 8;
+  }
   perRegister = std::max(32 / width, 1U);
 
   unsigned rows = role == Role::B ? shape.n : shape.m;

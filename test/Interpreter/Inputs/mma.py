@@ -8,7 +8,13 @@ from pathlib import Path
 from harness import Buffer, launch, multiply
 
 # The encodings of 0, 1, 2 and 3, and the sign bit.
-TINY = {"e4m3": ([0, 0x38, 0x40, 0x44], 0x80), "e5m2": ([0, 0x3C, 0x40, 0x42], 0x80)}
+TINY = {
+    "e4m3": ([0, 0x38, 0x40, 0x44], 0x80),
+    "e5m2": ([0, 0x3C, 0x40, 0x42], 0x80),
+    "e3m2": ([0, 0x0C, 0x10, 0x12], 0x20),
+    "e2m3": ([0, 0x08, 0x10, 0x14], 0x20),
+    "e2m1": ([0, 0x08, 0x10, 0x14], 0x20),  # In the middle of its byte.
+}
 CODES = {"f16": "e", "f32": "f", "tf32": "f", "f64": "d", "s32": "i", "s8": "b", "u8": "B"}
 
 
@@ -86,7 +92,7 @@ def run(mma, fragments, width=4):
         stores = "".join(f"st.b{width * 8} {at}, {reg};\n" for reg, at in accesses)
         operands[name] = "{" + ", ".join(reg for reg, _ in accesses) + "}"
     Path(sys.argv[1]).write_text(
-        ".version 8.7\n.target sm_90\n.address_size 64\n"
+        f".version 8.7\n.target {'sm_120a' if 'kind' in mma else 'sm_90'}\n.address_size 64\n"
         ".entry k(.param .u64 to_a, .param .u64 to_b, .param .u64 to_c) {\n"
         ".reg .u64 p; .reg .u32 lane; mov.u32 lane, %laneid;\n"
         f"{body}mma.sync.aligned.{mma} {', '.join(operands[name] for name in 'cabc')};\n"
@@ -97,7 +103,7 @@ def run(mma, fragments, width=4):
     return bytes(buffers[2].values)
 
 
-def check(m, k, accumulator, atype, btype):
+def check(m, k, accumulator, atype, btype, kind=""):
     a, b, c = numbers(atype, m * k), numbers(btype, k * 8), numbers(accumulator, m * 8)
     size = 0 if atype == "s4" else len(encode(atype, 0))
     narrow = {0: (a_nibble, b_nibble), 1: (a_byte, b_byte), 2: (a_half, b_half)}
@@ -107,7 +113,7 @@ def check(m, k, accumulator, atype, btype):
         "b": scatter(b, 8, btype, place_b),
         "c": scatter(c, 8, accumulator, c_any),
     }
-    mma = f"m{m}n8k{k}.row.col.{accumulator}.{atype}.{btype}.{accumulator}"
+    mma = f"m{m}n8k{k}.row.col{kind}.{accumulator}.{atype}.{btype}.{accumulator}"
     d = [x + y for x, y in zip(multiply(a, b, m, 8, k), c, strict=True)]
     assert run(mma, fragments, max(size, 4)) == scatter(d, 8, accumulator, c_any), mma
 
@@ -151,5 +157,8 @@ for depth in (8, 16):
 check(8, 4, "f64", "f64", "f64")
 check(8, 16, "s32", "u8", "s8")
 check(16, 64, "s32", "s4", "s4")
+check(16, 32, "f32", "e2m1", "e4m3", ".kind::f8f6f4")
+check(16, 32, "f32", "e5m2", "e2m1", ".kind::f8f6f4")
+check(16, 32, "f16", "e3m2", "e2m3", ".kind::f8f6f4")
 check_quad_pairs("row", "col", "f32")
 check_quad_pairs("col", "row", "f16")
