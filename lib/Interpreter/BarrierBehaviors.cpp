@@ -103,23 +103,26 @@ struct Mbarrier {
   static constexpr int64_t maxCount = (1 << 20) - 1;
 
   static Mbarrier unpack(Word bits) {
-    return {int64_t(lowBits(bits, 20)), int64_t(lowBits(bits >> 20, 20)),
-            llvm::SignExtend64<21>(bits >> 40), bool((bits >> 61) & 1),
-            bits >> 62 == validTag};
+    return {int64_t(lowBits(bits, 20)),
+            int64_t(lowBits(bits >> 20, 20)),
+            llvm::SignExtend64<21>(bits >> 40),
+            bool((bits >> 61) & 1),
+            bool((bits >> 62) & 1),
+            bool(bits >> 63)};
   }
   Word pack() const {
     return Word(expected) | Word(pending) << 20 |
            lowBits(transactions, 21) << 40 | Word(phase) << 61 |
-           (isValid ? validTag << 62 : 0);
+           Word(isLayoutV1) << 62 | Word(isValid) << 63;
   }
+  int64_t getMaxArrivals() const { return isLayoutV1 ? 511 : maxCount; }
   bool isInRange() const {
-    return expected >= 0 && expected <= maxCount && pending >= 0 &&
-           pending <= maxCount && std::abs(transactions) <= maxCount;
+    return expected >= 0 && expected <= getMaxArrivals() && pending >= 0 &&
+           pending <= getMaxArrivals() && std::abs(transactions) <= maxCount;
   }
 
-  static constexpr Word validTag = 2;
   int64_t expected, pending, transactions;
-  bool phase, isValid;
+  bool phase, isLayoutV1, isValid;
 };
 } // namespace
 
@@ -161,16 +164,19 @@ static void updateMbarrier(Warp &warp, unsigned lane, const Operand &address,
   ++warp.machine.events;
 }
 
-static void initializeMbarrier(Warp &warp, const Instruction &init,
-                               unsigned lane) {
-  int64_t count = uint32_t(warp.at(init.operands[1], lane));
-  if (count == 0 || count > Mbarrier::maxCount)
-    return warp.fail(lane,
-                     "an mbarrier cannot expect " + Twine(count) + " arrivals");
-  if (uint8_t *bytes =
-          accessMbarrier(warp, lane, init.operands[0], Access::Write))
-    writeBytes(bytes, sizeof(Word),
-               Mbarrier{count, count, 0, false, true}.pack());
+static Behavior decodeInitialization(ModifierReader &modifiers) {
+  bool isLayoutV1 = modifiers.take("layout::v1");
+  return makeForEachLane(
+      [=](Warp &warp, const Instruction &init, unsigned lane) {
+        int64_t count = uint32_t(warp.at(init.operands[1], lane));
+        Mbarrier barrier{count, count, 0, false, isLayoutV1, true};
+        if (count == 0 || !barrier.isInRange())
+          return warp.fail(lane, "an mbarrier cannot expect " + Twine(count) +
+                                     " arrivals");
+        if (uint8_t *bytes =
+                accessMbarrier(warp, lane, init.operands[0], Access::Write))
+          writeBytes(bytes, sizeof(Word), barrier.pack());
+      });
 }
 
 static Behavior decodeArrival(Opcode opcode, ModifierReader &modifiers) {
@@ -193,16 +199,38 @@ static Behavior decodeArrival(Opcode opcode, ModifierReader &modifiers) {
   });
 }
 
+/// No instruction that runs here reports to an mbarrier, so its two phases
+/// advance together and every report is zero.
 static Behavior decodeWait(ModifierReader &modifiers) {
   bool byParity = modifiers.take("parity");
+  modifiers.skip({"phase_type::primary", "phase_type::conditional"});
+  size_t numResults = 0;
+  for (const ISA::Operand &operand : modifiers.getVariant().getOperands()) {
+    if (operand.spec->shape == ISA::OperandSpec::Shape::Address)
+      break;
+    numResults += std::max<size_t>(operand.parts.size(), 1);
+  }
+  return makeForEachLane([=](Warp &warp, const Instruction &wait,
+                             unsigned lane) {
+    Word given = warp.at(wait.operands[numResults + 1], lane);
+    bool awaited = byParity ? given & 1 : Mbarrier::unpack(given).phase;
+    updateMbarrier(warp, lane, wait.operands[numResults],
+                   [&](Mbarrier &barrier) {
+                     for (size_t report = 1; report < numResults; ++report)
+                       warp.at(wait.operands[report], lane) = 0;
+                     warp.at(wait.operands[0], lane) = barrier.phase != awaited;
+                     if (barrier.phase == awaited)
+                       warp.notePoll();
+                   });
+  });
+}
+
+static Behavior decodeLayoutCheck(ModifierReader &modifiers) {
+  bool isLayoutV1 = modifiers.take("layout::v1");
   return makeForEachLane(
-      [=](Warp &warp, const Instruction &wait, unsigned lane) {
-        Word given = warp.at(wait.operands[2], lane);
-        bool awaited = byParity ? given & 1 : Mbarrier::unpack(given).phase;
-        updateMbarrier(warp, lane, wait.operands[1], [&](Mbarrier &barrier) {
-          warp.at(wait.operands[0], lane) = barrier.phase != awaited;
-          if (barrier.phase == awaited)
-            warp.notePoll();
+      [=](Warp &warp, const Instruction &check, unsigned lane) {
+        updateMbarrier(warp, lane, check.operands[1], [&](Mbarrier &barrier) {
+          warp.at(check.operands[0], lane) = barrier.isLayoutV1 == isLayoutV1;
         });
       });
 }
@@ -210,7 +238,9 @@ static Behavior decodeWait(ModifierReader &modifiers) {
 static Behavior decodeMbarrier(Opcode opcode, ModifierReader &modifiers) {
   switch (opcode) {
   case Opcode::MbarrierInit:
-    return makeForEachLane(initializeMbarrier);
+    return decodeInitialization(modifiers);
+  case Opcode::MbarrierCheckLayout:
+    return decodeLayoutCheck(modifiers);
   case Opcode::MbarrierInval:
     return makeForEachLane(
         [](Warp &warp, const Instruction &inval, unsigned lane) {
