@@ -59,9 +59,9 @@ static std::string getArchitecture(const ISA::Target &target, bool real) {
 }
 
 namespace {
-class Session {
+class Inquiry {
 public:
-  Session(StringRef ptxas, ArrayRef<const Probe *> probes)
+  Inquiry(StringRef ptxas, ArrayRef<const Probe *> probes)
       : verdicts(probes.size()), ptxas(ptxas), probes(probes) {}
 
   /// Gives a complaint to each of these probes that ptxas has one about.
@@ -78,7 +78,7 @@ private:
 };
 } // namespace
 
-llvm::Expected<std::string> Session::run(const Batch &batch,
+llvm::Expected<std::string> Inquiry::run(const Batch &batch,
                                          bool generateCode) {
   SmallString<128> input, log;
   for (auto [path, suffix] : {std::pair(&input, "ptx"), std::pair(&log, "log")})
@@ -127,7 +127,7 @@ static unsigned getLine(StringRef message) {
   return line;
 }
 
-llvm::Error Session::judge(std::vector<size_t> open, bool generateCode) {
+llvm::Error Inquiry::judge(std::vector<size_t> open, bool generateCode) {
   // Errors of one phase hide those of the next, so go on until it is quiet.
   while (!open.empty()) {
     SmallVector<const Probe *> asked(
@@ -177,14 +177,14 @@ llvm::Error Session::judge(std::vector<size_t> open, bool generateCode) {
 llvm::Expected<Verdicts> conformance::askPtxas(StringRef ptxas,
                                                ArrayRef<const Probe *> probes,
                                                bool generateCode) {
-  Session session(ptxas, probes);
+  Inquiry inquiry(ptxas, probes);
   for (bool generates : {false, true}) {
     std::vector<size_t> open;
-    for (auto [index, verdict] : llvm::enumerate(session.verdicts))
+    for (auto [index, verdict] : llvm::enumerate(inquiry.verdicts))
       if (verdict.empty() && (generateCode || !generates))
         open.push_back(index);
-    if (llvm::Error error = session.judge(open, generates))
+    if (llvm::Error error = inquiry.judge(open, generates))
       return std::move(error);
   }
-  return session.verdicts;
+  return inquiry.verdicts;
 }

@@ -153,12 +153,17 @@ LogicalResult ptx::compile(mlir::ModuleOp module, raw_ostream &os,
 
   llvm::LLVMContext context;
   context.setDiagnosticHandler(std::make_unique<DiagnosticForwarder>(loc));
+  // Translation already needs the layout, for alignments and constant offsets.
+  OwningOpRef<Operation *> copy = (*device)->clone();
+  copy.get()->setDiscardableAttr(
+      "llvm.data_layout",
+      StringAttr::get(module.getContext(),
+                      machine->createDataLayout().getStringRepresentation()));
   std::unique_ptr<llvm::Module> translated =
-      translateModuleToLLVMIR(*device, context);
+      translateModuleToLLVMIR(*copy, context);
   if (!translated)
     return failure();
   translated->setTargetTriple(machine->getTargetTriple());
-  translated->setDataLayout(machine->createDataLayout());
   optimize(*translated, *machine, options.optLevel);
 
   std::string text;

@@ -10,6 +10,12 @@
 // NEWER-THAN-LLVM-NEXT: .target sm_107a
 // NO-PTXAS: error: cannot find the assembler {{.*}}; name one with '--ptxas'
 gpu.module @m {
+  // With LLVM's default layout, this would be two loads of 32 bits.
+  // INFERRED: ld.global.b64
+  llvm.func @natural_alignment(%at: !llvm.ptr<1>) -> i64 {
+    %0 = llvm.load %at : !llvm.ptr<1> -> i64
+    llvm.return %0 : i64
+  }
   gpu.func @k() kernel {
     %0:2 = ptx.elect.sync -1 : () -> (i32, i1)
     gpu.return

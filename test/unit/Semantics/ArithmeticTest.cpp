@@ -75,7 +75,6 @@ public:
   }
 
 private:
-  // NOLINTNEXTLINE(bugprone-random-generator-seed): failures must repeat.
   std::mt19937_64 engine{1};
 };
 

@@ -236,10 +236,24 @@ void OpChecker::checkOp(RegOp op) {
 // The header
 //===----------------------------------------------------------------------===//
 
+static bool isVersionLike(StringRef text) {
+  unsigned number = 0;
+  return !text.consumeInteger(10, number) && text.consume_front(".") &&
+         !text.getAsInteger(10, number);
+}
+
+static bool isTargetLike(StringRef name) {
+  return name.starts_with("sm_") && isIdentifier(name);
+}
+
 void OpChecker::checkOp(ptx::ModuleOp op) {
-  if ((fault = ISA::checkVersion(op.getVersion())))
+  bool isFuture = op.getFuture();
+  if (!(isFuture && isVersionLike(op.getVersion())) &&
+      (fault = ISA::checkVersion(op.getVersion())))
     return;
-  checkTarget(op.getTarget());
+  if (!(isFuture && isTargetLike(op.getTarget())) ||
+      ISA::Target::lookup(op.getTarget()))
+    checkTarget(op.getTarget());
   if (ArrayAttr options = op.getOptionsAttr()) {
     for (StringRef option : options.getAsValueRange<StringAttr>()) {
       std::optional<Feature> feature = ISA::lookupTargetOption(option);

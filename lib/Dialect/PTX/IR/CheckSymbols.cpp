@@ -181,7 +181,8 @@ static uint64_t getAlignment(Type type) {
   if (auto variable = dyn_cast<VariableType>(type))
     return variable.getEffectiveAlignment();
   ISA::ValueInfo info = getValueInfo(type);
-  return llvm::divideCeil(ISA::getBitWidth(info.type), 8) * info.lanes;
+  return llvm::divideCeil(ISA::getBitWidth(info.type), 8) *
+         uint64_t(info.lanes);
 }
 
 /// Why a term cannot be passed as, or receive, a parameter; empty if it can.

@@ -121,7 +121,8 @@ LogicalResult VariableType::verify(function_ref<InFlightDiagnostic()> emitError,
 }
 
 uint64_t VariableType::getElementSize() const {
-  return llvm::divideCeil(ISA::getBitWidth(getDataType()), 8) * getLanes();
+  return llvm::divideCeil(ISA::getBitWidth(getDataType()), 8) *
+         uint64_t(getLanes());
 }
 
 uint64_t VariableType::getSize() const {

@@ -59,6 +59,7 @@ void ptx::setPlatform(Operation *module, ISA::Version version,
   if (auto file = dyn_cast<ptx::ModuleOp>(module)) {
     file.setVersion(version.str());
     file.setTarget(target.name);
+    file.setFuture(false);
     file.walk([](TargetOp change) { change.erase(); });
     return;
   }

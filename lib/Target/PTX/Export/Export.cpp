@@ -81,8 +81,9 @@ void ModulePrinter::printHeader(const Layout::Part *layout) {
   writer.statement(layout, Margin::None, [&] {
     writer.token(".version");
     writer.phrase(module.getVersion(), Gap::Blank, [&](TokenStream &tokens) {
-      return ISA::Version::parse(tokens.take().text) ==
-             ISA::Version::parse(module.getVersion());
+      std::optional<ISA::Version> other =
+          ISA::Version::parse(tokens.take().text);
+      return other && other == ISA::Version::parse(module.getVersion());
     });
     printTarget(module.getTarget(), module.getOptionsAttr(), Gap::Line);
     if (std::optional<uint32_t> size = module.getAddressSize()) {

@@ -38,8 +38,18 @@ ParseResult ModuleParser::parseHeader() {
       builder, getLoc(first), version, targets.getArchitecture(),
       targets.options.empty() ? nullptr
                               : builder.getStrArrayAttr(targets.options),
-      nullptr);
+      /*address_size=*/nullptr);
   builder.createBlock(&module.getBodyRegion());
+  if (state.options.allowUnknown) {
+    module.setFuture(!platform.version || !platform.target);
+    for (auto [token, isKnown] :
+         {std::pair(state.versionToken, platform.version.has_value()),
+          std::pair(targetToken, platform.target != nullptr)})
+      if (!isKnown)
+        tokens.warn(token,
+                    "'" + token.text +
+                        "' is unknown, so nothing is checked against it");
+  }
   ISA::MaybeFault fault = checkOp(module, platform);
   if (!fault && tokens.at(".address_size"))
     place = tokens.peek().through(tokens.peekSecond());

@@ -13,16 +13,19 @@ def PTX_ModuleOp : PTX_Op<"module", [
     SymbolTable, PTX_Checked]> {
   let summary = "A PTX file";
   let description = [{
+    If it is marked `future`, its version and target may be ones that the ISA
+    table does not know. An unknown one rules nothing out.
+
     ```mlir
     ptx.module version "8.0" target "sm_80" ["debug"] address_size 64 { ... }
     ```
   }];
   let arguments = (ins StrAttr:$version, StrAttr:$target,
                        OptionalAttr<StrArrayAttr>:$options,
-                       OptionalAttr<I32Attr>:$address_size);
+                       OptionalAttr<I32Attr>:$address_size, UnitAttr:$future);
   let regions = (region SizedRegion<1>:$bodyRegion);
   let assemblyFormat = [{
-    `version` $version `target` $target ($options^)?
+    (`future` $future^)? `version` $version `target` $target ($options^)?
     (`address_size` $address_size^)? attr-dict-with-keyword $bodyRegion
   }];
   let extraClassDeclaration = [{
