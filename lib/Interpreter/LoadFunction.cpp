@@ -156,7 +156,7 @@ void FunctionLoader::loadInstruction(InstructionOpInterface instruction) {
 
   OperandLoader loader(*this, instruction, *binding);
   loader.describe(program.sources.back());
-  RowIndex guard = syntax.isGuarded() ? loader.loadGuard() : ZeroRow;
+  RowIndex guard = syntax.isGuarded() ? loader.loadGuard() : RowIndex(ZeroRow);
   std::vector<Operand> operands;
   if (opcode == Opcode::Call)
     program.calls.push_back(loader.loadCall());

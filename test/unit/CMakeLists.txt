@@ -16,6 +16,13 @@ ptx_add_unit_tests(ISATests
   PTXISA
 )
 
+ptx_add_unit_tests(DialectTests
+  Dialect/InstructionTest.cpp
+
+  LINK_LIBS
+  MLIRPTXDialect
+)
+
 ptx_add_unit_tests(TargetTests
   Target/LexerTest.cpp
   Target/RoundTripTest.cpp

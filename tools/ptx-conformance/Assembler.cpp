@@ -184,7 +184,7 @@ llvm::Expected<Verdicts> conformance::askPtxas(StringRef ptxas,
       if (verdict.empty() && (generateCode || !generates))
         open.push_back(index);
     if (llvm::Error error = inquiry.judge(open, generates))
-      return std::move(error);
+      return error;
   }
   return inquiry.verdicts;
 }

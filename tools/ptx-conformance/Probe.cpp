@@ -40,8 +40,6 @@ struct Flattened {
     numberTerms(terms);
   }
   OperandList getList() const { return {terms, inputs, {}}; }
-  void assumeSpaces(const Match &match);
-
   void append(const Node &node) {
     size_t at = terms.size();
     terms.push_back(node.term);
@@ -54,24 +52,6 @@ struct Flattened {
   }
 };
 } // namespace
-
-/// In text, an address in a register points wherever the instruction says.
-void Flattened::assumeSpaces(const Match &match) {
-  SmallVector<StateSpace> spaces;
-  for (const Variant &variant : match.getVariants()) {
-    SmallVector<StateSpace> own;
-    for (const Operand &operand : variant.getOperands())
-      if (operand.spec->shape == OperandSpec::Shape::Address)
-        own.push_back(operand.space);
-    if (own.size() > spaces.size())
-      spaces = own;
-  }
-  auto addresses = llvm::make_filter_range(
-      inputs, [](const ValueInfo &info) { return info.isAddress; });
-  for (auto [address, space] : llvm::zip(addresses, spaces))
-    if (address.kind == ValueInfo::Kind::Register)
-      address.space = space;
-}
 
 std::string Probe::getText() const {
   std::string text = spelling + (operands.empty() ? "" : " ");
