@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "mlir/IR/OwningOpRef.h"
 #include "mlir/IR/Verifier.h"
 #include "ptx/Dialect/PTX/IR/InstructionOps.h"
 #include "gtest/gtest.h"
