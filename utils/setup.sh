@@ -31,7 +31,7 @@ if ! cmp -s utils/requirements.txt .venv/requirements.txt; then
   cp utils/requirements.txt .venv/requirements.txt
 fi
 mkdir -p build/bin
-ln -sfr "$(find .venv -name ptxas -type f -print -quit)" build/bin/ptxas
+ln -sfr "$(find -H .venv -name ptxas -type f -print -quit)" build/bin/ptxas
 
 # Lets other checkouts share what ccache holds.
 export CCACHE_BASEDIR=$PWD

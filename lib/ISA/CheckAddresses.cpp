@@ -74,9 +74,8 @@ bool OperandChecker::checkAddressBase(const Operand &operand, unsigned at,
                 "just a number");
 
   base.isAddress = false;
-  if (operand.spec->has(Allows::MixedTypes) &&
-      base.kind == ValueInfo::Kind::Register && base.lanes == 1 &&
-      base.type != DataType::Pred)
+  if (operand.spec->has(Allows::MixedTypes) && base.isRegisterOrValue() &&
+      base.lanes == 1 && base.type != DataType::Pred)
     return true;
   unsigned width = getBitWidth(base.type);
   if (!base.isRegisterOrValue() || base.lanes > 1 ||

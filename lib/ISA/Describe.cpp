@@ -102,7 +102,9 @@ static StringRef describeEffect(Effects effect) {
   case Effects::AsyncResult:
     return "its results are valid only after a wait";
   case Effects::AwaitsResults:
-    return "waits for or fences asynchronous results";
+    return "waits for asynchronous results";
+  case Effects::FencesRegisters:
+    return "fences the registers of asynchronous instructions";
   case Effects::EndsThread:
     return "ends the thread";
   case Effects::None:

@@ -45,7 +45,8 @@ enum class Effects : uint16_t {
   WritesCarry = 1 << 6,
   AsyncResult = 1 << 7,
   AwaitsResults = 1 << 8,
-  EndsThread = 1 << 9,
+  FencesRegisters = 1 << 9,
+  EndsThread = 1 << 10,
   LLVM_MARK_AS_BITMASK_ENUM(EndsThread)
 };
 

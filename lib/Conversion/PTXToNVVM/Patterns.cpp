@@ -167,7 +167,7 @@ LogicalResult InstructionLowering::matchAndRewrite(
   std::string text;
   llvm::raw_string_ostream os(text);
   if (syntax.isGuarded()) {
-    ArrayRef<Value> rest = ArrayRef(operands).drop_front(syntax.getNumInputs());
+    ArrayRef<Value> rest = ArrayRef(operands).drop_front(syntax.getGuardIndex());
     os << (syntax.getGuard() == Guard::IfFalse ? "@!" : "@")
        << assembly.addInput(rest.front()) << ' ';
     for (auto [result, oldValue] : llvm::enumerate(rest.drop_front()))

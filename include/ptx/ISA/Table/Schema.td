@@ -105,8 +105,10 @@ def ReadsCarry : Effect<"ReadsCarry">;
 def WritesCarry : Effect<"WritesCarry">;
 /// Its destination registers are valid only after a wait with the same opcode.
 def AsyncResult : Effect<"AsyncResult">;
-/// It completes or fences such registers.
+/// It completes such registers: all of them, unless it has a count other than 0.
 def AwaitsResults : Effect<"AwaitsResults">;
+/// The registers of such an instruction must be written before this one.
+def FencesRegisters : Effect<"FencesRegisters">;
 /// The thread does not go on to the next instruction.
 def EndsThread : Effect<"EndsThread">;
 

@@ -1,10 +1,14 @@
 ptx_add_library(MLIRPTXDialect
+  Canonicalize.cpp
   CheckDeclarations.cpp
   CheckStatements.cpp
   CheckSymbols.cpp
   Checks.cpp
+  CompositeOps.cpp
+  ControlFlow.cpp
   Declarations.cpp
   InstructionOps.cpp
+  InstructionParts.cpp
   InstructionSyntax.cpp
   PTXAttrs.cpp
   PTXDialect.cpp
@@ -19,6 +23,8 @@ ptx_add_library(MLIRPTXDialect
   PTXDialectIncGen
 
   LINK_LIBS
+  MLIRCallInterfaces
+  MLIRControlFlowInterfaces
   MLIRFunctionInterfaces
   MLIRIR
   MLIRLLVMDialect

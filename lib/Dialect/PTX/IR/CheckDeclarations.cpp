@@ -204,13 +204,31 @@ void OpChecker::checkInitialValue(Operation *op, VariableType type,
 void OpChecker::checkParameter(const Signature &signature,
                                const Parameter &parameter) {
   auto variable = dyn_cast<VariableType>(parameter.type);
-  if (!require(variable
-                   ? variable.getSpace() == StateSpace::Param
-                   : isa<RegisterType>(parameter.type) && !signature.isKernel,
+  bool isValue = isValueType(parameter.type);
+  if (!require(variable ? variable.getSpace() == StateSpace::Param
+                        : isValue || (isa<RegisterType>(parameter.type) &&
+                                      !signature.isKernel),
                signature.isKernel
                    ? "a kernel's parameters must be in '.param'"
                    : "a function's parameters must be in '.param' or '.reg'"))
     return;
+  require(!signature.isKernel || !parameter.type.isInteger(1),
+          "a kernel cannot take a predicate");
+  if (parameter.lanes != 1) {
+    ArrayRef<Parameter> lanes = ArrayRef(&parameter, signature.parameters.end())
+                                    .take_front(parameter.lanes);
+    require(isValue && !signature.isKernel && !parameter.type.isInteger(1) &&
+                (parameter.lanes == 2 || parameter.lanes == 4) &&
+                lanes.size() == parameter.lanes &&
+                llvm::all_of(lanes.drop_front(),
+                             [&](const Parameter &lane) {
+                               return lane.type == parameter.type &&
+                                      lane.lanes == 1 &&
+                                      lane.isResult == parameter.isResult;
+                             }),
+            "'ptx.lanes' must start 2 or 4 values of one type that a function "
+            "takes or returns");
+  }
   if (!parameter.name.empty())
     checkName(parameter.name);
   checkType(parameter.type, parameter.name);
@@ -300,13 +318,17 @@ void OpChecker::checkSignature(Operation *op, const Signature &signature) {
   checkLinkage(signature.linkage, signature.unified);
   require(signature.linkage != Linkage::Common,
           "'.common' is for '.global' variables");
-  require(cast<FunctionType>(
-              op->getAttrOfType<TypeAttr>("function_type").getValue())
-                  .getNumResults() == 0,
-          "return parameters are arguments marked 'ptx.result'");
-  auto argAttrs = op->getAttrOfType<ArrayAttr>("arg_attrs");
-  require(!argAttrs || argAttrs.size() == signature.parameters.size(),
-          "expected attributes for each parameter");
+  require(op->getAttrOfType<TypeAttr>("function_type").getValue() ==
+              signature.getFunctionType(),
+          "a returned value is a result of the function; any other return "
+          "parameter is an argument marked 'ptx.result'");
+  for (auto [name, count] :
+       {std::pair("arg_attrs", signature.getFunctionType().getNumInputs()),
+        std::pair("res_attrs", signature.getFunctionType().getNumResults())}) {
+    auto attrs = op->getAttrOfType<ArrayAttr>(name);
+    require(!attrs || attrs.size() == count,
+            "expected attributes for each parameter");
+  }
 
   bool hasBody = op->getNumRegions() > 0 && !op->getRegion(0).empty();
   for (const Parameter &parameter : signature.parameters) {
@@ -326,8 +348,10 @@ void OpChecker::checkSignature(Operation *op, const Signature &signature) {
           "a '.noreturn' function has no return parameters");
   require(results.size() < 2 ||
               llvm::all_of(results,
-                           [](const Parameter &result) {
-                             return isa<RegisterType>(result.type);
+                           [&](const Parameter &result) {
+                             return !isa<VariableType>(result.type) &&
+                                    isValueType(result.type) ==
+                                        isValueType(results.front().type);
                            }),
           "several return parameters must all be in '.reg'");
 

@@ -35,6 +35,14 @@ void OpChecker::check(Operation *op) {
                 isa_and_nonnull<SectionOp>(op->getParentOp()));
       })
       .Case([&](FallthroughOp) { checkSuccessors(op); })
+      .Case([&](EndOp) { checkReturn(op, {}); })
+      .Case<ConstantOp, UndefOp>([&](auto) {
+        require(isValueType(op->getResult(0).getType()),
+                "a result must have a type of values, such as i32");
+        if (auto constant = dyn_cast<ConstantOp>(op))
+          require(getConstantBits(constant.getValue()).has_value(),
+                  "expected a number or a vector of numbers");
+      })
       .Case([&](TargetOp target) { checkTarget(target.getTarget()); })
       .Case([&](AliasOp) { require(Feature::AliasDirective); })
       .Case([&](LocIntermediateOp) { require(Feature::IntermediateSource); })
@@ -93,6 +101,11 @@ void OpChecker::checkInstruction(InstructionOpInterface op) {
           syntax.isGuarded()
               ? "a guarded branch needs its targets, then 'else' and a block"
               : "the successors do not match the operands");
+  if (isa<RetOp>(*op))
+    checkReturn(op, op.getImplicitOperands().getTypes());
+  // MLIR's analyses take an op with a successor for no return.
+  require(!syntax.isGuarded() || syntax.getNumImplicit() == 0,
+          "a 'ptx.ret' with values cannot be guarded; branch to it instead");
   checkSuccessors(op);
 }
 
@@ -143,8 +156,17 @@ void OpChecker::checkParameterUses(InstructionOpInterface op,
 void OpChecker::checkSuccessors(Operation *op) {
   // MLIR's own verifier refuses a branch to the entry block.
   for (Block *successor : op->getSuccessors())
-    require(successor->args_empty() || successor->isEntryBlock(),
-            "a successor cannot have arguments");
+    require(successor->isEntryBlock() ||
+                llvm::all_of(successor->getArgumentTypes(), isValueType),
+            "the arguments of a block must have types of values, such as i32");
+}
+
+void OpChecker::checkReturn(Operation *op, TypeRange returned) {
+  auto type = op->getParentOp()->getAttrOfType<TypeAttr>("function_type");
+  auto function = type ? dyn_cast<FunctionType>(type.getValue()) : nullptr;
+  require(!function || llvm::equal(function.getResults(), returned),
+          "a return needs 'ptx.ret with' one value for each result of the "
+          "function, of its type");
 }
 
 void OpChecker::checkSpecialRegister(Operation *user,
@@ -162,7 +184,8 @@ void OpChecker::checkOp(UnknownOp op) {
   if ((fault = checkOperandCounts(op, op.getSyntax())))
     return;
   checkName(op.getModifiers().getChain().split('.').first);
-  require(op->getNumResults() == 0, "an unknown instruction has no results");
+  require(op->getNumResults() == 0 && op.getSyntax().getNumImplicit() == 0,
+          "an unknown instruction has no results or implicit operands");
   for (const Term &term : op.getSyntax().getTerms())
     require(term.kind != Term::Kind::Label && term.kind != Term::Kind::Callee,
             "an unknown instruction cannot branch or call");
@@ -181,11 +204,10 @@ void OpChecker::checkOp(AddressOp op) {
                 " space, so the address must be too");
     return;
   }
-  // The instruction that uses a register says what is wrong with its type.
-  require(base.kind == Kind::Register || op.getBase().getType().isInteger(32) ||
-              op.getBase().getType().isInteger(64),
-          "the base of an address must be a register, a variable, a pointer, "
-          "or an integer of 32 or 64 bits");
+  // The instruction that uses the address says what is wrong with its type.
+  require(base.kind == Kind::Register || isValueType(op.getBase().getType()),
+          "the base of an address must be a register, a variable, a pointer "
+          "or an integer");
 }
 
 void OpChecker::checkOp(SregOp op) {

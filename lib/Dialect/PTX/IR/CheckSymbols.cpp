@@ -30,7 +30,7 @@ static bool haveSameType(const Parameter &first, const Parameter &second) {
   auto one = dyn_cast<VariableType>(first.type);
   auto other = dyn_cast<VariableType>(second.type);
   if (!one || !other)
-    return first.type == second.type;
+    return first.type == second.type && first.lanes == second.lanes;
   return one.getDataType() == other.getDataType() &&
          one.getLanes() == other.getLanes() &&
          one.getShape() == other.getShape() &&
@@ -273,27 +273,11 @@ static MaybeFault checkCallOf(CallOp op, const Signature &callee) {
 }
 
 static MaybeFault checkCall(CallOp op, SymbolLookup lookup) {
-  SmallVector<StringAttr> callees;
-  auto addCallees = [&](Attribute list) {
-    if (list)
-      list.walk(
-          [&](FlatSymbolRefAttr name) { callees.push_back(name.getAttr()); });
-  };
-  addCallees(op.getCalleeAttr());
+  SmallVector<StringAttr, 1> callees = getCallees(op, lookup);
   if (callees.empty()) {
-    Operation *source =
-        op->getOperand(op.getSyntax().getTerms().back().index).getDefiningOp();
-    if (std::optional<Signature> prototype = Signature::of(source))
+    if (std::optional<Signature> prototype = getCalleeSignature(op, lookup))
       return checkCallOf(op, *prototype);
-    if (auto symbol = dyn_cast_or_null<SymbolOp>(source))
-      source = lookup(symbol.getSymbolAttr().getAttr());
-    if (auto targets = dyn_cast_or_null<CallTargetsOp>(source))
-      addCallees(targets.getCallees());
-    else if (std::optional<Storage> table = Storage::of(source))
-      addCallees(table->initializer);
-    if (callees.empty())
-      return Fault(
-          "a table of call targets must be initialized with functions");
+    return Fault("a table of call targets must be initialized with functions");
   }
   for (StringAttr name : callees) {
     std::optional<Signature> callee = Signature::of(lookup(name));

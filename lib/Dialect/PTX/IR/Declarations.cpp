@@ -7,7 +7,7 @@
 
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
-#include "llvm/ADT/TypeSwitch.h"
+#include "OpChecker.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -19,22 +19,36 @@ static constexpr StringLiteral resultKey =
 static constexpr StringLiteral pointerKey =
     PTXDialect::PointerAttrHelper::getNameStr();
 
+static constexpr StringLiteral lanesKey =
+    PTXDialect::LanesAttrHelper::getNameStr();
+
+static void readParameters(ArrayRef<Type> types, ArrayAttr allAttrs,
+                           bool areResults,
+                           SmallVectorImpl<Parameter> &parameters) {
+  for (auto [index, type] : llvm::enumerate(types)) {
+    Parameter &parameter = parameters.emplace_back();
+    parameter.type = type;
+    parameter.isResult = areResults;
+    if (!allAttrs || index >= allAttrs.size())
+      continue;
+    auto attrs = cast<DictionaryAttr>(allAttrs[index]);
+    if (auto name = attrs.getAs<StringAttr>(nameKey))
+      parameter.name = name.getValue();
+    parameter.isResult |= attrs.contains(resultKey);
+    parameter.pointer = attrs.getAs<PointerAttr>(pointerKey);
+    if (auto lanes = attrs.getAs<IntegerAttr>(lanesKey))
+      parameter.lanes = lanes.getValue().getLimitedValue(UINT_MAX);
+  }
+}
+
 template <typename OpT>
 static Signature readSignature(OpT op, StringAttr name) {
   Signature signature;
   signature.name = name;
-  ArrayAttr argAttrs = op.getArgAttrsAttr();
-  for (auto [index, type] : llvm::enumerate(op.getFunctionType().getInputs())) {
-    Parameter &parameter = signature.parameters.emplace_back();
-    parameter.type = type;
-    if (!argAttrs || index >= argAttrs.size())
-      continue;
-    auto attrs = cast<DictionaryAttr>(argAttrs[index]);
-    if (auto parameterName = attrs.template getAs<StringAttr>(nameKey))
-      parameter.name = parameterName.getValue();
-    parameter.isResult = attrs.contains(resultKey);
-    parameter.pointer = attrs.template getAs<PointerAttr>(pointerKey);
-  }
+  readParameters(op.getFunctionType().getResults(), op.getResAttrsAttr(),
+                 /*areResults=*/true, signature.parameters);
+  readParameters(op.getFunctionType().getInputs(), op.getArgAttrsAttr(),
+                 /*areResults=*/false, signature.parameters);
   if (ArrayAttr directives = op.getDirectivesAttr())
     llvm::append_range(signature.directives,
                        directives.getAsRange<DirectiveAttr>());
@@ -68,30 +82,54 @@ bool Signature::hasDirective(StringRef directive) const {
   });
 }
 
-FunctionType Signature::getFunctionType() const {
-  return FunctionType::get(
-      name.getContext(),
-      llvm::map_to_vector(parameters,
-                          [](const Parameter &p) { return p.type; }),
-      {});
+static bool isFunctionResult(const Parameter &parameter) {
+  return parameter.isResult && isValueType(parameter.type);
 }
 
-ArrayAttr Signature::getArgAttrs() const {
-  Builder builder(name.getContext());
-  SmallVector<Attribute> all;
-  bool hasAny = false;
-  for (const Parameter &parameter : parameters) {
+FunctionType Signature::getFunctionType() const {
+  SmallVector<Type> inputs, results;
+  for (const Parameter &parameter : parameters)
+    (isFunctionResult(parameter) ? results : inputs).push_back(parameter.type);
+  return FunctionType::get(name.getContext(), inputs, results);
+}
+
+ArrayAttr ptx::getParameterAttrs(MLIRContext *context,
+                                 ArrayRef<DictionaryAttr> attrs) {
+  if (llvm::all_of(attrs,
+                   [](DictionaryAttr one) { return !one || one.empty(); }))
+    return nullptr;
+  return ArrayAttr::get(
+      context, llvm::map_to_vector(attrs, [&](DictionaryAttr one) -> Attribute {
+        return one ? one : DictionaryAttr::get(context);
+      }));
+}
+
+static ArrayAttr writeParameters(const Signature &signature, bool ofResults) {
+  Builder builder(signature.name.getContext());
+  SmallVector<DictionaryAttr> all;
+  for (const Parameter &parameter : signature.parameters) {
+    if (isFunctionResult(parameter) != ofResults)
+      continue;
     NamedAttrList attrs;
+    if (parameter.lanes > 1)
+      attrs.append(lanesKey, builder.getI64IntegerAttr(parameter.lanes));
     if (!parameter.name.empty())
       attrs.append(nameKey, builder.getStringAttr(parameter.name));
     if (parameter.pointer)
       attrs.append(pointerKey, parameter.pointer);
-    if (parameter.isResult)
+    if (parameter.isResult && !ofResults)
       attrs.append(resultKey, builder.getUnitAttr());
-    hasAny |= !attrs.empty();
     all.push_back(attrs.getDictionary(builder.getContext()));
   }
-  return hasAny ? builder.getArrayAttr(all) : nullptr;
+  return getParameterAttrs(builder.getContext(), all);
+}
+
+ArrayAttr Signature::getArgAttrs() const {
+  return writeParameters(*this, /*ofResults=*/false);
+}
+
+ArrayAttr Signature::getResAttrs() const {
+  return writeParameters(*this, /*ofResults=*/true);
 }
 
 ArrayAttr Signature::getDirectivesAttr() const {

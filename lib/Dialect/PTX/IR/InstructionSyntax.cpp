@@ -5,11 +5,13 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// instruction ::= modifiers? operands (`if` `not`? guard (`else` olds)?)?
+// instruction ::= modifiers? operands (`with` implicit)?
+//                 (`if` `not`? guard (`else` olds)?)?
 //                 attr-dict-with-keyword `:` `(` types `)` (`->` types)?
 //
 //===----------------------------------------------------------------------===//
 
+#include "OpChecker.h"
 #include "TermSyntax.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
@@ -34,6 +36,16 @@ void ptx::detail::buildInstruction(OperationState &state, TypeRange resultTypes,
 
 static bool isResult(const Term &term) { return term.kind == Kind::Result; }
 
+/// The destinations that need not be written. The carry flag is none of them.
+static SmallVector<Term> getUsualDestinations(const ISA::Match &match,
+                                              ArrayRef<Term> sources,
+                                              unsigned numResults) {
+  bool givesFlag =
+      numResults > 1 && !match.getVariants().empty() &&
+      match.getVariants().front().hasEffect(ISA::Effects::WritesCarry);
+  return ISA::inferDestinations(match, sources, numResults - givesFlag);
+}
+
 namespace {
 struct InstructionParser : TermParser {
   InstructionParser(OpAsmParser &parser, OperationState &state)
@@ -41,15 +53,36 @@ struct InstructionParser : TermParser {
 
   OptionalParseResult parseReference(Kind &kind) override;
   ParseResult parseSuccessor() {
-    return opParser.parseSuccessor(state.successors.emplace_back());
+    return failure(opParser.parseSuccessor(state.successors.emplace_back()) ||
+                   parseSuccessorOperands());
+  }
+  ParseResult parseSuccessorOperands();
+  ParseResult parseValues() {
+    return parser.parseCommaSeparatedList(
+        [&] { return opParser.parseOperand(operands.emplace_back()); });
   }
   ParseResult parseGuard(Guard &guard);
 
   OpAsmParser &opParser;
   OperationState &state;
   SmallVector<OpAsmParser::UnresolvedOperand> operands;
+  SmallVector<Value> passed;
+  SmallVector<int32_t> successorSizes;
 };
 } // namespace
+
+ParseResult InstructionParser::parseSuccessorOperands() {
+  SmallVector<OpAsmParser::UnresolvedOperand> values;
+  SmallVector<Type> types;
+  SMLoc loc = parser.getCurrentLocation();
+  if (succeeded(parser.parseOptionalLParen()) &&
+      (opParser.parseOperandList(values) || parser.parseColonTypeList(types) ||
+       parser.parseRParen() ||
+       opParser.resolveOperands(values, types, loc, passed)))
+    return failure();
+  successorSizes.push_back(values.size());
+  return success();
+}
 
 OptionalParseResult InstructionParser::parseReference(Kind &kind) {
   OpAsmParser::UnresolvedOperand operand;
@@ -73,9 +106,10 @@ OptionalParseResult InstructionParser::parseReference(Kind &kind) {
                                           [&] { return parseSuccessor(); });
   Block *successor = nullptr;
   result = opParser.parseOptionalSuccessor(successor);
-  if (result.has_value())
-    state.addSuccessors(successor);
-  return result;
+  if (!result.has_value() || failed(*result))
+    return result;
+  state.addSuccessors(successor);
+  return parseSuccessorOperands();
 }
 
 ParseResult InstructionParser::parseGuard(Guard &guard) {
@@ -88,8 +122,7 @@ ParseResult InstructionParser::parseGuard(Guard &guard) {
     return success();
   if (state.name.hasTrait<OpTrait::IsTerminator>())
     return parseSuccessor();
-  return parser.parseCommaSeparatedList(
-      [&] { return opParser.parseOperand(operands.emplace_back()); });
+  return parseValues();
 }
 
 ParseResult ptx::detail::parseInstruction(OpAsmParser &parser,
@@ -105,7 +138,13 @@ ParseResult ptx::detail::parseInstruction(OpAsmParser &parser,
   InstructionParser operands(parser, state);
   Guard guard = Guard::None;
   SmallVector<Type> types;
-  if (!modifiers || operands.parseOperands() || operands.parseGuard(guard) ||
+  if (!modifiers || operands.parseOperands())
+    return failure();
+  size_t numInputs = operands.operands.size();
+  if (succeeded(parser.parseOptionalKeyword("with")) && operands.parseValues())
+    return failure();
+  unsigned numImplicit = operands.operands.size() - numInputs;
+  if (operands.parseGuard(guard) ||
       parser.parseOptionalAttrDictWithKeyword(state.attributes) ||
       parser.parseColon() ||
       parser.parseCommaSeparatedList(
@@ -115,16 +154,21 @@ ParseResult ptx::detail::parseInstruction(OpAsmParser &parser,
       parser.resolveOperands(operands.operands, types, loc, state.operands))
     return failure();
 
+  state.addOperands(operands.passed);
+  if (DenseI32ArrayAttr sizes =
+          makeSuccessorSizes(context, operands.successorSizes))
+    state.attributes.set(successorSizesName, sizes);
+
   // If no form has such results, the verifier says what is wrong.
   SmallVector<Term> &terms = operands.terms;
   if (opcode && !state.types.empty() && llvm::none_of(terms, isResult)) {
-    SmallVector<Term> destinations = ISA::inferDestinations(
+    SmallVector<Term> destinations = getUsualDestinations(
         modifiers.match(*opcode), terms, state.types.size());
     terms.insert(terms.begin(), destinations.begin(), destinations.end());
   }
   ISA::numberTerms(terms);
-  auto syntax =
-      parser.getChecked<SyntaxAttr>(loc, context, ArrayRef(terms), guard);
+  auto syntax = parser.getChecked<SyntaxAttr>(loc, context, ArrayRef(terms),
+                                              guard, numImplicit);
   if (!syntax)
     return failure();
   state.attributes.set(modifiersName, modifiers);
@@ -140,7 +184,7 @@ static ArrayRef<Term> dropUsualDestinations(InstructionOpInterface op) {
     end += terms[end].getSpan();
   if (end == 0)
     return terms;
-  SmallVector<Term> usual = ISA::inferDestinations(
+  SmallVector<Term> usual = getUsualDestinations(
       op.getMatch(), terms.drop_front(end), op->getNumResults());
   ISA::numberTerms(usual);
   return ArrayRef(usual) == terms.take_front(end) ? terms.drop_front(end)
@@ -156,6 +200,14 @@ void ptx::detail::printInstruction(OpAsmPrinter &printer, Operation *op) {
   auto instruction = dyn_cast<InstructionOpInterface>(op);
   ArrayRef<Term> terms =
       instruction ? dropUsualDestinations(instruction) : syntax.getTerms();
+  SmallVector<OperandRange, 2> passed = getAllSuccessorOperands(op);
+  auto printSuccessor = [&](size_t index) {
+    printer.printSuccessorAndUseList(op->getSuccessor(index), passed[index]);
+  };
+  OperandRange operands = op->getOperands();
+  if (!passed.empty())
+    operands = operands.take_front(syntax.getGuardIndex() + syntax.isGuarded());
+
   printer << (terms.empty() ? "" : " ");
   printTerms(printer, terms, [&](const Term &term) {
     if (term.kind == Kind::Input) {
@@ -165,24 +217,32 @@ void ptx::detail::printInstruction(OpAsmPrinter &printer, Operation *op) {
     } else {
       bool isTable = isa<BrxIdxOp>(op);
       printer << (isTable ? "table(" : "");
-      llvm::interleaveComma(getTakenSuccessors(op), printer);
+      llvm::interleaveComma(llvm::seq(getTakenSuccessors(op).size()), printer,
+                            printSuccessor);
       printer << (isTable ? ")" : "");
     }
   });
 
+  if (syntax.getNumImplicit() > 0)
+    printer << " with "
+            << operands.slice(syntax.getNumInputs(), syntax.getNumImplicit());
   if (syntax.isGuarded()) {
-    OperandRange rest = op->getOperands().drop_front(syntax.getNumInputs());
+    OperandRange rest = operands.drop_front(syntax.getGuardIndex());
     printer << ' ' << getGuardKeywords(syntax.getGuard()) << ' '
             << rest.front();
     if (rest.size() > 1)
       printer << " else " << rest.drop_front();
-    if (Block *untaken = getUntakenSuccessor(op))
-      printer << " else " << untaken;
+    if (getUntakenSuccessor(op)) {
+      printer << " else ";
+      printSuccessor(passed.size() - 1);
+    }
   }
   SmallVector<StringRef> elided = {modifiersName, syntaxName};
+  if (op->hasSuccessors())
+    elided.push_back(successorSizesName);
   if (isa<CallOp>(op))
     elided.push_back(calleeName);
   printer.printOptionalAttrDictWithKeyword(op->getAttrs(), elided);
-  printer << " : (" << op->getOperandTypes() << ')';
+  printer << " : (" << operands.getTypes() << ')';
   printer.printOptionalArrowTypeList(op->getResultTypes());
 }

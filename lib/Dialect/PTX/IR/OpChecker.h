@@ -21,6 +21,24 @@ struct OperandInfos {
   SmallVector<ISA::ValueInfo, 8> inputs, results;
 };
 
+/// The `arg_attrs` or `res_attrs` for these dictionaries, any of which may be
+/// null; null if all are empty.
+ArrayAttr getParameterAttrs(MLIRContext *context,
+                            ArrayRef<DictionaryAttr> attrs);
+
+/// The attribute of a terminator that counts the operands of each successor.
+constexpr StringLiteral successorSizesName = "successor_sizes";
+
+/// Null unless the op has that attribute.
+DenseI32ArrayAttr getSuccessorSizes(Operation *op);
+
+/// That attribute for these sizes; null where it may be left out.
+DenseI32ArrayAttr makeSuccessorSizes(MLIRContext *context,
+                                     ArrayRef<int32_t> sizes);
+
+/// Checks that a call pairs up with its callee as MLIR's analyses expect.
+ISA::MaybeFault checkPairing(CallOp call, Operation *callee);
+
 /// Checks that the op has the operands, guard and results that `syntax` needs.
 ISA::MaybeFault checkOperandCounts(Operation *op, SyntaxAttr syntax);
 
@@ -54,6 +72,7 @@ private:
   void checkParameterUses(InstructionOpInterface op,
                           const ISA::Binding &binding);
   void checkSuccessors(Operation *op);
+  void checkReturn(Operation *op, TypeRange returned);
   void checkSpecialRegister(Operation *user,
                             const ISA::SpecialRegister &special);
   void checkOp(ptx::ModuleOp op);

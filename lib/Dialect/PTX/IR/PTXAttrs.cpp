@@ -115,7 +115,10 @@ unsigned SyntaxAttr::getNumResults() const {
 }
 
 LogicalResult SyntaxAttr::verify(function_ref<InFlightDiagnostic()> emitError,
-                                 ArrayRef<ISA::Term> terms, Guard) {
+                                 ArrayRef<ISA::Term> terms, Guard,
+                                 unsigned numImplicit) {
+  if (numImplicit > INT32_MAX)
+    return emitError() << "too many implicit operands";
   if (ISA::MaybeFault fault = ISA::checkStructure(terms))
     return emitError() << fault->message;
   SmallVector<ISA::Term> numbered(terms);
@@ -147,12 +150,16 @@ Attribute SyntaxAttr::parse(AsmParser &parser, Type) {
   PlaceholderParser terms(parser);
   if (parser.parseLess() || terms.parseOperands())
     return {};
+  unsigned numImplicit = 0;
+  if (succeeded(parser.parseOptionalKeyword("with")) &&
+      parser.parseInteger(numImplicit))
+    return {};
   Guard guard = terms.parseGuardKeywords();
   if (parser.parseGreater())
     return {};
   ISA::numberTerms(terms.terms);
-  return parser.getChecked<SyntaxAttr>(loc, parser.getContext(),
-                                       ArrayRef(terms.terms), guard);
+  return parser.getChecked<SyntaxAttr>(
+      loc, parser.getContext(), ArrayRef(terms.terms), guard, numImplicit);
 }
 
 void SyntaxAttr::print(AsmPrinter &printer) const {
@@ -162,8 +169,11 @@ void SyntaxAttr::print(AsmPrinter &printer) const {
                 : term.kind == ISA::Term::Kind::Label ? "label"
                                                       : "callee");
   });
+  StringRef gap = getTerms().empty() ? "" : " ";
+  if (getNumImplicit() > 0)
+    printer << std::exchange(gap, " ") << "with " << getNumImplicit();
   if (isGuarded())
-    printer << (getTerms().empty() ? "" : " ") << getGuardKeywords(getGuard());
+    printer << gap << getGuardKeywords(getGuard());
   printer << '>';
 }
 

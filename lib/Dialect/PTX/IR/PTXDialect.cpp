@@ -46,6 +46,7 @@ void PTXDialect::initialize() {
   registerAttributes();
   registerTypes();
   registerInstructionOps();
+  registerCompositeOps();
   registerOtherOps();
   addInterfaces<PTXBytecodeInterface>();
 }
@@ -77,6 +78,11 @@ LogicalResult PTXDialect::verifyOperationAttribute(Operation *op,
   return op->emitError() << "unknown attribute '" << name.getValue() << "'";
 }
 
+LogicalResult PTXDialect::verifyRegionResultAttribute(
+    Operation *op, unsigned region, unsigned index, NamedAttribute attribute) {
+  return verifyRegionArgAttribute(op, region, index, attribute);
+}
+
 LogicalResult PTXDialect::verifyRegionArgAttribute(Operation *op, unsigned,
                                                    unsigned,
                                                    NamedAttribute attribute) {
@@ -84,6 +90,7 @@ LogicalResult PTXDialect::verifyRegionArgAttribute(Operation *op, unsigned,
   Attribute value = attribute.getValue();
   if ((name == getNameAttrHelper().getName() && isa<StringAttr>(value)) ||
       (name == getResultAttrHelper().getName() && isa<UnitAttr>(value)) ||
+      (name == getLanesAttrHelper().getName() && isa<IntegerAttr>(value)) ||
       (name == getPointerAttrHelper().getName() && isa<PointerAttr>(value)))
     return success();
   return op->emitError() << "a parameter cannot have the attribute '"

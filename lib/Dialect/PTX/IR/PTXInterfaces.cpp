@@ -24,15 +24,28 @@ std::string ptx::getOpName(const ISA::Instruction &instruction) {
   return ("ptx." + name + (qualifier.empty() ? "" : ".") + qualifier).str();
 }
 
+bool ptx::haveSameFamily(ISA::Opcode first, ISA::Opcode second) {
+  return ISA::Instruction::get(first).mnemonic.split('.').first ==
+         ISA::Instruction::get(second).mnemonic.split('.').first;
+}
+
 Value InstructionOpInterface::getGuard() {
   SyntaxAttr syntax = getSyntaxAttr();
-  return syntax.isGuarded() ? (*this)->getOperand(syntax.getNumInputs())
+  return syntax.isGuarded() ? (*this)->getOperand(syntax.getGuardIndex())
                             : Value();
+}
+
+OperandRange InstructionOpInterface::getImplicitOperands() {
+  SyntaxAttr syntax = getSyntaxAttr();
+  return (*this)->getOperands().slice(syntax.getNumInputs(),
+                                      syntax.getNumImplicit());
 }
 
 OperandRange InstructionOpInterface::getOldValues() {
   SyntaxAttr syntax = getSyntaxAttr();
-  return (*this)->getOperands().drop_front(syntax.getNumInputs() +
+  if ((*this)->hasSuccessors())
+    return (*this)->getOperands().take_front(0);
+  return (*this)->getOperands().drop_front(syntax.getGuardIndex() +
                                            syntax.isGuarded());
 }
 
@@ -45,8 +58,14 @@ OperandInfos::OperandInfos(Operation *op, SyntaxAttr syntax)
 }
 
 ISA::MaybeFault ptx::checkOperandCounts(Operation *op, SyntaxAttr syntax) {
-  unsigned inputs = syntax.getNumInputs(), results = syntax.getNumResults();
-  unsigned least = inputs + syntax.isGuarded();
+  unsigned inputs = syntax.getGuardIndex(), results = syntax.getNumResults();
+  uint64_t least = inputs + syntax.isGuarded();
+  if (DenseI32ArrayAttr sizes = getSuccessorSizes(op)) {
+    if (static_cast<size_t>(sizes.size()) != op->getNumSuccessors())
+      return ISA::Fault("expected a size for each successor");
+    for (int32_t size : sizes.asArrayRef())
+      least += static_cast<uint32_t>(size);
+  }
   if (op->getNumOperands() < least ||
       (!syntax.isGuarded() && op->getNumOperands() > least))
     return ISA::Fault("the syntax has " + Twine(least) +
@@ -69,9 +88,42 @@ ISA::MaybeFault ptx::checkOperandCounts(Operation *op, SyntaxAttr syntax) {
   return std::nullopt;
 }
 
-/// In value form, an operand that is read and written gives a result too, after
-/// those of the destinations.
-static ISA::MaybeFault checkResults(Operation *op, SyntaxAttr syntax,
+/// Checks the implicit operands, and adds the types of the implicit results.
+static ISA::MaybeFault checkImplicit(InstructionOpInterface op,
+                                     const ISA::Variant &variant,
+                                     SmallVectorImpl<Type> &results) {
+  SyntaxAttr syntax = op.getSyntaxAttr();
+  bool hasFlag = syntax.getNumResults() > 0 &&
+                 variant.hasEffect(Effects::ReadsCarry | Effects::WritesCarry);
+  if (!hasFlag && syntax.getNumImplicit() == 0)
+    return std::nullopt;
+
+  TypeRange types = op.getImplicitOperands();
+  if (variant.hasEffect(Effects::AwaitsResults | Effects::FencesRegisters)) {
+    llvm::append_range(results, types);
+    return std::nullopt;
+  }
+  if (isa<RetOp>(*op))
+    return std::nullopt;
+
+  // If the guard fails, the flag stays as it was.
+  bool readsFlag =
+      hasFlag && (variant.hasEffect(Effects::ReadsCarry) || syntax.isGuarded());
+  if (!readsFlag && !types.empty())
+    return ISA::Fault("'" + op.getMatch().getSpelling() +
+                      "' takes no operand after 'with' here");
+  if (readsFlag && (types.size() != 1 || !types.front().isSignlessInteger(1)))
+    return ISA::Fault("in value form, '" + op.getMatch().getSpelling() +
+                      "' needs the carry flag as an i1 after 'with'");
+  if (variant.hasEffect(Effects::WritesCarry))
+    results.push_back(IntegerType::get(op.getContext(), 1));
+  return std::nullopt;
+}
+
+/// In value form, the results of the destinations are followed by one for each
+/// operand that is read and written, and then by the implicit ones.
+static ISA::MaybeFault checkResults(InstructionOpInterface op,
+                                    SyntaxAttr syntax,
                                     const ISA::Binding &binding) {
   SmallVector<Type> updated;
   bool writesRegister = false;
@@ -84,17 +136,22 @@ static ISA::MaybeFault checkResults(Operation *op, SyntaxAttr syntax,
     else
       updated.push_back(type);
   }
+  if (ISA::MaybeFault fault = checkImplicit(op, *binding.variant, updated))
+    return fault;
   ResultRange rest = op->getResults().drop_front(syntax.getNumResults());
   if (rest.size() != updated.size())
     return ISA::Fault("expected " +
                       Twine(syntax.getNumResults() + updated.size()) +
                       " results; found " + Twine(op->getNumResults()));
   if (!llvm::equal(rest.getTypes(), updated))
-    return ISA::Fault("a result must have the type of the value it updates");
+    return ISA::Fault(
+        binding.variant->hasEffect(Effects::WritesCarry)
+            ? "the last result is the carry flag, an i1"
+            : "a result must have the type of the value it updates");
   if (writesRegister && op->getNumResults() > 0)
     return ISA::Fault("the destinations must be all registers or all results");
   for (Type type : op->getResultTypes())
-    if (getValueInfo(type).kind != ISA::ValueInfo::Kind::Value)
+    if (!isValueType(type))
       return ISA::Fault("a result must have a type of values, such as i32");
   return std::nullopt;
 }
@@ -145,9 +202,10 @@ void ptx::detail::getInstructionEffects(
     return;
 
   auto *registers = RegisterResource::get();
-  if (binding->variant->hasEffect(Effects::ReadsCarry))
+  bool hasHiddenFlag = op->getNumResults() == 0;
+  if (hasHiddenFlag && binding->variant->hasEffect(Effects::ReadsCarry))
     effects.emplace_back(read, registers);
-  if (binding->variant->hasEffect(Effects::WritesCarry))
+  if (hasHiddenFlag && binding->variant->hasEffect(Effects::WritesCarry))
     effects.emplace_back(write, registers);
   auto addAccess = [&](OpOperand &operand, ISA::Access access) {
     if (getValueInfo(operand.get()).kind != ISA::ValueInfo::Kind::Register)
@@ -161,7 +219,7 @@ void ptx::detail::getInstructionEffects(
     if (term.kind == Term::Kind::Input)
       addAccess(op->getOpOperand(term.index), operand->spec->registerAccess);
   if (syntax.isGuarded())
-    addAccess(op->getOpOperand(syntax.getNumInputs()), ISA::Access::Read);
+    addAccess(op->getOpOperand(syntax.getGuardIndex()), ISA::Access::Read);
 }
 
 Speculation::Speculatability

@@ -7,7 +7,9 @@
 
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
+#include "OpChecker.h"
 #include "mlir/Interfaces/FunctionImplementation.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -71,7 +73,7 @@ static void printDirectives(OpAsmPrinter &printer, ArrayAttr directives) {
 
 static ParseResult
 parseSignature(OpAsmParser &parser, TypeAttr &type, ArrayAttr &argAttrs,
-               ArrayAttr &directives,
+               ArrayAttr &resAttrs, ArrayAttr &directives,
                SmallVectorImpl<OpAsmParser::Argument> &arguments) {
   bool isVariadic = false;
   SmallVector<Type> inputs, results;
@@ -82,31 +84,32 @@ parseSignature(OpAsmParser &parser, TypeAttr &type, ArrayAttr &argAttrs,
     return failure();
 
   Builder &builder = parser.getBuilder();
-  SmallVector<Attribute> attrs;
+  SmallVector<DictionaryAttr> inputAttrs;
   for (const OpAsmParser::Argument &argument : arguments) {
     inputs.push_back(argument.type);
-    attrs.push_back(argument.attrs ? argument.attrs
-                                   : builder.getDictionaryAttr({}));
+    inputAttrs.push_back(argument.attrs);
   }
   type = TypeAttr::get(builder.getFunctionType(inputs, results));
-  if (llvm::any_of(
-          attrs, [](Attribute a) { return !cast<DictionaryAttr>(a).empty(); }))
-    argAttrs = builder.getArrayAttr(attrs);
+  argAttrs = getParameterAttrs(builder.getContext(), inputAttrs);
+  resAttrs = getParameterAttrs(builder.getContext(), resultAttrs);
   return parseDirectives(parser, directives);
 }
 
 static ParseResult parseSignature(OpAsmParser &parser, TypeAttr &type,
-                                  ArrayAttr &argAttrs, ArrayAttr &directives) {
+                                  ArrayAttr &argAttrs, ArrayAttr &resAttrs,
+                                  ArrayAttr &directives) {
   SmallVector<OpAsmParser::Argument> arguments;
-  return parseSignature(parser, type, argAttrs, directives, arguments);
+  return parseSignature(parser, type, argAttrs, resAttrs, directives,
+                        arguments);
 }
 
 static void printSignature(OpAsmPrinter &printer, Operation *op, TypeAttr type,
-                           ArrayAttr argAttrs, ArrayAttr directives) {
+                           ArrayAttr argAttrs, ArrayAttr resAttrs,
+                           ArrayAttr directives) {
   auto function = cast<FunctionType>(type.getValue());
   call_interface_impl::printFunctionSignature(
       printer, function.getInputs(), argAttrs, /*isVariadic=*/false,
-      function.getResults(), /*resultAttrs=*/nullptr,
+      function.getResults(), resAttrs,
       op->getNumRegions() ? &op->getRegion(0) : nullptr,
       /*printEmptyResult=*/false);
   printDirectives(printer, directives);
@@ -155,7 +158,7 @@ static ParseResult parseFunction(OpAsmParser &parser, OperationState &state) {
   if (parseLinkage(parser, properties.linkage) ||
       parser.parseSymbolName(properties.sym_name) ||
       parseSignature(parser, properties.function_type, properties.arg_attrs,
-                     properties.directives, arguments) ||
+                     properties.res_attrs, properties.directives, arguments) ||
       parser.parseOptionalAttrDictWithKeyword(state.attributes))
     return failure();
   OptionalParseResult body =
@@ -169,11 +172,11 @@ static void printFunction(OpAsmPrinter &printer, OpT op) {
   printer << ' ';
   printer.printSymbolName(op.getSymName());
   printSignature(printer, op, op.getFunctionTypeAttr(), op.getArgAttrsAttr(),
-                 op.getDirectivesAttr());
+                 op.getResAttrsAttr(), op.getDirectivesAttr());
   printer.printOptionalAttrDictWithKeyword(
       op->getAttrs(), {op.getSymNameAttrName(), op.getFunctionTypeAttrName(),
-                       op.getArgAttrsAttrName(), op.getDirectivesAttrName(),
-                       op.getLinkageAttrName()});
+                       op.getArgAttrsAttrName(), op.getResAttrsAttrName(),
+                       op.getDirectivesAttrName(), op.getLinkageAttrName()});
   if (op.isExternal())
     return;
   printer << ' ';
@@ -244,6 +247,16 @@ void CallTargetsOp::getAsmResultNames(OpAsmSetValueNameFn setName) {
 void CallPrototypeOp::getAsmResultNames(OpAsmSetValueNameFn setName) {
   setName(getResult(), getValueName(getName()));
 }
+void ConstantOp::getAsmResultNames(OpAsmSetValueNameFn setName) {
+  auto integer = dyn_cast<IntegerAttr>(getValue());
+  if (integer && getType().isInteger(1))
+    setName(getResult(), integer.getValue().isOne() ? "true" : "false");
+  else
+    setName(getResult(), integer ? "c" + llvm::toString(integer.getValue(), 10,
+                                                        /*Signed=*/true)
+                                 : "cst");
+}
+
 void SregOp::getAsmResultNames(OpAsmSetValueNameFn setName) {
   setName(getResult(), getBareName());
 }
@@ -314,21 +327,4 @@ ParseResult UnknownOp::parse(OpAsmParser &parser, OperationState &state) {
 }
 void UnknownOp::print(OpAsmPrinter &printer) {
   ptx::detail::printInstruction(printer, *this);
-}
-
-//===----------------------------------------------------------------------===//
-// Branches
-//===----------------------------------------------------------------------===//
-
-Block *ptx::getUntakenSuccessor(Operation *terminator) {
-  auto instruction = dyn_cast<InstructionOpInterface>(terminator);
-  if (!instruction || !instruction.getSyntaxAttr().isGuarded() ||
-      !terminator->hasSuccessors())
-    return nullptr;
-  return terminator->getSuccessors().back();
-}
-
-SuccessorRange ptx::getTakenSuccessors(Operation *terminator) {
-  return terminator->getSuccessors().drop_back(
-      getUntakenSuccessor(terminator) ? 1 : 0);
 }

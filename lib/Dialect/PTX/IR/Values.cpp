@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlir/IR/Matchers.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
 using namespace mlir;
@@ -16,27 +17,24 @@ using ISA::StateSpace;
 using ISA::TypeKind;
 using ISA::ValueInfo;
 
+static constexpr std::pair<unsigned, StateSpace> addressSpaces[] = {
+    {0, StateSpace::Generic},       {1, StateSpace::Global},
+    {3, StateSpace::Shared},        {4, StateSpace::Const},
+    {5, StateSpace::Local},         {6, StateSpace::Tensor},
+    {7, StateSpace::SharedCluster}, {101, StateSpace::Param}};
+
 std::optional<StateSpace> ptx::getStateSpace(unsigned addressSpace) {
-  switch (addressSpace) {
-  case 0:
-    return StateSpace::Generic;
-  case 1:
-    return StateSpace::Global;
-  case 3:
-    return StateSpace::Shared;
-  case 4:
-    return StateSpace::Const;
-  case 5:
-    return StateSpace::Local;
-  case 6:
-    return StateSpace::Tensor;
-  case 7:
-    return StateSpace::SharedCluster;
-  case 101:
-    return StateSpace::Param;
-  default:
-    return std::nullopt;
-  }
+  for (auto [number, space] : addressSpaces)
+    if (number == addressSpace)
+      return space;
+  return std::nullopt;
+}
+
+std::optional<unsigned> ptx::getAddressSpace(StateSpace wanted) {
+  for (auto [number, space] : addressSpaces)
+    if (space == wanted)
+      return number;
+  return std::nullopt;
 }
 
 /// The PTX type of a builtin type. What PTX has no name for is just its bits.
@@ -116,3 +114,93 @@ ValueInfo ptx::getValueInfo(Value value) {
   info.space = type.getSpace();
   return info;
 }
+
+bool ptx::isValueType(Type type) {
+  return !isa<AddressType>(type) &&
+         getValueInfo(type).kind == ValueInfo::Kind::Value;
+}
+
+unsigned ptx::getBitWidth(Type type) {
+  return ISA::getBitWidth(getValueInfo(type).type);
+}
+
+Type ptx::getValueType(MLIRContext *context, DataType type) {
+  switch (type) {
+  case DataType::F16:
+    return Float16Type::get(context);
+  case DataType::Bf16:
+    return BFloat16Type::get(context);
+  case DataType::F32:
+    return Float32Type::get(context);
+  case DataType::F64:
+    return Float64Type::get(context);
+  case DataType::F16x2:
+    return VectorType::get(2, Float16Type::get(context));
+  case DataType::Bf16x2:
+    return VectorType::get(2, BFloat16Type::get(context));
+  default:
+    return IntegerType::get(context, ISA::getBitWidth(type));
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Constants
+//===----------------------------------------------------------------------===//
+
+std::optional<APInt> ptx::getConstantBits(Attribute constant) {
+  if (auto integer = dyn_cast_or_null<IntegerAttr>(constant))
+    return integer.getValue();
+  if (auto real = dyn_cast_or_null<FloatAttr>(constant))
+    return real.getValue().bitcastToAPInt();
+  auto vector = dyn_cast_or_null<DenseIntOrFPElementsAttr>(constant);
+  if (!vector || !isValueType(vector.getType()))
+    return std::nullopt;
+  APInt bits(getBitWidth(vector.getType()), 0);
+  unsigned width = vector.getElementType().getIntOrFloatBitWidth();
+  for (auto [index, element] : llvm::enumerate(vector.getValues<Attribute>()))
+    bits.insertBits(*getConstantBits(element), index * width);
+  return bits;
+}
+
+std::optional<APInt> ptx::getConstantBits(Value value) {
+  Attribute constant;
+  if (!isValueType(value.getType()) ||
+      !matchPattern(value, m_Constant(&constant)))
+    return std::nullopt;
+  // The attribute of `llvm.mlir.constant` may be an index or wider.
+  std::optional<APInt> bits = getConstantBits(constant);
+  unsigned width = getBitWidth(value.getType());
+  if (bits && bits->getBitWidth() != width)
+    return isa<IntegerAttr>(constant) ? std::optional(bits->sextOrTrunc(width))
+                                      : std::nullopt;
+  return bits;
+}
+
+TypedAttr ptx::getConstantAttr(Type type, const APInt &bits) {
+  if (type.isIntOrFloat() &&
+      type.getIntOrFloatBitWidth() == bits.getBitWidth()) {
+    if (auto real = dyn_cast<FloatType>(type))
+      return FloatAttr::get(type, APFloat(real.getFloatSemantics(), bits));
+    return IntegerAttr::get(type, bits);
+  }
+  auto vector = dyn_cast<VectorType>(type);
+  if (!vector || getBitWidth(type) != bits.getBitWidth())
+    return {};
+  unsigned width = vector.getElementTypeBitWidth();
+  SmallVector<Attribute> elements;
+  for (unsigned start = 0; start < bits.getBitWidth(); start += width)
+    elements.push_back(getConstantAttr(vector.getElementType(),
+                                       bits.extractBits(width, start)));
+  return DenseElementsAttr::get(vector, elements);
+}
+
+Operation *PTXDialect::materializeConstant(OpBuilder &builder, Attribute value,
+                                           Type type, Location loc) {
+  std::optional<APInt> bits = getConstantBits(value);
+  TypedAttr typed = bits ? getConstantAttr(type, *bits) : nullptr;
+  if (!typed || !isValueType(type))
+    return nullptr;
+  return ConstantOp::create(builder, loc, typed);
+}
+
+OpFoldResult ConstantOp::fold(FoldAdaptor) { return getValue(); }

@@ -129,7 +129,7 @@ void FunctionPrinter::printInstruction(Operation *op, StringRef spelling,
       writer.token("@");
       if (syntax.getGuard() == Guard::IfFalse)
         writer.token("!", Gap::None);
-      printValue(op, op->getOperand(syntax.getNumInputs()), Gap::None,
+      printValue(op, op->getOperand(syntax.getGuardIndex()), Gap::None,
                  /*mayBeSpecial=*/true);
     }
     unsigned index = 0;

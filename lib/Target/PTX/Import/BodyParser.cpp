@@ -323,7 +323,7 @@ ParseResult BodyParser::parseCallPrototype(const Token &name) {
   auto op = CallPrototypeOp::create(
       builder, getLoc(name), CalleesType::get(state.context), name.text,
       signature.getFunctionType(), signature.getArgAttrs(),
-      signature.getDirectivesAttr());
+      signature.getResAttrs(), signature.getDirectivesAttr());
   declare(name, op, op);
   finish(op, name);
   return success();

@@ -226,8 +226,8 @@ FunctionOpInterface ModuleParser::createFunction(Location loc,
     return decltype(tag)::create(
         builder, loc, signature.name,
         TypeAttr::get(signature.getFunctionType()), signature.getArgAttrs(),
-        signature.getDirectivesAttr(), signature.getLinkageAttr(),
-        signature.unified, nullptr);
+        signature.getResAttrs(), signature.getDirectivesAttr(),
+        signature.getLinkageAttr(), signature.unified);
   };
   return signature.isKernel ? create(KernelOp()) : create(FuncOp());
 }

@@ -272,7 +272,7 @@ Parser::parseFunctionHeader(Signature &signature, Token &name,
 ForwardFuncOp Parser::createForward(Location loc, const Signature &signature) {
   return ForwardFuncOp::create(builder, loc, signature.name, signature.isKernel,
                                signature.getFunctionType(),
-                               signature.getArgAttrs(),
+                               signature.getArgAttrs(), signature.getResAttrs(),
                                signature.getDirectivesAttr(),
                                signature.getLinkageAttr(), signature.unified);
 }

@@ -161,8 +161,11 @@ void BodyParser::createInstruction(const ResolvedSpelling &resolved,
   }
   if (operands.targets)
     branches.emplace_back(op, operands.targets);
-  if (auto table = dyn_cast<BrxIdxOp>(op); table && operands.targets)
+  if (auto table = dyn_cast<BrxIdxOp>(op); table && operands.targets) {
     table.setTable(operands.targets->name.text);
+    // Without them, each question about a successor would make the sizes anew.
+    table.setSuccessorSizes(SmallVector<int32_t>(successors.size(), 0));
+  }
   auto call = dyn_cast<CallOp>(op);
   if (call && operands.callee)
     call.setCalleeAttr(operands.callee);

@@ -50,7 +50,7 @@ def PTX_VarOp : PTX_Op<"var", !listconcat([PTX_NamesResults], PTX_UsesSymbols)> 
   let extraClassDeclaration = PTX_VerifySymbolUses;
 }
 
-def PTX_DeclaredHereOp : PTX_Op<"declared_here", [PTX_InFunction]> {
+def PTX_DeclaredHereOp : PTX_Op<"declared_here", [PTX_InFunction, PTX_Marker]> {
   let summary = "Where a declaration stands in the text";
   let description = [{
     A PTX name is visible in the text below its declaration, even where control
@@ -61,7 +61,7 @@ def PTX_DeclaredHereOp : PTX_Op<"declared_here", [PTX_InFunction]> {
   let assemblyFormat = "$declared attr-dict `:` type($declared)";
 }
 
-def PTX_ScopeBeginOp : PTX_Op<"scope_begin", [PTX_InFunction]> {
+def PTX_ScopeBeginOp : PTX_Op<"scope_begin", [PTX_InFunction, PTX_Marker]> {
   let summary = "The `{` of a scope";
   let description = [{
     Braces scope names and not control, so they are markers and no region.
@@ -70,7 +70,7 @@ def PTX_ScopeBeginOp : PTX_Op<"scope_begin", [PTX_InFunction]> {
   let assemblyFormat = "attr-dict";
 }
 
-def PTX_ScopeEndOp : PTX_Op<"scope_end", [PTX_InFunction]> {
+def PTX_ScopeEndOp : PTX_Op<"scope_end", [PTX_InFunction, PTX_Marker]> {
   let summary = "The `}` of a scope";
   let assemblyFormat = "attr-dict";
 }
@@ -105,6 +105,38 @@ def PTX_AddressOp : PTX_Op<"address", [Pure, PTX_Checked]> {
   let arguments = (ins Optional<AnyType>:$base, OptionalAttr<I64Attr>:$offset);
   let results = (outs PTX_AddressType:$address);
   let hasCustomAssemblyFormat = 1;
+}
+
+def PTX_ConstantOp
+    : PTX_Op<"constant", [AllTypesMatch<["value", "result"]>, ConstantLike,
+                          Pure, PTX_NamesResults, PTX_Checked]> {
+  let summary = "A constant value";
+  let description = [{
+    Export and lowering make it a literal wherever the instruction takes one.
+    They do the same with the constants of other dialects.
+
+    ```mlir
+    %half = ptx.constant 0.5 : f32
+    ```
+  }];
+  let arguments = (ins TypedAttrInterface:$value);
+  let results = (outs AnyType:$result);
+  let builders = [
+    OpBuilder<(ins "TypedAttr":$value), [{
+      build($_builder, $_state, value.getType(), value);
+    }]>
+  ];
+  let assemblyFormat = "attr-dict $value";
+  let hasFolder = 1;
+}
+
+def PTX_UndefOp : PTX_Op<"undef", [Pure, PTX_Checked]> {
+  let summary = "The contents of a register that nothing has written";
+  let description = [{
+    It has some bits, which may differ between uses. Using it is no error.
+  }];
+  let results = (outs AnyType:$result);
+  let assemblyFormat = "attr-dict `:` type($result)";
 }
 
 def PTX_SregOp : PTX_Op<"sreg", [

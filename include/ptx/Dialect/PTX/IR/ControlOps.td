@@ -9,7 +9,7 @@
 #define PTX_DIALECT_PTX_IR_CONTROLOPS_TD
 
 def PTX_LabelOp : PTX_Op<"label", [
-    ParentOneOf<["KernelOp", "FuncOp", "SectionOp"]>, PTX_Checked]> {
+    ParentOneOf<["KernelOp", "FuncOp", "SectionOp"]>, PTX_Marker, PTX_Checked]> {
   let summary = "Names a place in a function or section";
   let description = [{
     Branches go to blocks, and a label at the start of a block only gives it
@@ -20,15 +20,21 @@ def PTX_LabelOp : PTX_Op<"label", [
 }
 
 /// If guarded, the last successor is where control goes when the guard fails.
-class PTX_TerminatorOp<Instruction inst>
-    : PTX_InstructionOp<inst, [Terminator, PTX_InFunction]> {
+/// The operands of the successors follow all others, and `successor_sizes` says
+/// how many each has; without it they have none.
+class PTX_TerminatorOp<Instruction inst> : PTX_InstructionOp<inst, [
+    DeclareOpInterfaceMethods<BranchOpInterface, ["getSuccessorForOperands"]>,
+    Terminator, PTX_InFunction]> {
+  dag branchArguments = !con(commonArguments,
+      (ins OptionalAttr<DenseI32ArrayAttr>:$successor_sizes));
+  let arguments = branchArguments;
   let successors = (successor VariadicSuccessor<AnySuccessor>:$targets);
 }
 
 def PTX_BraOp : PTX_TerminatorOp<Bra> {
   let description = [{
     ```mlir
-    ptx.bra ^loop if %more else ^done : (!ptx.reg<pred>)
+    ptx.bra ^loop(%next : i32) if %more else ^done : (i1)
     ```
   }];
 }
@@ -38,41 +44,53 @@ def PTX_BrxIdxOp : PTX_TerminatorOp<BrxIdx> {
     Export uses the `ptx.branch_targets` named by `table` if that still lists
     the successors, and otherwise writes a new table.
   }];
-  let arguments = !con(commonArguments, (ins OptionalAttr<StrAttr>:$table));
+  let arguments = !con(branchArguments, (ins OptionalAttr<StrAttr>:$table));
 }
 
 def PTX_RetOp : PTX_TerminatorOp<Ret>;
 
-def PTX_FallthroughOp
-    : PTX_Op<"fallthrough", [Terminator, PTX_InFunction, PTX_Checked]> {
+def PTX_FallthroughOp : PTX_Op<"fallthrough", [
+    DeclareOpInterfaceMethods<BranchOpInterface, ["getSuccessorForOperands"]>,
+    Terminator, PTX_InFunction, PTX_Checked]> {
   let summary = "Goes on at a label without a branch";
   let description = [{
     Export writes a `bra` only if the successor is not the next block.
   }];
+  let arguments = (ins Variadic<AnyType>:$values);
   let successors = (successor AnySuccessor:$next);
-  let assemblyFormat = "$next attr-dict";
+  let builders = [
+    OpBuilder<(ins "Block *":$next), [{ $_state.addSuccessors(next); }]>
+  ];
+  let assemblyFormat = "$next (`(` $values^ `:` type($values) `)`)? attr-dict";
 }
 
-def PTX_EndOp : PTX_Op<"end", [Terminator, PTX_InFunction]> {
+def PTX_EndOp : PTX_Op<"end", [Terminator, PTX_InFunction, PTX_Checked]> {
   let summary = "Returns by reaching the end of the body";
   let assemblyFormat = "attr-dict";
 }
 
 def PTX_BranchTargetsOp
-    : PTX_Op<"branch_targets", [PTX_InFunction, PTX_Checked]> {
+    : PTX_Op<"branch_targets", [PTX_InFunction, PTX_Marker, PTX_Checked]> {
   let summary = "Where a table of labels stands in the text";
   let arguments = (ins StrAttr:$name, StrArrayAttr:$labels);
   let assemblyFormat = "$name $labels attr-dict";
 }
 
-def PTX_CallOp : PTX_InstructionOp<Call, [SymbolUserOpInterface]> {
+def PTX_CallOp : PTX_InstructionOp<Call, [
+    DeclareOpInterfaceMethods<CallOpInterface>, SymbolUserOpInterface]> {
   let description = [{
+    MLIR pairs the operands of a call with the arguments of its callee. So the
+    call of a function whose body reads its parameters as values has one operand
+    for each argument, and no literal or `_`.
+
     ```mlir
     ptx.call "uni" (%back), @widen, (%a, 5) : (!ptx.var<param b32>, !ptx.reg<b32>)
     ```
   }];
-  let arguments =
-      !con(commonArguments, (ins OptionalAttr<FlatSymbolRefAttr>:$callee));
+  let arguments = !con(commonArguments, (ins
+    OptionalAttr<FlatSymbolRefAttr>:$callee,
+    OptionalAttr<DictArrayAttr>:$arg_attrs,
+    OptionalAttr<DictArrayAttr>:$res_attrs));
   let extraClassDeclaration =
       !strconcat(commonDeclarations, PTX_VerifySymbolUses);
 }
@@ -81,7 +99,7 @@ def PTX_CallTargetsOp : PTX_Op<"call_targets",
                                !listconcat([PTX_NamesResults], PTX_UsesSymbols)> {
   let summary = "Lists the functions that an indirect call may reach";
   let arguments = (ins StrAttr:$name, FlatSymbolRefArrayAttr:$callees);
-  let results = (outs PTX_CalleesType:$result);
+  let results = (outs Res<PTX_CalleesType, "", [MemAlloc]>:$result);
   let assemblyFormat = "$name $callees attr-dict";
   let extraClassDeclaration = PTX_VerifySymbolUses;
 }
@@ -90,9 +108,10 @@ def PTX_CallPrototypeOp
     : PTX_Op<"call_prototype", [PTX_NamesResults, PTX_Checked]> {
   let summary = "Gives the signature of an indirect call";
   let arguments = !con((ins StrAttr:$name), PTX_SignatureArguments);
-  let results = (outs PTX_CalleesType:$result);
+  let results = (outs Res<PTX_CalleesType, "", [MemAlloc]>:$result);
   let assemblyFormat = [{
-    $name `` custom<Signature>($function_type, $arg_attrs, $directives)
+    $name ``
+    custom<Signature>($function_type, $arg_attrs, $res_attrs, $directives)
     attr-dict
   }];
 }

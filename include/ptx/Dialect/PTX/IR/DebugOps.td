@@ -25,7 +25,7 @@ def PTX_FileOp : PTX_Op<"file", [PTX_InModule, PTX_Checked]> {
   }];
 }
 
-def PTX_LocOp : PTX_Op<"loc", [PTX_InFunction, PTX_Checked]> {
+def PTX_LocOp : PTX_Op<"loc", [PTX_InFunction, PTX_Marker, PTX_Checked]> {
   let summary = "The source position of the instructions that follow";
   let arguments = (ins PTX_PositionAttr:$position,
                        OptionalAttr<StrAttr>:$function_name,
@@ -38,7 +38,7 @@ def PTX_LocOp : PTX_Op<"loc", [PTX_InFunction, PTX_Checked]> {
 }
 
 def PTX_LocIntermediateOp
-    : PTX_Op<"loc_intermediate", [PTX_InFunction, PTX_Checked]> {
+    : PTX_Op<"loc_intermediate", [PTX_InFunction, PTX_Marker, PTX_Checked]> {
   let summary = "The position of the next instruction in an intermediate language";
   let arguments = (ins PTX_PositionAttr:$position);
   let assemblyFormat = "$position attr-dict";

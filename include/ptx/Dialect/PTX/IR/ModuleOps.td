@@ -47,6 +47,7 @@ defvar PTX_DerivedVisibility = [{
 defvar PTX_SignatureArguments = (ins
   TypeAttrOf<FunctionType>:$function_type,
   OptionalAttr<DictArrayAttr>:$arg_attrs,
+  OptionalAttr<DictArrayAttr>:$res_attrs,
   OptionalAttr<PTX_DirectiveArrayAttr>:$directives);
 
 defvar PTX_FunctionArguments = !con(PTX_SignatureArguments, (ins
@@ -56,8 +57,7 @@ defvar PTX_FunctionArguments = !con(PTX_SignatureArguments, (ins
 class PTX_FunctionOp<string mnemonic> : PTX_Op<mnemonic, [
     DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockArgumentNames"]>,
     FunctionOpInterface, IsolatedFromAbove, PTX_InModule, PTX_Checked]> {
-  let arguments = !con((ins SymbolNameAttr:$sym_name), PTX_FunctionArguments,
-                       (ins OptionalAttr<DictArrayAttr>:$res_attrs));
+  let arguments = !con((ins SymbolNameAttr:$sym_name), PTX_FunctionArguments);
   let regions = (region AnyRegion:$body);
   let hasCustomAssemblyFormat = 1;
   let extraClassDeclaration = PTX_DerivedVisibility # [{
@@ -70,6 +70,8 @@ class PTX_FunctionOp<string mnemonic> : PTX_Op<mnemonic, [
 def PTX_KernelOp : PTX_FunctionOp<"kernel"> {
   let summary = "A kernel: `.entry`";
   let description = [{
+    A parameter may also be a value, which is read from a `.param` of its size.
+
     ```mlir
     ptx.kernel visible @k(%out: !ptx.var<param u64> {ptx.name = "out"})
         maxntid(256, 1, 1) { ... }
@@ -81,7 +83,15 @@ def PTX_FuncOp : PTX_FunctionOp<"func"> {
   let summary = "A device function: `.func`";
   let description = [{
     PTX names a function's return parameters and writes to them, so they are
-    arguments too: the first ones, marked `ptx.result`.
+    arguments too: the first ones, marked `ptx.result`. In value form, `.reg`
+    parameters are values, and `.reg` return parameters are results.
+
+    ```mlir
+    ptx.func @square(%x: f32) -> f32 {
+      %y = ptx.mul "f32" %x, %x : (f32, f32) -> f32
+      ptx.ret with %y : (f32)
+    }
+    ```
   }];
 }
 
@@ -124,7 +134,8 @@ def PTX_ForwardFuncOp : PTX_Op<"forward_func", !listconcat(PTX_UsesSymbols, [
                        PTX_FunctionArguments);
   let assemblyFormat = [{
     `` custom<Linkage>($linkage) (`kernel` $kernel^)? $name ``
-    custom<Signature>($function_type, $arg_attrs, $directives) attr-dict
+    custom<Signature>($function_type, $arg_attrs, $res_attrs, $directives)
+    attr-dict
   }];
   let extraClassDeclaration = PTX_VerifySymbolUses;
 }
@@ -145,7 +156,7 @@ def PTX_AliasOp : PTX_Op<"alias", !listconcat([PTX_InModule], PTX_UsesSymbols)> 
   let extraClassDeclaration = PTX_VerifySymbolUses;
 }
 
-def PTX_PragmaOp : PTX_Op<"pragma", [PTX_Checked]> {
+def PTX_PragmaOp : PTX_Op<"pragma", [PTX_Marker, PTX_Checked]> {
   let summary = "Hints for the assembler";
   let arguments = (ins StrArrayAttr:$strings);
   let assemblyFormat = "$strings attr-dict";

@@ -48,11 +48,20 @@ def PTX_SyntaxAttr : PTX_Attr<"Syntax", "syntax"> {
     The operands as PTX writes them, with `in` for each SSA operand, `out` for
     each result, and literals in place: `#ptx.syntax<{out, _}, in, 4 if not>`.
 
-    The op's SSA operands are those that `in` stands for, then the guard, then
-    the values that the results keep when the guard fails.
+    The op's SSA operands are those that `in` stands for; then the implicit
+    ones, which PTX does not write, and whose number follows `with`; then the
+    guard; then the values that the results keep when the guard fails.
   }];
-  let parameters = (ins ArrayRefParameter<"ISA::Term">:$terms, "Guard":$guard);
+  let parameters = (ins ArrayRefParameter<"ISA::Term">:$terms, "Guard":$guard,
+                        "unsigned":$numImplicit);
+  let builders = [
+    AttrBuilder<(ins "ArrayRef<ISA::Term>":$terms, "Guard":$guard), [{
+      return $_get($_ctxt, terms, guard, 0);
+    }]>
+  ];
   let extraClassDeclaration = [{
+    /// The number of the operand that is the guard, if there is one.
+    unsigned getGuardIndex() const { return getNumInputs() + getNumImplicit(); }
     unsigned getNumInputs() const;
     unsigned getNumResults() const;
     bool isGuarded() const { return getGuard() != Guard::None; }

@@ -25,10 +25,12 @@ def PTX_Dialect : Dialect {
   let discardableAttrs = (ins
     // The spacing, comments and spellings of an imported statement.
     "::mlir::StringAttr":$layout,
-    // On a parameter: its name; that it is a return parameter; its `.ptr`.
+    // On a parameter: its name; that it is a return parameter; its `.ptr`; that
+    // it and the values after it are the lanes of one vector register.
     "::mlir::StringAttr":$name,
     "::mlir::UnitAttr":$result,
     "::mlir::Attribute":$pointer,
+    "::mlir::IntegerAttr":$lanes,
     // On a module other than `ptx.module`: the platform of the ops in it.
     "::mlir::StringAttr":$version,
     "::mlir::StringAttr":$target,
@@ -45,11 +47,15 @@ def PTX_Dialect : Dialect {
     void registerAttributes();
     void registerTypes();
     void registerInstructionOps();
+    void registerCompositeOps();
     void registerOtherOps();
   }];
 
+  let hasCanonicalizer = 1;
+  let hasConstantMaterializer = 1;
   let hasOperationAttrVerify = 1;
   let hasRegionArgAttrVerify = 1;
+  let hasRegionResultAttrVerify = 1;
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;
 }

@@ -40,8 +40,27 @@ namespace mlir::ptx {
 ISA::ValueInfo getValueInfo(Type type);
 ISA::ValueInfo getValueInfo(Value value);
 
-/// The state space of an NVVM address space.
+/// Whether it is a type of values: one that a register could hold.
+bool isValueType(Type type);
+
+/// The bits that a value of this type has; 1 for a predicate.
+unsigned getBitWidth(Type type);
+
+/// The type that values of a PTX type usually have, such as i32 for `.u32`.
+/// Formats that MLIR has no type for are integers.
+Type getValueType(MLIRContext *context, ISA::DataType type);
+
+/// The bits of an integer, floating-point or vector constant; the first element
+/// is the least significant.
+std::optional<APInt> getConstantBits(Attribute constant);
+/// The same for a value, if an op of any dialect defines it as a constant.
+std::optional<APInt> getConstantBits(Value value);
+/// The constant of this type that has these bits; null if there is none.
+TypedAttr getConstantAttr(Type type, const APInt &bits);
+
+/// The state space of an NVVM address space, and the reverse.
 std::optional<ISA::StateSpace> getStateSpace(unsigned addressSpace);
+std::optional<unsigned> getAddressSpace(ISA::StateSpace space);
 
 } // namespace mlir::ptx
 

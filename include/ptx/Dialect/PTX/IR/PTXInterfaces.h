@@ -19,6 +19,10 @@ LogicalResult verifyOp(Operation *op);
 /// The name of the op for a mnemonic, as in "ptx.cp.async".
 std::string getOpName(const ISA::Instruction &instruction);
 
+/// Whether two instructions have the same first segment, as an asynchronous one
+/// and its wait do.
+bool haveSameFamily(ISA::Opcode first, ISA::Opcode second);
+
 namespace detail {
 void buildInstruction(OperationState &state, TypeRange resultTypes,
                       ModifiersAttr modifiers, SyntaxAttr syntax,

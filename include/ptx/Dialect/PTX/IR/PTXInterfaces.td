@@ -37,7 +37,11 @@ def PTX_InstructionOpInterface : OpInterface<"InstructionOpInterface"> {
     }
     /// The guarding predicate, or null.
     Value getGuard();
-    /// What the results are when the guard fails; empty if that is undefined.
+    /// The operands that PTX does not write: the carry flag, the values that
+    /// pass through a wait or fence, or those that a function returns.
+    OperandRange getImplicitOperands();
+    /// What the destinations are when the guard fails; empty if that is
+    /// undefined.
     OperandRange getOldValues();
 
     /// Checks the op against the table. If it is valid, `binding` says which

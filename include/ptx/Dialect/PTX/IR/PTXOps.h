@@ -11,6 +11,8 @@
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "ptx/Dialect/PTX/IR/PTXInterfaces.h"
 
@@ -20,6 +22,11 @@ template <typename ConcreteType>
 class Checked : public OpTrait::TraitBase<ConcreteType, Checked> {
 public:
   static LogicalResult verifyTrait(Operation *op) { return verifyOp(op); }
+};
+
+/// The text of a function, in which markers take a place.
+struct TextResource : SideEffects::Resource::Base<TextResource> {
+  StringRef getName() final { return "ptx.text"; }
 };
 
 namespace detail {
@@ -40,6 +47,8 @@ struct Parameter {
   StringRef name;
   bool isResult = false;
   PointerAttr pointer;
+  /// If 2 or 4, this value and those after it are one vector register.
+  unsigned lanes = 1;
 };
 
 /// What a function, kernel, forward declaration or call prototype declares.
@@ -51,7 +60,8 @@ struct Signature {
   bool isKernel = false;
   std::optional<Linkage> linkage;
   DenseI64ArrayAttr unified;
-  /// The return parameters come first.
+  /// The return parameters come first. Those that are values are results of the
+  /// function type; all others are its inputs.
   SmallVector<Parameter> parameters;
   SmallVector<DirectiveAttr> directives;
 
@@ -68,6 +78,7 @@ struct Signature {
   /// The attributes that ops keep the parameters and directives in.
   FunctionType getFunctionType() const;
   ArrayAttr getArgAttrs() const;
+  ArrayAttr getResAttrs() const;
   ArrayAttr getDirectivesAttr() const;
   LinkageAttr getLinkageAttr() const {
     return linkage ? LinkageAttr::get(name.getContext(), *linkage) : nullptr;
@@ -93,6 +104,18 @@ struct Storage {
 /// it fails.
 SuccessorRange getTakenSuccessors(Operation *terminator);
 Block *getUntakenSuccessor(Operation *terminator);
+
+/// The operands that a terminator of the dialect gives to each successor. One
+/// call costs what one `getSuccessorOperands` does.
+SmallVector<OperandRange, 2> getAllSuccessorOperands(Operation *terminator);
+
+/// The functions that a call may reach, as far as it names them.
+SmallVector<StringAttr, 1>
+getCallees(CallOp call, function_ref<Operation *(StringAttr)> lookup);
+
+/// The signature of a verified call's callee or prototype.
+std::optional<Signature>
+getCalleeSignature(CallOp call, function_ref<Operation *(StringAttr)> lookup);
 
 } // namespace mlir::ptx
 

@@ -8,8 +8,11 @@
 #ifndef PTX_DIALECT_PTX_IR_PTXOPS_TD
 #define PTX_DIALECT_PTX_IR_PTXOPS_TD
 
+include "mlir/IR/BuiltinAttributeInterfaces.td"
 include "mlir/IR/OpAsmInterface.td"
 include "mlir/IR/SymbolInterfaces.td"
+include "mlir/Interfaces/CallInterfaces.td"
+include "mlir/Interfaces/ControlFlowInterfaces.td"
 include "mlir/Interfaces/FunctionInterfaces.td"
 include "ptx/Dialect/PTX/IR/PTXInterfaces.td"
 include "ptx/Dialect/PTX/IR/PTXTypes.td"
@@ -18,6 +21,11 @@ include "ptx/Dialect/PTX/IR/PTXTypes.td"
 def PTX_Checked : NativeOpTrait<"Checked"> {
   let cppNamespace = "::mlir::ptx";
 }
+
+/// An op that only marks a place in the text. With this effect it is never
+/// dead, and yet no obstacle to merging the loads around it.
+defvar PTX_Marker =
+    MemoryEffects<[MemAlloc<Resource<"::mlir::ptx::TextResource">>]>;
 
 /// Likewise by `checkSymbolUses`.
 defvar PTX_UsesSymbols = [PTX_Checked, SymbolUserOpInterface];

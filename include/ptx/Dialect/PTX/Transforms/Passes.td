@@ -10,6 +10,25 @@
 
 include "mlir/Pass/PassBase.td"
 
+def PTXToSSA : Pass<"ptx-to-ssa"> {
+  let summary = "Turn the registers of each ptx.module into SSA values";
+  let description = [{
+    The carry flag becomes a value too, and asynchronous results pass through
+    their waits. Ops that are in value form already stay as they are.
+  }];
+}
+
+def PTXToRegisters : Pass<"ptx-to-registers"> {
+  let summary = "Give the values of each ptx.module registers";
+  let description = [{
+    Composite ops are expanded first. Export does all this by itself.
+  }];
+}
+
+def PTXExpand : Pass<"ptx-expand"> {
+  let summary = "Replace composite ops by instructions";
+}
+
 def PTXInferTarget : Pass<"ptx-infer-target", "::mlir::ModuleOp"> {
   let summary = "Find the least PTX version and the targets a module can have";
   let description = [{

@@ -98,7 +98,7 @@ let deviation = "ptxas does not insist on '.aligned'." in {
                     "b32", "", "8.0 sm_90a">;
 
   def : Form<WgmmaFence, ".sync .aligned?", "", "8.0 sm_90a">,
-        Does<[Convergent, Ordering, AwaitsResults]>;
+        Does<[Convergent, Ordering, FencesRegisters]>;
   def : Form<WgmmaCommitGroup, ".sync .aligned?", "", "8.0 sm_90a">,
         Does<[Convergent, Ordering]>;
   def : Form<WgmmaWaitGroup, ".sync .aligned?", "N: imm s32", "8.0 sm_90a",

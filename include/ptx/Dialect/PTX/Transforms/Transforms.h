@@ -1,0 +1,39 @@
+//===- Transforms.h - The work of the passes --------------------*- C++ -*-===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each takes verified IR. On failure it emits diagnostics, and may have changed
+// the IR.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_DIALECT_PTX_TRANSFORMS_TRANSFORMS_H
+#define PTX_DIALECT_PTX_TRANSFORMS_TRANSFORMS_H
+
+#include "mlir/Support/LLVM.h"
+
+namespace mlir {
+class Operation;
+} // namespace mlir
+
+namespace mlir::ptx {
+class ModuleOp;
+
+/// `--ptx-expand`, for the ops inside `root`.
+LogicalResult expandCompositeOps(Operation *root);
+
+/// `--ptx-to-ssa`.
+LogicalResult convertToSSA(ModuleOp module);
+
+/// `--ptx-to-registers`.
+LogicalResult convertToRegisters(ModuleOp module);
+
+/// Whether `convertToRegisters` would have anything to do.
+bool hasValueForm(ModuleOp module);
+
+} // namespace mlir::ptx
+
+#endif // PTX_DIALECT_PTX_TRANSFORMS_TRANSFORMS_H
