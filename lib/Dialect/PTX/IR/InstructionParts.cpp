@@ -66,7 +66,7 @@ InstructionParts &InstructionParts::group(Kind kind, unsigned count) {
 
 InstructionOpInterface InstructionParts::create(OpBuilder &builder,
                                                 Location loc) const {
-  SmallVector<Value, 8> operands(inputs);
+  SmallVector<Value, 8> operands(inputs.begin(), inputs.end());
   operands.append(implicit);
   if (guard != Guard::None) {
     operands.push_back(predicate);

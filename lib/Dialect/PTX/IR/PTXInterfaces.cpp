@@ -98,7 +98,7 @@ static ISA::MaybeFault checkImplicit(InstructionOpInterface op,
   if (!hasFlag && syntax.getNumImplicit() == 0)
     return std::nullopt;
 
-  TypeRange types = op.getImplicitOperands();
+  TypeRange types(op.getImplicitOperands());
   if (variant.hasEffect(Effects::AwaitsResults | Effects::FencesRegisters)) {
     llvm::append_range(results, types);
     return std::nullopt;
