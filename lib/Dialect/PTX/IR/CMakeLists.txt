@@ -15,11 +15,13 @@ ptx_add_library(MLIRPTXDialect
   PTXInterfaces.cpp
   PTXOps.cpp
   PTXTypes.cpp
+  Parameters.cpp
   Platform.cpp
   TermSyntax.cpp
   Values.cpp
 
   DEPENDS
+  PTXCompositeOpsIncGen
   PTXDialectIncGen
 
   LINK_LIBS

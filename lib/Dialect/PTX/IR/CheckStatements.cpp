@@ -65,7 +65,8 @@ void OpChecker::check(Operation *op) {
       })
       .Case([&](DwarfOp dwarf) {
         require(!dwarf.getText().contains('\n'), "expected a single line");
-      });
+      })
+      .Default([&](Operation *) { checkComposite(op); });
 }
 
 //===----------------------------------------------------------------------===//

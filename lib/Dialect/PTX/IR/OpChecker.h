@@ -11,6 +11,7 @@
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
 namespace mlir::ptx {
+class MaskedLoadOp;
 
 /// An op's operands and results as the ISA library sees them.
 struct OperandInfos {
@@ -98,6 +99,19 @@ private:
   void checkSignature(Operation *op, const Signature &signature);
   void checkParameter(const Signature &signature, const Parameter &parameter);
   void checkDirective(const Signature &signature, DirectiveAttr attribute);
+
+  // In CompositeOps.cpp.
+  void checkComposite(Operation *op);
+  void checkOp(MaskedLoadOp op);
+  void checkLimbs(TypeRange lhs, TypeRange rhs, TypeRange results,
+                  size_t numResults, StringRef spelling, unsigned numSources);
+  void checkElementAccess(ISA::Opcode opcode, Type base, Type value,
+                          std::optional<Type> narrow);
+  /// An instruction that the op expands to must be valid on the platform.
+  void requireInstruction(const ISA::Match &match,
+                          const ISA::OperandList &operands);
+  void requireInstruction(StringRef spelling, TypeRange results,
+                          TypeRange inputs);
 
   const ISA::Platform &platform;
   ISA::Support *support;

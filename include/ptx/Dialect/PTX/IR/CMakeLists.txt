@@ -21,3 +21,10 @@ foreach(ops PTXOps InstructionOps)
 endforeach()
 
 add_public_tablegen_target(PTXDialectIncGen)
+
+set(LLVM_TARGET_DEFINITIONS CompositeOps.td)
+mlir_tablegen(CompositeEnums.h.inc -gen-enum-decls)
+mlir_tablegen(CompositeEnums.cpp.inc -gen-enum-defs)
+mlir_tablegen(CompositeOps.h.inc -gen-op-decls)
+mlir_tablegen(CompositeOps.cpp.inc -gen-op-defs)
+add_public_tablegen_target(PTXCompositeOpsIncGen)
