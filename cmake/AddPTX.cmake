@@ -1,29 +1,85 @@
 # Functions that define the project's libraries, tools and generated files.
 
+include(MLIRPTXLinkage)
+
 function(_ptx_configure target)
   target_include_directories(${target} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
   target_include_directories(${target} SYSTEM PUBLIC
-    ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+    "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS};${MLIR_INCLUDE_DIRS}>")
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wno-unused-parameter -ffunction-sections -fdata-sections
     $<$<NOT:$<BOOL:${LLVM_ENABLE_EH}>>:-fno-exceptions>
     $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
-  endfunction()
+endfunction()
 
-# ptx_add_library(NAME SOURCES... [DEPENDS targets...] [LINK_LIBS libraries...])
+# Makes a target known to other projects as MLIRPTX::<public_name>, whether they
+# use find_package or add_subdirectory.
+function(ptx_export target public_name)
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "EXECUTABLE")
+    add_executable(MLIRPTX::${public_name} ALIAS ${target})
+  else()
+    add_library(MLIRPTX::${public_name} ALIAS ${target})
+  endif()
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${public_name})
+  if(MLIRPTX_INSTALL)
+    install(TARGETS ${target} EXPORT MLIRPTXTargets
+      INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  endif()
+endfunction()
+
+# Links MLIR's and LLVM's libraries in the way that the MLIRPTX_MLIR_LINKAGE of
+# the final program asks for, so that one archive serves each of the ways.
+function(_ptx_link_libraries target)
+  set(if_static "$<STREQUAL:$<TARGET_PROPERTY:MLIRPTX_MLIR_LINKAGE>,STATIC>")
+  set(if_shared "$<STREQUAL:$<TARGET_PROPERTY:MLIRPTX_MLIR_LINKAGE>,SHARED>")
+  get_property(c_api GLOBAL PROPERTY MLIR_UPSTREAM_CAPI_LIBS)
+  foreach(library IN LISTS ARGN)
+    if(library IN_LIST c_api)
+      # libMLIR lacks these, and their targets would bring the static MLIR.
+      set(items "$<${if_static}:${library}>" "$<${if_shared}:$<TARGET_FILE:${library}>>"
+        "$<${if_shared}:MLIR>" "$<${if_shared}:LLVM>")
+    elseif(library IN_LIST MLIR_EXPORTED_TARGETS)
+      set(items "$<${if_static}:${library}>" "$<${if_shared}:MLIR>" "$<${if_shared}:LLVM>")
+    elseif(library IN_LIST LLVM_AVAILABLE_LIBS)
+      # MLIRPTX_STATIC_TOOLS does not reach the MLIR targets of other projects.
+      set(installed ${library})
+      if(LLVM_LINK_LLVM_DYLIB)
+        set(installed LLVM)
+      endif()
+      set(items "$<BUILD_INTERFACE:$<${if_static}:${library}>>"
+        "$<INSTALL_INTERFACE:$<${if_static}:${installed}>>" "$<${if_shared}:LLVM>")
+    else()
+      set(items ${library})
+    endif()
+    list(APPEND all_items ${items})
+  endforeach()
+  # Keeps the last of each, since an archive must precede what it needs.
+  list(REVERSE all_items)
+  list(REMOVE_DUPLICATES all_items)
+  list(REVERSE all_items)
+  target_link_libraries(${target} PUBLIC ${all_items})
+endfunction()
+
+# ptx_add_library(NAME SOURCES... [DEPENDS targets...] LINK_LIBS libraries...)
+#
+# MLIRPTXDialect is exported as MLIRPTX::Dialect, and PTXISA as MLIRPTX::ISA.
 function(ptx_add_library name)
   cmake_parse_arguments(ARG "" "" "DEPENDS;LINK_LIBS" ${ARGN})
   add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
   _ptx_configure(${name})
-  target_link_libraries(${name} PUBLIC ${ARG_LINK_LIBS})
+  _ptx_link_libraries(${name} ${ARG_LINK_LIBS})
+  target_compile_features(${name} INTERFACE cxx_std_17)
   if(ARG_DEPENDS)
     add_dependencies(${name} ${ARG_DEPENDS})
   endif()
   set_target_properties(${name} PROPERTIES
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
     POSITION_INDEPENDENT_CODE ON)
+  string(REGEX REPLACE "^(MLIR)?PTX(.+)" "\\2" public_name ${name})
+  ptx_export(${name} ${public_name})
 endfunction()
 
 # ptx_add_tool(NAME SOURCES... [LINK_LIBS libraries...])
@@ -33,6 +89,8 @@ function(ptx_add_tool name)
   _ptx_configure(${name})
   target_link_libraries(${name} PRIVATE ${ARG_LINK_LIBS})
   set_target_properties(${name} PROPERTIES
+    INSTALL_RPATH_USE_LINK_PATH ON
+    MLIRPTX_MLIR_LINKAGE STATIC
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     # Relocations and unused shared libraries are most of a short run's time.

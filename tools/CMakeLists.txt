@@ -2,3 +2,6 @@ add_subdirectory(ptx-conformance)
 add_subdirectory(ptx-opt)
 add_subdirectory(ptx-reference)
 add_subdirectory(ptx-run)
+
+ptx_export(ptx-opt ptx-opt)
+ptx_export(ptx-run ptx-run)
