@@ -17,6 +17,7 @@ ptx_add_unit_tests(ISATests
 )
 
 ptx_add_unit_tests(DialectTests
+  Dialect/BuilderTest.cpp
   Dialect/InstructionTest.cpp
 
   LINK_LIBS

@@ -1,4 +1,7 @@
 ptx_add_library(MLIRPTXDialect
+  BuildInstruction.cpp
+  Builder.cpp
+  BuilderOperands.cpp
   Canonicalize.cpp
   CheckDeclarations.cpp
   CheckStatements.cpp
