@@ -7,6 +7,7 @@
 
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Target/LLVMIR/LLVMTranslationInterface.h"
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
 #include "llvm/IR/Function.h"
@@ -57,5 +58,10 @@ void ptx::registerPTXDialectTranslation(DialectRegistry &registry) {
   registry.insert<PTXDialect>();
   registry.addExtension(+[](MLIRContext *, PTXDialect *dialect) {
     dialect->addInterfaces<PTXTranslationInterface>();
+  });
+  // Lowered code has only the names of our attributes left, and in bytecode
+  // those do not load the dialect, and so the hook.
+  registry.addExtension(+[](MLIRContext *context, LLVM::LLVMDialect *) {
+    context->loadDialect<PTXDialect>();
   });
 }
