@@ -11,7 +11,7 @@ function(_ptx_configure target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wno-unused-parameter -ffunction-sections -fdata-sections
     $<$<NOT:$<BOOL:${LLVM_ENABLE_EH}>>:-fno-exceptions>
-    $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+    $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>>:-fno-rtti>)
 endfunction()
 
 # Makes a target known to other projects as MLIRPTX::<public_name>, whether they
@@ -26,6 +26,7 @@ function(ptx_export target public_name)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${public_name})
   if(MLIRPTX_INSTALL)
     install(TARGETS ${target} EXPORT MLIRPTXTargets
+      LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}
       INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   endif()
 endfunction()

@@ -20,6 +20,7 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 config.substitutions += [
+    ("%plugin", str(Path(config.binary_dir, "lib", "MLIRPTXPlugin.so"))),
     ("%python", config.python),
     ("%shared", str(shared)),
     ("%root", str(source)),

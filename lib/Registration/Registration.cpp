@@ -54,7 +54,7 @@ void ptx::registerPTX(DialectRegistry &registry) {
 void ptx::registerPTXPasses() {
   registerPTXTransformsPasses();
   registerPTXConversionPasses();
-  PassPipelineRegistration<>(
+  static const PassPipelineRegistration<> lowerToNVVM(
       "ptx-lower-to-nvvm",
       "Lower ptx ops, and the ops around them, to the LLVM and NVVM dialects",
       buildLowerToNVVMPipeline);
