@@ -34,6 +34,7 @@ include(AddPTX)
 
 add_subdirectory(tools/ptx-tblgen)
 add_subdirectory(include/ptx)
+add_subdirectory(include/ptx-c)
 add_subdirectory(lib)
 add_subdirectory(tools)
 if(MLIRPTX_INCLUDE_TESTS)

@@ -6,6 +6,7 @@ if(NOT Python3_FOUND OR NOT TARGET GTest::gmock OR NOT MLIRPTX_LIT)
   return()
 endif()
 
+add_subdirectory(CAPI)
 add_subdirectory(unit)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 

@@ -5,10 +5,10 @@ cd "$(dirname "$0")/.."
 
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
-files '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
+files '*.c' '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 .venv/bin/ruff format --check .
 .venv/bin/ruff check .
 files '*.py' ':!test' | xargs -0 .venv/bin/mypy
 # Generated code counts as a system header, which clang-tidy skips.
-files '*.cpp' | xargs -0 -n 1 -P "$(nproc)" \
+files '*.c' '*.cpp' | xargs -0 -n 1 -P "$(nproc)" \
   clang-tidy-22 -p build --quiet --extra-arg="-isystem$PWD/build/include"

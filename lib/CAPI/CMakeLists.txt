@@ -1,0 +1,16 @@
+ptx_add_library(MLIRPTXCAPI
+  Attributes.cpp
+  Dialect.cpp
+  Passes.cpp
+  Target.cpp
+  Types.cpp
+
+  DEPENDS
+  PTXCAPIIncGen
+
+  LINK_LIBS
+  MLIRCAPIIR
+  MLIRPTXCompile
+  MLIRPTXRegistration
+  MLIRPTXTarget
+)
