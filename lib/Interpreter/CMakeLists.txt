@@ -18,6 +18,6 @@ ptx_add_library(MLIRPTXInterpreter
   WarpBehaviors.cpp
 
   LINK_LIBS
-  MLIRPTXDialect
+  MLIRPTXTransforms
   PTXSemantics
 )

@@ -8,6 +8,7 @@
 #include "ptx/Interpreter/Kernel.h"
 
 #include "Loader.h"
+#include "ptx/Dialect/PTX/Transforms/Transforms.h"
 
 namespace mlir::ptx::interpreter {
 
@@ -205,6 +206,12 @@ static KernelOp findKernel(ptx::ModuleOp module, StringRef name) {
 
 FailureOr<Kernel> Kernel::load(Operation *root, StringRef name) {
   ptx::ModuleOp module = findModule(root);
+  OwningOpRef<ptx::ModuleOp> copy;
+  if (module && hasValueForm(module)) {
+    copy = module = module.clone();
+    if (failed(convertToRegisters(module)))
+      return failure();
+  }
   KernelOp kernel = module ? findKernel(module, name) : nullptr;
   if (!kernel)
     return failure();

@@ -10,9 +10,6 @@
 
 namespace mlir::ptx::interpreter {
 
-constexpr StringLiteral valueFormMessage =
-    "the interpreter runs register form, and this is value form";
-
 RowIndex FunctionLoader::getRegister(Value value) {
   if (auto symbol = value.getDefiningOp<SymbolOp>())
     return module.getRegister(symbol.getSymbolAttr().getAttr());
@@ -46,7 +43,7 @@ Operand FunctionLoader::getAddress(Value value, Location use) {
   }
   if (auto variable = value.getDefiningOp<VarOp>())
     return module.getAddress(variable, use);
-  module.fail(use, valueFormMessage);
+  module.fail(use, "an operand is neither a register nor a variable");
   return {{ZeroRow}};
 }
 
@@ -131,8 +128,8 @@ static SmallVector<RowIndex, 4> getArithmeticRows(const ISA::Variant &variant,
 void FunctionLoader::loadInstruction(InstructionOpInterface instruction) {
   Location location = instruction.getLoc();
   FailureOr<ISA::Binding> binding = instruction.bind();
-  if (instruction->getNumResults() != 0 || failed(binding))
-    return module.fail(location, valueFormMessage);
+  if (failed(binding))
+    return module.fail(location, "this instruction is not valid");
   const ISA::Variant &variant = *binding->variant;
   Opcode opcode = instruction.getOpcode();
   SyntaxAttr syntax = instruction.getSyntaxAttr();

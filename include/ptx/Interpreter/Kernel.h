@@ -27,7 +27,7 @@ struct Program;
 /// may run on several threads at once.
 class Kernel {
 public:
-  /// `module` is a verified `ptx.module` in register form, or an op that holds
+  /// `module` is a verified `ptx.module` in either form, or an op that holds
   /// just one. `name` may be empty if it defines one kernel. Fails if the
   /// kernel can reach something that the interpreter does not run.
   static FailureOr<Kernel> load(Operation *module, StringRef name = {});

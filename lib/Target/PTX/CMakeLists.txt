@@ -21,5 +21,5 @@ ptx_add_library(MLIRPTXTarget
   Syntax/TokenStream.cpp
 
   LINK_LIBS
-  MLIRPTXDialect
+  MLIRPTXTransforms
 )

@@ -35,10 +35,9 @@ ptx.module version "8.0" target "sm_80" {
 
 ptx.module version "8.0" target "sm_80" {
   ptx.kernel @k() {
-    // expected-error @below {{only register form can be exported as PTX}}
     %0 = ptx.mov "b32" 1 : () -> i32
-    // expected-error @below {{'arith.constant' has no PTX form}}
-    %1 = arith.constant 1 : i32
+    // expected-error @below {{'arith.addi' has no PTX form}}
+    %1 = arith.addi %0, %0 : i32
     ptx.end
   }
 }

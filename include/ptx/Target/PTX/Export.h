@@ -22,7 +22,7 @@ struct ExportOptions {
   bool useLayout = true;
 };
 
-/// Writes a verified `ptx.module` in register form, or an op that holds exactly
+/// Writes a verified `ptx.module` in either form, or an op that holds exactly
 /// one, as PTX. On failure, this emits diagnostics and writes nothing.
 ///
 /// Functions are printed in parallel if the context allows.

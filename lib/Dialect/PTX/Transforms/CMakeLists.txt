@@ -2,7 +2,21 @@ ptx_add_library(MLIRPTXTransforms
   Expand.cpp
   ModuleNeeds.cpp
   Passes.cpp
+  Rewriting.cpp
   Targets.cpp
+  Ties.cpp
+  ToRegisters/AssignRegisters.cpp
+  ToRegisters/Carries.cpp
+  ToRegisters/Coalescer.cpp
+  ToRegisters/DebugInfo.cpp
+  ToRegisters/Parameters.cpp
+  ToRegisters/ToRegisters.cpp
+  ToSSA/AsyncSlots.cpp
+  ToSSA/BlockArguments.cpp
+  ToSSA/Calls.cpp
+  ToSSA/ConvertBody.cpp
+  ToSSA/GlobalRegisters.cpp
+  ToSSA/Slots.cpp
   ToSSA/ToSSA.cpp
 
   DEPENDS
@@ -11,4 +25,5 @@ ptx_add_library(MLIRPTXTransforms
   LINK_LIBS
   MLIRPTXDialect
   MLIRPass
+  PTXSemantics
 )

@@ -9,6 +9,7 @@
 
 #include "FunctionPrinter.h"
 #include "mlir/IR/Threading.h"
+#include "ptx/Dialect/PTX/Transforms/Transforms.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -333,6 +334,13 @@ LogicalResult ptx::exportPTX(Operation *op, raw_ostream &os,
             inner->getPrevNode() ? inner->getPrevNode() : inner->getNextNode())
       return emitError(other->getLoc())
              << "export would lose this op, which is outside the 'ptx.module'";
+
+  OwningOpRef<ptx::ModuleOp> copy;
+  if (hasValueForm(module)) {
+    copy = module = module.clone();
+    if (failed(convertToRegisters(module)))
+      return failure();
+  }
 
   // New lines end as those of the imported header did.
   auto header = module->getAttrOfType<StringAttr>(

@@ -52,7 +52,7 @@ private:
   void printTerm(Operation *op, ArrayRef<ISA::Term> terms, unsigned at, Gap gap,
                  bool inBrackets);
   void printInput(Operation *op, Value value, Gap gap, bool inBrackets);
-  void printValue(Operation *op, Value value, Gap gap, bool mayBeSpecial);
+  void printValue(Operation *op, Value value, Gap gap);
   void printOffset(int64_t offset);
 
   FunctionOpInterface function;

@@ -13,30 +13,13 @@ using namespace mlir::ptx;
 using ISA::Term;
 using Kind = Term::Kind;
 
-static constexpr StringLiteral valueFormMessage =
-    "only register form can be exported as PTX; this op has results or reads "
-    "SSA values";
-
-/// Whether reading the register at `user` is the same as reading it at `op`.
-static bool canReadAt(SregOp op, Operation *user) {
-  const ISA::SpecialRegister *special = op.getSpecialRegister();
-  if (!special || special->lanes > 1)
-    return false;
-  Operation *next = op->getNextNode();
-  while (next != user && isa_and_nonnull<AddressOp, SregOp>(next))
-    next = next->getNextNode();
-  return !special->isVolatile || next == user;
-}
-
-/// A special register can be written in place as a guard or in an address.
-void FunctionPrinter::printValue(Operation *op, Value value, Gap gap,
-                                 bool mayBeSpecial) {
-  if (auto special = value.getDefiningOp<SregOp>();
-      special && mayBeSpecial && canReadAt(special, op))
+/// A special register is written in place as a guard or in an address.
+void FunctionPrinter::printValue(Operation *op, Value value, Gap gap) {
+  if (auto special = value.getDefiningOp<SregOp>())
     return writer.token("%" + special.getBareName(), gap);
   StringRef name = getName(value);
   if (name.empty())
-    return fail(op, valueFormMessage);
+    return fail(op, "an operand of this op has no name in PTX");
   // `%r01` is another way to write `%r1` of a range.
   writer.phrase(name, gap, [&](TokenStream &tokens) {
     StringRef other = tokens.take().text;
@@ -55,12 +38,12 @@ void FunctionPrinter::printInput(Operation *op, Value value, Gap gap,
                                  bool inBrackets) {
   auto address = value.getDefiningOp<AddressOp>();
   if (!address)
-    return printValue(op, value, gap, /*mayBeSpecial=*/false);
+    return printValue(op, value, gap);
   if (!inBrackets)
     writer.token("[", std::exchange(gap, Gap::None));
   IntegerAttr offset = address.getOffsetAttr();
   if (Value base = address.getBase()) {
-    printValue(op, base, gap, /*mayBeSpecial=*/true);
+    printValue(op, base, gap);
     if (offset)
       printOffset(offset.getInt());
   } else {
@@ -122,15 +105,13 @@ void FunctionPrinter::printTerm(Operation *op, ArrayRef<Term> terms,
 
 void FunctionPrinter::printInstruction(Operation *op, StringRef spelling,
                                        unsigned numJoined, SyntaxAttr syntax) {
-  if (op->getNumResults() > 0)
-    return fail(op, valueFormMessage);
+
   statement(op, Margin::Indented, [&] {
     if (syntax.isGuarded()) {
       writer.token("@");
       if (syntax.getGuard() == Guard::IfFalse)
         writer.token("!", Gap::None);
-      printValue(op, op->getOperand(syntax.getGuardIndex()), Gap::None,
-                 /*mayBeSpecial=*/true);
+      printValue(op, op->getOperand(syntax.getGuardIndex()), Gap::None);
     }
     unsigned index = 0;
     for (StringRef rest = spelling; !rest.empty(); ++index) {

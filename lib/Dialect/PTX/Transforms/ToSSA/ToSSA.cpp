@@ -5,15 +5,102 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "Steps.h"
+#include "mlir/IR/Threading.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
 
 using namespace mlir;
+using namespace mlir::ptx;
+
+Signature to_ssa::withValueParameters(const Signature &signature) {
+  Signature converted = signature;
+  converted.parameters.clear();
+  for (Parameter parameter : signature.parameters) {
+    auto type = dyn_cast<RegisterType>(parameter.type);
+    if (type) {
+      parameter.type = getValueType(type.getContext(), type.getDataType());
+      parameter.lanes = type.getLanes();
+    }
+    converted.parameters.push_back(parameter);
+    parameter.name = "";
+    parameter.lanes = 1;
+    converted.parameters.append(type ? type.getLanes() - 1 : 0, parameter);
+  }
+  return converted;
+}
+
+void to_ssa::dropText(Region &body, const DenseSet<StringAttr> &debugNames) {
+  auto layoutName = StringAttr::get(body.getContext(),
+                                    PTXDialect::LayoutAttrHelper::getNameStr());
+  // Each open scope, and whether it declares something.
+  SmallVector<std::pair<Operation *, bool>> scopes;
+  for (Operation &op : llvm::make_early_inc_range(body.getOps())) {
+    // It would keep equal ops from being merged.
+    op.removeDiscardableAttr(layoutName);
+    auto label = dyn_cast<LabelOp>(op);
+    auto marker = dyn_cast<DeclaredHereOp>(op);
+    if (isa<BranchTargetsOp>(op) ||
+        (label && !debugNames.contains(label.getNameAttr())) ||
+        (marker && isa<RegisterType>(marker.getDeclared().getType()))) {
+      op.erase();
+    } else if (auto branch = dyn_cast<BrxIdxOp>(op)) {
+      branch.removeTableAttr();
+    } else if (isa<ScopeBeginOp>(op)) {
+      scopes.emplace_back(&op, false);
+    } else if (isa<ScopeEndOp>(op) && !scopes.empty()) {
+      if (auto [begin, declares] = scopes.pop_back_val(); !declares) {
+        begin->erase();
+        op.erase();
+      }
+    } else if (!scopes.empty() && isa<VarOp, DeclaredHereOp, CallPrototypeOp,
+                                      CallTargetsOp, ForwardFuncOp>(op)) {
+      scopes.back().second = true;
+    }
+  }
+}
+
+static DenseSet<StringAttr> getDebugNames(ptx::ModuleOp module) {
+  DenseSet<StringAttr> names;
+  for (auto section : module.getOps<SectionOp>()) {
+    for (auto reference : section.getOps<DataRefOp>()) {
+      names.insert(reference.getNameAttr());
+      if (StringAttr minus = reference.getMinusAttr())
+        names.insert(minus);
+    }
+  }
+  return names;
+}
 
 LogicalResult ptx::convertToSSA(ptx::ModuleOp module) {
-  return module.emitError("not implemented");
+  to_ssa::demoteGlobalRegisters(module);
+
+  SymbolTable symbols(module);
+  DenseSet<StringAttr> debugNames = getDebugNames(module);
+  auto functions = llvm::filter_to_vector(
+      module.getOps<FunctionOpInterface>(), [](FunctionOpInterface function) {
+        return isa<FuncOp, KernelOp>(*function) && !function.isExternal();
+      });
+  auto convert = [&](FunctionOpInterface function) {
+    Region &body = function.getFunctionBody();
+    for (CallOp call : llvm::to_vector(body.getOps<CallOp>()))
+      to_ssa::matchParameters(call,
+                              *getCalleeSignature(call, [&](StringAttr name) {
+                                return symbols.lookup(name);
+                              }));
+    to_ssa::dropText(body, debugNames);
+    return to_ssa::convertBody(function);
+  };
+  if (failed(failableParallelForEach(module.getContext(), functions, convert)))
+    return failure();
+
+  // Other threads have been reading these.
+  module.walk([](Operation *op) {
+    std::optional<Signature> signature = Signature::of(op);
+    if (signature &&
+        llvm::any_of(signature->parameters, [](const Parameter &parameter) {
+          return isa<RegisterType>(parameter.type);
+        }))
+      setParameters(op, to_ssa::withValueParameters(*signature));
+  });
+  return success();
 }
-LogicalResult ptx::convertToRegisters(ptx::ModuleOp module) {
-  return module.emitError("not implemented");
-}
-bool ptx::hasValueForm(ptx::ModuleOp) { return false; }

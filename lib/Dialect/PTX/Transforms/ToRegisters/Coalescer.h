@@ -1,0 +1,73 @@
+//===- Coalescer.h - Which values share a register --------------*- C++ -*-===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_COALESCER_H
+#define PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_COALESCER_H
+
+#include "Steps.h"
+
+#include <map>
+
+namespace mlir::ptx::to_registers {
+
+/// Joins each tied result, block argument and copy with its sources, as far as
+/// no two values of a class are live at once. Constants and undefined values
+/// join nothing.
+class Coalescer {
+public:
+  explicit Coalescer(Region &body);
+
+  /// The one value that stands for its whole class.
+  Value getLeader(Value value);
+
+private:
+  using Position = uint64_t;
+  /// Disjoint intervals, each from its key up to its value.
+  using LiveRange = std::map<Position, Position>;
+
+  /// An op first gets its tied operands copied, then reads, then writes.
+  enum Phase : uint8_t { Copy, Read, Write, NumPhases };
+
+  struct Member {
+    Value value;
+    unsigned parent;
+    Position definition = 0;
+    /// For each use, its block and the first position after it.
+    SmallVector<std::pair<Block *, Position>, 2> uses;
+    /// That of the whole class, for a leader.
+    LiveRange range;
+  };
+  struct Span {
+    Position start, end;
+    /// The last member that was found to be live at the start.
+    unsigned visitor = ~0u;
+  };
+
+  SmallVector<std::pair<unsigned, unsigned>> findWishes(Region &body);
+  void findUses(Region &body);
+  void computeRange(unsigned member);
+  void tryToJoin(unsigned first, unsigned second);
+  unsigned find(unsigned member);
+  Member *lookup(Value value);
+
+  std::vector<Member> members;
+  DenseMap<Value, unsigned> indices;
+  DenseMap<Block *, Span> spans;
+};
+
+/// The ties for which a copy may be needed. A wait has none.
+SmallVector<Tie, 2> getCopiedTies(InstructionOpInterface op);
+
+/// What the register of `operand` holds while its op reads: if the same value
+/// is tied to a result, it is read from there. An address gives its base, which
+/// may be null.
+Value getValueRead(Value operand, const DenseMap<Value, Value> &tiedResults);
+DenseMap<Value, Value> getTiedResults(ArrayRef<Tie> ties);
+
+} // namespace mlir::ptx::to_registers
+
+#endif // PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_COALESCER_H

@@ -1,0 +1,195 @@
+//===- ToRegisters.cpp - From values to registers -------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Steps.h"
+#include "mlir/IR/Threading.h"
+#include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/Transforms/Transforms.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+
+/// Whether PTX can name the register where it is used: as the guard, or in an
+/// address, of the next instruction.
+static bool isReadInPlace(SregOp op) {
+  const ISA::SpecialRegister *special = op.getSpecialRegister();
+  if (!special || special->lanes > 1 || !op->hasOneUse())
+    return false;
+  Operation *next = op->getNextNode();
+  while (isa_and_nonnull<AddressOp, SregOp>(next))
+    next = next->getNextNode();
+  Operation *user = *op->user_begin();
+  if (isa<AddressOp>(user))
+    return user->hasOneUse() && *user->user_begin() == next;
+  auto instruction = dyn_cast<InstructionOpInterface>(user);
+  return user == next && (!instruction || instruction.getGuard() == op);
+}
+
+static bool isValue(Type type) {
+  return !isa<RegisterType, AddressType, VariableType>(type) &&
+         isValueType(type);
+}
+
+static bool hasValueParameters(Operation *op) {
+  std::optional<Signature> signature = Signature::of(op);
+  return signature &&
+         llvm::any_of(signature->parameters, [](const Parameter &parameter) {
+           return isValue(parameter.type);
+         });
+}
+
+static bool definesValues(Region &body) {
+  for (Block &block : body) {
+    if (llvm::any_of(block.getArgumentTypes(), isValue))
+      return true;
+    for (Operation &op : block) {
+      if (op.getNumResults() == 0 || isa<AddressOp, RegOp>(op))
+        continue;
+      auto special = dyn_cast<SregOp>(op);
+      if (special ? !isReadInPlace(special)
+                  : llvm::any_of(op.getResultTypes(), isValue) ||
+                        hasValueParameters(&op))
+        return true;
+    }
+  }
+  return false;
+}
+
+bool ptx::hasValueForm(ptx::ModuleOp module) {
+  return llvm::any_of(module.getOps(), [](Operation &op) {
+    return hasValueParameters(&op) ||
+           llvm::any_of(op.getRegions(), definesValues);
+  });
+}
+
+/// Whether some ops have a value for the carry flag, and others have none.
+static bool mixesCarries(FunctionOpInterface function) {
+  bool found[2] = {};
+  for (auto op : function.getFunctionBody().getOps<InstructionOpInterface>())
+    if (mayHaveEffect(op, ISA::Effects::ReadsCarry | ISA::Effects::WritesCarry))
+      found[op->getNumResults() > 0] = true;
+  return found[0] && found[1];
+}
+
+static LogicalResult checkConvertible(Region &body) {
+  for (Operation &op : body.getOps()) {
+    if (!isa_and_nonnull<PTXDialect>(op.getDialect()) &&
+        (op.getNumResults() != 1 || !getConstantBits(op.getResult(0))))
+      return op.emitError() << "'" << op.getName() << "' has no PTX form";
+    if (isa<UnknownOp>(op) && llvm::any_of(op.getOperands(), [](Value operand) {
+          return getValueInfo(operand).kind == ISA::ValueInfo::Kind::Value;
+        }))
+      return op.emitError(
+          "an unknown instruction cannot take values, since it may write them");
+  }
+  return success();
+}
+
+static Operation *createMov(OpBuilder &builder, SregOp op) {
+  const ISA::SpecialRegister &special = *op.getSpecialRegister();
+  ISA::Term source = ISA::Term::get(ISA::Term::Kind::SpecialRegister);
+  source.index = special.getIndex();
+  source.selector = ISA::lookupModifier(op.getName().split('.').second);
+  return InstructionParts(op.getContext(),
+                          ("mov." + ISA::getName(special.type)).str())
+      .addResult(op.getType())
+      .add(source)
+      .create(builder, op.getLoc());
+}
+
+/// A pointer has the role of an address by its type, and a register does not.
+static void bracketPointers(InstructionOpInterface op) {
+  auto isPointer = [](Value value) { return getValueInfo(value).isPointer; };
+  if (llvm::none_of(op->getOperands(), isPointer))
+    return;
+  OpBuilder builder(op);
+  ArrayRef<ISA::Term> terms = op.getSyntaxAttr().getTerms();
+  ISA::Binding binding = *op.bind();
+  for (unsigned at : ISA::getOperandTerms(terms)) {
+    if (terms[at].kind != ISA::Term::Kind::Input ||
+        binding.operands[at]->spec->shape != ISA::OperandSpec::Shape::Address)
+      continue;
+    OpOperand &operand = op->getOpOperand(terms[at].index);
+    if (ISA::ValueInfo info = getValueInfo(operand.get()); info.isPointer)
+      operand.set(AddressOp::create(
+          builder, op.getLoc(), AddressType::get(op.getContext(), info.space),
+          operand.get(), nullptr));
+  }
+}
+
+/// Leaves only instructions, addresses and the constants that need a register.
+static void simplifyOperands(Region &body) {
+  OpBuilder builder(body.getContext());
+  ISA::Platform platform = getPlatform(&body.front().front());
+  for (auto special : llvm::make_early_inc_range(body.getOps<SregOp>())) {
+    builder.setInsertionPoint(special);
+    special->replaceAllUsesWith(
+        special.isWarpSize()
+            ? ConstantOp::create(builder, special.getLoc(),
+                                 builder.getI32IntegerAttr(ISA::warpSize))
+            : createMov(builder, special));
+    special.erase();
+  }
+
+  for (auto op :
+       llvm::make_early_inc_range(body.getOps<InstructionOpInterface>())) {
+    // The register that an asynchronous instruction writes is the one to read.
+    if (mayHaveEffect(op, ISA::Effects::AwaitsResults))
+      op->replaceAllUsesWith(op.getImplicitOperands());
+    bracketPointers(op);
+    InstructionParts parts(op);
+    if (!parts.absorbConstants(platform))
+      continue;
+    builder.setInsertionPoint(op);
+    op->replaceAllUsesWith(parts.create(builder, op.getLoc()));
+    op.erase();
+  }
+}
+
+LogicalResult ptx::convertToRegisters(ptx::ModuleOp module) {
+  if (failed(expandCompositeOps(module)))
+    return failure();
+  if (!hasValueForm(module))
+    return success();
+  auto functions = llvm::filter_to_vector(
+      module.getOps<FunctionOpInterface>(), [](FunctionOpInterface function) {
+        return isa<FuncOp, KernelOp>(*function) && !function.isExternal();
+      });
+  if (llvm::any_of(functions, mixesCarries) && failed(convertToSSA(module)))
+    return failure();
+
+  SymbolTable symbols(module);
+  auto convert = [&](FunctionOpInterface function) -> LogicalResult {
+    Region &body = function.getFunctionBody();
+    if (!definesValues(body) && !hasValueParameters(function))
+      return success();
+    if (failed(checkConvertible(body)))
+      return failure();
+    for (CallOp call : llvm::to_vector(body.getOps<CallOp>()))
+      to_registers::packLanes(call,
+                              *getCalleeSignature(call, [&](StringAttr name) {
+                                return symbols.lookup(name);
+                              }));
+    to_registers::convertParameters(function);
+    to_registers::placeCarries(body);
+    simplifyOperands(body);
+    to_registers::assignRegisters(body);
+    to_registers::repairPositions(body);
+    return success();
+  };
+  if (failed(failableParallelForEach(module.getContext(), functions, convert)))
+    return failure();
+
+  // Other threads have been reading these.
+  module.walk([](Operation *op) {
+    if (hasValueParameters(op))
+      setParameters(op, to_registers::withRegisterParameters(
+                            *Signature::of(op), isa<CallPrototypeOp>(op)));
+  });
+  to_registers::clearDanglingReferences(module);
+  return success();
+}

@@ -1,0 +1,48 @@
+//===- BlockArguments.h - Where the values of a slot merge ------*- C++ -*-===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_LIB_DIALECT_PTX_TRANSFORMS_TOSSA_BLOCKARGUMENTS_H
+#define PTX_LIB_DIALECT_PTX_TRANSFORMS_TOSSA_BLOCKARGUMENTS_H
+
+#include "Slots.h"
+
+namespace mlir::ptx::to_ssa {
+
+/// The blocks that write a slot, and those that read what it had at their
+/// start.
+struct SlotBlocks {
+  SmallVector<Block *, 1> writers, readers;
+};
+
+class DominatorTree {
+public:
+  explicit DominatorTree(Region &body);
+
+  struct Node {
+    Block *block;
+    unsigned parent, depth;
+    /// One more than the number of the last node that it dominates.
+    unsigned end;
+  };
+  /// The reachable blocks, each before those that it dominates.
+  ArrayRef<Node> getNodes() const { return nodes; }
+  /// Empty if the block is unreachable.
+  std::optional<unsigned> getNumber(Block *block) const;
+
+private:
+  std::vector<Node> nodes;
+  DenseMap<Block *, unsigned> numbers;
+};
+
+/// For each block, the slots for which it needs an argument: those that have
+/// different values on its incoming edges, and are read later.
+DenseMap<Block *, SmallVector<Slot, 2>>
+placeArguments(const DominatorTree &tree, ArrayRef<SlotBlocks> slots);
+
+} // namespace mlir::ptx::to_ssa
+
+#endif // PTX_LIB_DIALECT_PTX_TRANSFORMS_TOSSA_BLOCKARGUMENTS_H
