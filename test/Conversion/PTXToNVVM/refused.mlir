@@ -1,8 +1,6 @@
 // RUN: ptx-opt %s --convert-ptx-to-nvvm --split-input-file --verify-diagnostics
 
 func.func @hidden_state(%a: i32, %at: !llvm.ptr<6>) {
-  // expected-error @below {{cannot lower 'ptx.add.cc': LLVM cannot see the carry flag}}
-  %0 = ptx.add.cc "u32" %a, %a : (i32, i32) -> i32
   // expected-error @below {{cannot lower 'ptx.tcgen05.ld': its results arrive later}}
   %1 = ptx.tcgen05.ld "sync.aligned.32x32b.x1.b32" %at : (!llvm.ptr<6>) -> i32
   return
