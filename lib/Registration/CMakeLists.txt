@@ -5,8 +5,10 @@ ptx_add_library(MLIRPTXRegistration
   MLIRArithToLLVM
   MLIRBuiltinToLLVMIRTranslation
   MLIRControlFlowToLLVM
+  MLIRFuncInlinerExtension
   MLIRFuncToLLVM
   MLIRGPUToLLVMIRTranslation
+  MLIRLLVMIRTransforms
   MLIRLLVMToLLVMIRTranslation
   MLIRMemRefToLLVM
   MLIRNVVMTarget

@@ -10,9 +10,12 @@ ptx_add_library(MLIRPTXDialect
   CompositeOps.cpp
   ControlFlow.cpp
   Declarations.cpp
+  Fold.cpp
+  Inliner.cpp
   InstructionOps.cpp
   InstructionParts.cpp
   InstructionSyntax.cpp
+  LocalVariables.cpp
   PTXAttrs.cpp
   PTXDialect.cpp
   PTXInterfaces.cpp
@@ -36,4 +39,5 @@ ptx_add_library(MLIRPTXDialect
   MLIRNVVMDialect
   MLIRSideEffectInterfaces
   PTXISA
+  PTXSemantics
 )

@@ -1,13 +1,251 @@
-//===- Canonicalize.cpp - Simplifying ops ---------------------------------===//
+//===- Canonicalize.cpp - Simplifying instructions and branches -----------===//
 //
 // Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "Optimization.h"
+
+#include "mlir/IR/PatternMatch.h"
+#include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/CompositeOps.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
+using ISA::Opcode;
+using ISA::Term;
 
-void PTXDialect::getCanonicalizationPatterns(RewritePatternSet &) const {}
+static LogicalResult rebuild(Operation *op, const InstructionParts &parts,
+                             PatternRewriter &rewriter) {
+  rewriter.replaceOp(op, parts.create(rewriter, op->getLoc()));
+  return success();
+}
+
+/// Replaces a terminator by a jump to one of its successors.
+static LogicalResult jumpToSuccessor(Operation *op, unsigned index,
+                                     PatternRewriter &rewriter) {
+  rewriter.replaceOpWithNewOp<FallthroughOp>(
+      op, getAllSuccessorOperands(op)[index], op->getSuccessor(index));
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Guards and operands
+//===----------------------------------------------------------------------===//
+
+static LogicalResult absorbConstants(InstructionOpInterface op,
+                                     PatternRewriter &rewriter) {
+  if (llvm::none_of(
+          op->getOperands().take_front(op.getSyntaxAttr().getNumInputs()),
+          [](Value input) { return getConstantBits(input).has_value(); }))
+    return failure();
+  InstructionParts parts(op);
+  if (!parts.absorbConstants(getPlatform(op)))
+    return failure();
+  return rebuild(op, parts, rewriter);
+}
+
+static LogicalResult dropGuard(InstructionOpInterface op,
+                               const ISA::Binding &binding,
+                               PatternRewriter &rewriter) {
+  InstructionParts parts(op);
+  parts.guard = Guard::None;
+  if (op->hasSuccessors())
+    parts.successors.pop_back();
+  // The flag was an operand only to be kept if the guard failed.
+  if (binding.variant->hasEffect(ISA::Effects::WritesCarry) &&
+      !binding.variant->hasEffect(ISA::Effects::ReadsCarry))
+    parts.implicit.clear();
+  return rebuild(op, parts, rewriter);
+}
+
+static LogicalResult skipInstruction(InstructionOpInterface op,
+                                     const ISA::Binding &binding,
+                                     PatternRewriter &rewriter) {
+  if (op->hasSuccessors())
+    return jumpToSuccessor(op, op->getNumSuccessors() - 1, rewriter);
+  if (isAsynchronous(op) || hasUsedBytesPragma(op) ||
+      llvm::any_of(op->getResults(), isAsynchronousRegister))
+    return failure();
+  SyntaxAttr syntax = op.getSyntaxAttr();
+  SmallVector<Value> kept(op.getOldValues());
+  while (kept.size() < syntax.getNumResults())
+    kept.push_back(UndefOp::create(rewriter, op.getLoc(),
+                                   op->getResult(kept.size()).getType()));
+  for (auto [term, operand] : llvm::zip(syntax.getTerms(), binding.operands))
+    if (term.kind == Term::Kind::Input && operand->isWritten())
+      kept.push_back(op->getOperand(term.index));
+  llvm::append_range(kept, op.getImplicitOperands());
+  kept.truncate(op->getNumResults());
+  rewriter.replaceOp(op, kept);
+  return success();
+}
+
+static LogicalResult resolveGuard(InstructionOpInterface op,
+                                  PatternRewriter &rewriter) {
+  Value guard = op.getGuard();
+  std::optional<APInt> bits = guard ? getConstantBits(guard) : std::nullopt;
+  if (!bits)
+    return failure();
+  FailureOr<ISA::Binding> binding = op.bind();
+  if (failed(binding))
+    return failure();
+  return bits->isOne() == (op.getSyntaxAttr().getGuard() == Guard::IfTrue)
+             ? dropGuard(op, *binding, rewriter)
+             : skipInstruction(op, *binding, rewriter);
+}
+
+/// The source of an unguarded copy or `not` that gives a value.
+static Value getInvertibleSource(InstructionOpInterface op) {
+  if (!op || op->getNumResults() != 1 || op->getNumOperands() != 1 ||
+      op.getGuard())
+    return {};
+  if (op.getOpcode() == Opcode::Not &&
+      llvm::all_of(op.getSyntaxAttr().getTerms(), isPlain))
+    return op->getOperand(0);
+  return getCopySource(op);
+}
+
+/// A change of type there and back, or `not` twice.
+static LogicalResult cancelInverses(InstructionOpInterface op,
+                                    PatternRewriter &rewriter) {
+  Value middle = getInvertibleSource(op);
+  auto first = middle ? middle.getDefiningOp<InstructionOpInterface>()
+                      : InstructionOpInterface();
+  Value source = getInvertibleSource(first);
+  if (!source || first.getOpcode() != op.getOpcode())
+    return failure();
+  Value result = op->getResult(0);
+  if (source == result || source.getType() != result.getType() ||
+      isAsynchronousRegister(source) || isAsynchronousRegister(result))
+    return failure();
+  rewriter.replaceOp(op, source);
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Addresses
+//===----------------------------------------------------------------------===//
+
+/// Whether the op writes its addresses as `[a]`, and not as `[a, b]`.
+static bool takesOffsets(Operation *op) {
+  auto instruction = dyn_cast<InstructionOpInterface>(op);
+  if (!instruction)
+    return isa<MaskedLoadOp>(op);
+  return llvm::none_of(
+      instruction.getSyntaxAttr().getTerms(),
+      [](const Term &term) { return term.kind == Term::Kind::Brackets; });
+}
+
+/// Moves a constant from a sum into its users, if all of them are addresses.
+/// Any other user would keep both the sum and its base in registers. A sum of
+/// 32 bits stays, since it may wrap around where an address does not.
+static LogicalResult moveOffsetIntoAddresses(InstructionOpInterface op,
+                                             PatternRewriter &rewriter) {
+  bool subtracts = op.getOpcode() == Opcode::Sub;
+  ArrayRef<Term> terms = op.getSyntaxAttr().getTerms();
+  if ((!subtracts && op.getOpcode() != Opcode::Add) || op.getGuard() ||
+      op->getNumResults() != 1 || op->getNumOperands() != 1 ||
+      !llvm::all_of(terms, isPlain))
+    return failure();
+  const Term &literal =
+      terms[!subtracts && terms[1].kind == Term::Kind::Integer ? 1 : 2];
+  Value base = op->getOperand(0);
+  // A float or a packed type takes no integer literal, or has fewer bits.
+  if (literal.kind != Term::Kind::Integer || !llvm::isInt<32>(literal.value) ||
+      !isValueType(base.getType()) || getBitWidth(base.getType()) != 64)
+    return failure();
+  ISA::ValueInfo info = getValueInfo(base.getType());
+
+  SmallVector<std::pair<AddressOp, int64_t>> changes;
+  for (Operation *user : op->getUsers()) {
+    auto address = dyn_cast<AddressOp>(user);
+    if (!address || !llvm::all_of(address->getUsers(), takesOffsets) ||
+        (info.isPointer && info.space != address.getType().getSpace()))
+      return failure();
+    auto offset =
+        static_cast<int64_t>(address.getOffset().value_or(0) +
+                             (subtracts ? -literal.value : literal.value));
+    // PTX's offsets are signed, and have 32 bits.
+    if (!llvm::isInt<32>(offset))
+      return failure();
+    changes.emplace_back(address, offset);
+  }
+  for (auto [address, offset] : changes) {
+    rewriter.setInsertionPoint(address);
+    rewriter.replaceOpWithNewOp<AddressOp>(
+        address, address.getType(), base,
+        offset ? rewriter.getI64IntegerAttr(offset) : IntegerAttr());
+  }
+  rewriter.eraseOp(op);
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Branches
+//===----------------------------------------------------------------------===//
+
+static LogicalResult resolveTable(BrxIdxOp op, PatternRewriter &rewriter) {
+  const Term &term = op.getSyntax().getTerms().front();
+  auto index = static_cast<uint32_t>(term.value);
+  if (op.getSyntax().isGuarded() || term.kind != Term::Kind::Integer ||
+      index >= op->getNumSuccessors())
+    return failure();
+  return jumpToSuccessor(op, index, rewriter);
+}
+
+static LogicalResult joinEqualSuccessors(BraOp op, PatternRewriter &rewriter) {
+  if (op->getSuccessor(0) != getUntakenSuccessor(op))
+    return failure();
+  SmallVector<OperandRange, 2> passed = getAllSuccessorOperands(op);
+  if (!llvm::equal(passed[0], passed[1]))
+    return failure();
+  return jumpToSuccessor(op, 0, rewriter);
+}
+
+/// Appends a block to its only predecessor.
+template <typename JumpOp>
+static LogicalResult mergeBlocks(JumpOp op, PatternRewriter &rewriter) {
+  Block *block = op->getBlock(), *next = op->getSuccessor(0);
+  if (op->getNumSuccessors() != 1 || next == block || !next->hasOneUse())
+    return failure();
+  // These apply to the text below them, wherever control goes.
+  if (next != block->getNextNode() &&
+      llvm::any_of(*next,
+                   llvm::IsaPred<LocOp, ScopeBeginOp, ScopeEndOp, TargetOp>))
+    return failure();
+  SmallVector<Value> passed(getAllSuccessorOperands(op).front());
+  // Only a loop that cannot be reached passes a block its own values.
+  if (llvm::any_of(passed,
+                   [&](Value value) { return value.getParentBlock() == next; }))
+    return failure();
+  rewriter.eraseOp(op);
+  rewriter.mergeBlocks(next, block, passed);
+  return success();
+}
+
+namespace {
+struct SimplifyInstruction : OpInterfaceRewritePattern<InstructionOpInterface> {
+  using OpInterfaceRewritePattern::OpInterfaceRewritePattern;
+
+  LogicalResult matchAndRewrite(InstructionOpInterface op,
+                                PatternRewriter &rewriter) const override {
+    for (auto simplify : {resolveGuard, absorbConstants, cancelInverses,
+                          moveOffsetIntoAddresses})
+      if (succeeded(simplify(op, rewriter)))
+        return success();
+    return failure();
+  }
+};
+} // namespace
+
+void PTXDialect::getCanonicalizationPatterns(
+    RewritePatternSet &patterns) const {
+  patterns.add<SimplifyInstruction>(getContext());
+  patterns.add(resolveTable);
+  patterns.add(joinEqualSuccessors);
+  patterns.add(mergeBlocks<BraOp>);
+  patterns.add(mergeBlocks<FallthroughOp>);
+  populateVariablePatterns(patterns);
+}

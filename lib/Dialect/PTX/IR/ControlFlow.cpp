@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpChecker.h"
+#include "Optimization.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
 #include <numeric>
@@ -80,9 +81,8 @@ static SuccessorOperands getPassed(InstructionOpInterface op, unsigned index) {
           index, NamedAttribute(successorSizesName, sizes))));
 }
 
-/// Whether the guard holds, if the operands tell.
-static std::optional<bool> evaluateGuard(SyntaxAttr syntax,
-                                         ArrayRef<Attribute> operands) {
+std::optional<bool> ptx::evaluateGuard(SyntaxAttr syntax,
+                                       ArrayRef<Attribute> operands) {
   if (!syntax.isGuarded())
     return true;
   std::optional<APInt> guard =

@@ -7,6 +7,7 @@
 
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
 
+#include "Optimization.h"
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/IR/Operation.h"
 
@@ -49,6 +50,8 @@ void PTXDialect::initialize() {
   registerCompositeOps();
   registerOtherOps();
   addInterfaces<PTXBytecodeInterface>();
+  addFoldInterface(*this);
+  addInlinerInterface(*this);
 }
 
 LogicalResult PTXDialect::verifyOperationAttribute(Operation *op,

@@ -8,6 +8,7 @@
 #include "ptx/Dialect/PTX/IR/PTXInterfaces.h"
 
 #include "OpChecker.h"
+#include "Optimization.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 
 using namespace mlir;
@@ -182,6 +183,19 @@ FailureOr<ISA::Binding> InstructionOpInterface::bind() {
   return failure();
 }
 
+bool ptx::hasUsedBytesPragma(Operation *load) {
+  // Addresses and markers may stand between the two, but no instruction.
+  for (Operation *op = load->getPrevNode();
+       op && isa_and_nonnull<PTXDialect>(op->getDialect()) &&
+       !isa<InstructionOpInterface>(op);
+       op = op->getPrevNode())
+    if (auto pragma = dyn_cast<PragmaOp>(op))
+      for (StringRef text : pragma.getStrings().getAsValueRange<StringAttr>())
+        if (text.contains("used_bytes_mask"))
+          return true;
+  return false;
+}
+
 void ptx::detail::getInstructionEffects(
     Operation *op, SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
   auto *read = MemoryEffects::Read::get();
@@ -193,7 +207,8 @@ void ptx::detail::getInstructionEffects(
   bool isPinned =
       failed(binding) || ISA::readsVolatileRegister(syntax.getTerms()) ||
       binding->variant->hasEffect(Effects::Volatile | Effects::Convergent |
-                                  Effects::AsyncResult | Effects::EndsThread);
+                                  Effects::AsyncResult | Effects::EndsThread) ||
+      (binding->variant->readsMemory() && hasUsedBytesPragma(op));
   if (isPinned || binding->variant->readsMemory())
     effects.emplace_back(read);
   if (isPinned || binding->variant->writesMemory())
