@@ -1,7 +1,9 @@
 ptx_add_library(MLIRPTXTools
   Driver.cpp
+  LinkFiles.cpp
 
   LINK_LIBS
   MLIRPTXTarget
+  MLIRPTXTransforms
   MLIRParser
 )

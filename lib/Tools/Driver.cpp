@@ -38,8 +38,12 @@ void DiagnosticPrinter::print(Location loc, const Twine &message,
                               DiagnosticSeverity severity, bool showsLine) {
   FileLineColRange range = getUnderlinedRange(loc);
   SMLoc start, end;
-  if (range && showsLine) {
-    unsigned buffer = mgr.getMainFileID(), line = range.getStartLine();
+  for (unsigned buffer = 1; range && showsLine && buffer <= mgr.getNumBuffers();
+       ++buffer) {
+    if (mgr.getMemoryBuffer(buffer)->getBufferIdentifier() !=
+        range.getFilename())
+      continue;
+    unsigned line = range.getStartLine();
     start = mgr.FindLocForLineAndColumn(buffer, line, range.getStartColumn());
     end = mgr.FindLocForLineAndColumn(buffer, line, range.getEndColumn());
   }

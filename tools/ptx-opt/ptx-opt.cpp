@@ -21,6 +21,7 @@
 #include "ptx/Target/NVPTX/Compile.h"
 #include "ptx/Target/PTX/Export.h"
 #include "ptx/Tools/Driver.h"
+#include "ptx/Tools/LinkFiles.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
@@ -60,6 +61,9 @@ static cl::opt<unsigned>
     errorLimit("error-limit", cl::cat(category),
                cl::init(ImportOptions().errorLimit),
                cl::desc("How many errors to show for PTX input"));
+static cl::list<std::string> linkPaths(
+    "link", cl::cat(category), cl::value_desc("file"),
+    cl::desc("Link this PTX or MLIR file into the input; repeatable"));
 static cl::opt<std::string>
     describeFlag("describe", cl::cat(category), cl::value_desc("mnemonic"),
                  cl::desc("Print an instruction's forms and what each needs"));
@@ -146,7 +150,7 @@ LogicalResult Job::run(llvm::SourceMgr &sourceMgr, MLIRContext &context,
   options.errorLimit = errorLimit;
   OwningOpRef<mlir::ModuleOp> module =
       loadModule(sourceMgr, &context, isPTX, options);
-  if (!module)
+  if (!module || failed(linkFiles(*module, linkPaths, sourceMgr, options)))
     return failure();
   input.stop();
 
@@ -224,8 +228,8 @@ static LogicalResult runTool(int argc, char **argv) {
                        const llvm::MemoryBufferRef &, raw_ostream &to) {
       return job.process(std::move(chunk), to);
     };
-    bool isPlainMLIR =
-        !isPTX && emit == Emit::MLIR && !looksLikePTX(input->getBuffer());
+    bool isPlainMLIR = !isPTX && emit == Emit::MLIR && linkPaths.empty() &&
+                       !looksLikePTX(input->getBuffer());
     if (failed(isPlainMLIR
                    ? MlirOptMain(os, std::move(input), registry, config)
                    : splitAndProcessBuffer(std::move(input), process, os,

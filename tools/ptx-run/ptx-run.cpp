@@ -10,6 +10,7 @@
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
 #include "ptx/Interpreter/Kernel.h"
 #include "ptx/Tools/Driver.h"
+#include "ptx/Tools/LinkFiles.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
@@ -32,6 +33,9 @@ struct Flags {
   cl::opt<bool> importPTX{
       "import-ptx", cl::desc("The input is PTX (implied by the ending .ptx)"),
       cl::cat(category)};
+  cl::list<std::string> links{
+      "link", cl::desc("Link this PTX or MLIR file into the input; repeatable"),
+      cl::value_desc("file"), cl::cat(category)};
   cl::opt<std::string> kernel{
       "kernel", cl::desc("The kernel to run, if the module has several"),
       cl::value_desc("name"), cl::cat(category)};
@@ -189,7 +193,7 @@ static LogicalResult run(const Flags &flags) {
   auto module = loadModule(
       sources, &context,
       flags.importPTX || StringRef(flags.input).ends_with(".ptx"), {});
-  if (!module)
+  if (!module || failed(linkFiles(*module, flags.links, sources)))
     return failure();
   FailureOr<Kernel> kernel = Kernel::load(module.get(), flags.kernel);
   if (failed(kernel) ||
