@@ -1,0 +1,74 @@
+import subprocess
+
+MODULE = """.version 9.4
+.target {target}
+.address_size 64
+{declarations}
+.shared .align 16 .b8 tile[512];
+.entry k() {directives} {{
+  .reg .pred p; .reg .b16 h; .reg .b32 r, s; .reg .f32 f; .reg .b64 d;
+  {statement};
+}}
+"""
+
+
+def check(refused, statement="ret", target="sm_107a", declarations="", directives=""):
+    text = MODULE.format(**locals())
+    done = subprocess.run(
+        ["ptx-run", "--import-ptx", "--block=32", "-"], input=text, text=True, capture_output=True
+    )
+    if refused:
+        assert done.returncode == 1 and refused in done.stderr, text + done.stderr
+    else:
+        assert done.returncode == 0, text + done.stderr
+
+
+def check_pair(refused, running, modifier):
+    check(f"with '.{modifier}'", refused)
+    check(None, running)
+
+
+MATRIX = "matrix.sync.aligned"
+check_pair("fma.rn.oob.f16 h, h, h, h", "fma.rn.f16 h, h, h, h", "oob")
+check_pair(
+    "cvt.rs.satfinite.e4m3x4.f32 r, {f, f, f, f}, r", "cvt.rs.satfinite.f16x2.f32 r, f, f, r", "rs"
+)
+check_pair("cvt.rn.ue5m3x2.f32 h, f, f", "cvt.rn.satfinite.ue5m3x2.f32 h, f, f", "ue5m3x2")
+for name in "add", "sub":
+    check_pair(
+        f"{name}.bf16x2.f32x2.f32x2 r, d, d", f"{name}.rz.bf16x2.f32x2.f32x2 r, d, d", "bf16x2"
+    )
+check_pair(
+    f"ld{MATRIX}.m16n16.x1.trans.shared.b8 {{r, s}}, [tile]",
+    f"ld{MATRIX}.m8n8.x1.trans.shared.b16 {{r}}, [tile]",
+    "m16n16",
+)
+check_pair(
+    f"st{MATRIX}.m16n8.x1.trans.shared.b8 [tile], {{r}}",
+    f"st{MATRIX}.m8n8.x1.trans.shared.b16 [tile], {{r}}",
+    "m16n8",
+)
+check_pair(
+    f"ld{MATRIX}.m8n16.x1.shared.s8.s4 {{r}}, [tile]",
+    f"ld{MATRIX}.m8n16.x1.shared.b8x16.b4x16_p64 {{r}}, [tile]",
+    "s8",
+)
+
+PER_BLOCK = ".minperctamemory 64"
+for name in "clusterid.x", "envreg3", "pm0", "perctamemorysize":
+    check("does not have '%" + name.split(".")[0], f"mov.b32 r, %{name}", directives=PER_BLOCK)
+for name in "current_graph_exec", "perctamemoryoffset":
+    check(f"does not have '%{name}", f"mov.b64 d, %{name}", directives=PER_BLOCK)
+check(None, "mov.b32 r, %total_smem_size")
+
+check("no clusters", directives=".explicitcluster")
+check("no clusters", directives=".reqnctapercluster 2")
+check(None, directives=".maxclusterrank 2")
+check("no textures", "mov.u64 d, t", declarations=".global .texref t;")
+check("does not define", "ld.u32 r, [x]", declarations=".extern .global .u32 x;")
+check(None, "mov.u32 r, x", declarations=".extern .shared .b8 x[];")
+
+MODULE = MODULE.replace("9.4", "2.3")
+check("map_f64_to_f32", target="sm_12, map_f64_to_f32")
+check("before sm_20", "add.f32 f, f, f", target="sm_13")
+check(None, "add.f32 f, f, f", target="sm_20")
