@@ -93,6 +93,18 @@ static void setModifiers(MlirOperation op, const char *chain) {
       mlirPTXModifiersAttrGetChecked(mlirOperationGetLocation(op), ref(chain)));
 }
 
+static MlirOperation createBarrier(MlirLocation loc) {
+  MlirContext context = mlirLocationGetContext(loc);
+  MlirNamedAttribute attributes[] = {
+      {mlirIdentifierGet(context, ref("modifiers")),
+       mlirPTXModifiersAttrGetChecked(loc, ref("sync"))},
+      {mlirIdentifierGet(context, ref("syntax")),
+       mlirAttributeParseGet(context, ref("#ptx.syntax<1, 64>"))}};
+  MlirOperationState state = mlirOperationStateGet(ref("ptx.bar"), loc);
+  mlirOperationStateAddAttributes(&state, 2, attributes);
+  return mlirOperationCreate(&state);
+}
+
 void testInstructions(MlirContext context) {
   MlirModule module = import(context, kernel, MlirPTXImportKeepLayout);
   MlirOperation load = find(module, "ld");
@@ -109,7 +121,11 @@ void testInstructions(MlirContext context) {
                        mlirOperationGetOperand(find(module, "setp"), 0)));
 
   setModifiers(store, "global.wt.u32");
+  mlirBlockInsertOwnedOperationAfter(
+      mlirOperationGetBlock(store), store,
+      createBarrier(mlirOperationGetLocation(store)));
   Text text = exported(module, 0);
+  CHECK(contains(&text, "bar.sync 1, 64;"));
   CHECK(contains(&text, "st.global.wt.u32") && contains(&text, "a comment"));
 
   setModifiers(store, "global");
