@@ -9,6 +9,7 @@ endif()
 add_subdirectory(CAPI)
 add_subdirectory(unit)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+configure_file(Package/Inputs/settings.cmake.in Package/settings.cmake @ONLY)
 
 add_custom_target(check-ptx
   COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR}

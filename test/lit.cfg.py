@@ -20,6 +20,11 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 config.substitutions += [
+    ("%build", config.binary_dir),
+    ("%cmake", config.cmake),
+    ("%ctest", config.ctest),
+    ("%libdir", config.install_libdir),
+    ("%mlir-dir", config.mlir_dir),
     ("%plugin", str(Path(config.binary_dir, "lib", "MLIRPTXPlugin.so"))),
     ("%python", config.python),
     ("%shared", str(shared)),
@@ -33,3 +38,5 @@ if shutil.which("nvcc"):
     config.available_features.add("nvcc")
 if (shared / "ptx").is_dir():
     config.available_features.add("shared")
+if config.installs == "ON" and Path(config.llvm_library_dir, "libMLIR.so").exists():
+    config.available_features.add("package")

@@ -1,8 +1,12 @@
-add_subdirectory(ptx-conformance)
 add_subdirectory(ptx-opt)
 add_subdirectory(ptx-plugin)
-add_subdirectory(ptx-reference)
 add_subdirectory(ptx-run)
 
 ptx_export(ptx-opt ptx-opt)
 ptx_export(ptx-run ptx-run)
+
+# Only the project's own developers need these.
+if(top_level OR MLIRPTX_INCLUDE_TESTS)
+  add_subdirectory(ptx-conformance)
+  add_subdirectory(ptx-reference)
+endif()

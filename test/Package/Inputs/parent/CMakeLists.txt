@@ -1,0 +1,35 @@
+# Takes mlir-ptx as a subdirectory, and fails if that changes anything here.
+cmake_minimum_required(VERSION 3.20)
+project(Parent VERSION 7 LANGUAGES C CXX)
+find_package(MLIR REQUIRED CONFIG)
+
+function(describe result)
+  get_target_property(state MLIRIR INTERFACE_LINK_LIBRARIES)
+  get_directory_property(includes INCLUDE_DIRECTORIES)
+  get_directory_property(options COMPILE_OPTIONS)
+  foreach(name includes options CMAKE_BUILD_TYPE CMAKE_CXX_FLAGS CMAKE_CXX_STANDARD
+      CMAKE_EXPORT_COMPILE_COMMANDS CMAKE_MODULE_PATH LLVM_COMMON_DEPENDS)
+    list(APPEND state "${name}=${${name}}")
+  endforeach()
+  set(${result} "${state}" PARENT_SCOPE)
+endfunction()
+
+describe(before)
+add_subdirectory(${CHECKOUT} mlir-ptx)
+describe(after)
+if(NOT before STREQUAL after)
+  message(FATAL_ERROR "${before} became ${after}")
+endif()
+
+foreach(target check-ptx ptx-capi-test ptx-conformance update-ptx-reference)
+  if(TARGET ${target})
+    message(FATAL_ERROR "${target} is for the project's own developers")
+  endif()
+endforeach()
+
+foreach(linkage STATIC SHARED)
+  add_executable(${linkage}-user ${CHECKOUT}/examples/downstream/count-stores.cpp)
+  target_link_libraries(${linkage}-user PRIVATE MLIRPTX::Target MLIRPTX::Transforms)
+  set_target_properties(${linkage}-user PROPERTIES MLIRPTX_MLIR_LINKAGE ${linkage})
+endforeach()
+add_custom_target(tools DEPENDS MLIRPTX::ptx-opt $<TARGET_FILE:MLIRPTX::Plugin>)
