@@ -24,6 +24,16 @@ ptx_add_unit_tests(DialectTests
   MLIRPTXDialect
 )
 
+ptx_add_unit_tests(CompositeTests
+  Dialect/CompositeOpsTest.cpp
+
+  LINK_LIBS
+  MLIRParser
+  MLIRPTXInterpreter
+  MLIRPTXTransforms
+  MLIRTransformUtils
+)
+
 ptx_add_unit_tests(TargetTests
   Target/LexerTest.cpp
   Target/RoundTripTest.cpp

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Arguments.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
 #include "ptx/Interpreter/Kernel.h"
@@ -187,7 +188,10 @@ static LogicalResult run(const Flags &flags) {
                   "': " + file.getError().message());
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(*file), SMLoc());
-  MLIRContext context(MLIRContext::Threading::DISABLED);
+  // Value form may use `!llvm.ptr`. That dialect is loaded only if it does.
+  DialectRegistry registry;
+  registry.insert<LLVM::LLVMDialect>();
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.loadDialect<PTXDialect>();
   DiagnosticPrinter printer(sources, &context);
   auto module = loadModule(

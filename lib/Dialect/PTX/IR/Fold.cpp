@@ -266,10 +266,24 @@ Value InstructionFolder::findEqualOperand() {
   }
 }
 
+/// Whether the op is a `mov` from one vector to another, lane by lane.
+static bool isVectorCopy(InstructionOpInterface op) {
+  ArrayRef<Term> terms = op.getSyntaxAttr().getTerms();
+  size_t lanes = op->getNumResults();
+  return op.getOpcode() == Opcode::Mov && lanes > 1 &&
+         terms.size() == 2 * (lanes + 1) && llvm::all_of(terms, isPlain) &&
+         terms[lanes + 1].kind == Term::Kind::Vector &&
+         llvm::equal(op->getOperandTypes(), op->getResultTypes());
+}
+
 static LogicalResult foldInstruction(InstructionOpInterface op,
                                      ArrayRef<Attribute> constants,
                                      SmallVectorImpl<OpFoldResult> &results) {
   SyntaxAttr syntax = op.getSyntaxAttr();
+  if (!syntax.isGuarded() && isVectorCopy(op)) {
+    llvm::append_range(results, op->getOperands());
+    return success();
+  }
   std::optional<bool> holds = evaluateGuard(syntax, constants);
   bool hasConstant =
       llvm::any_of(constants, [](Attribute known) { return bool(known); }) ||

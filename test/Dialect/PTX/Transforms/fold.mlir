@@ -50,7 +50,9 @@ func.func @left_open() -> (i32, i32, i32, i32, i32, f32, i32) {
 // CHECK-NEXT: return %arg0, %arg1, %[[REVERSED]]
 func.func @copies(%x: i32, %p: i1) -> (i32, i1, i32) {
   %0 = ptx.mov "u32" %x : (i32) -> i32
-  %1 = ptx.mov "b32" %0 : (i32) -> f32
+  %other = ptx.sreg "laneid" : i32
+  %lanes:2 = ptx.mov "v2.u32" {%other, %0} : (i32, i32) -> (i32, i32)
+  %1 = ptx.mov "b32" %lanes#1 : (i32) -> f32
   %2 = ptx.mov "b32" %1 : (f32) -> i32
   %3 = ptx.add "u32" 0, %2 : (i32) -> i32
   %4 = ptx.and "b32" %3, 0xffffffff : (i32) -> i32
