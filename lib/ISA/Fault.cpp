@@ -14,6 +14,10 @@ using namespace mlir;
 
 SmallVector<StringRef> ptx::ISA::findSimilar(StringRef name,
                                              ArrayRef<StringRef> candidates) {
+  // Comparing takes the square of the length, and nobody types such a name.
+  constexpr size_t longestTyped = 256;
+  if (name.size() > longestTyped)
+    return {};
   SmallVector<StringRef> similar;
   unsigned best = name.size() < 5 ? 1 : 2;
   for (StringRef candidate : candidates) {

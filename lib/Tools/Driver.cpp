@@ -7,9 +7,13 @@
 
 #include "ptx/Tools/Driver.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
+#include "ptx/Target/PTX/ForeignFiles.h"
 #include "ptx/Target/PTX/Lexer.h"
+#include "ptx/Target/PTX/Limits.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -22,8 +26,14 @@ DiagnosticPrinter::DiagnosticPrinter(llvm::SourceMgr &sourceMgr,
   setHandler([this](Diagnostic &diagnostic) { print(diagnostic); });
 }
 
+/// Null for other kinds of location, such as call sites.
+static FileLineColRange getPlace(Location loc) {
+  FileLineColRange underlined = getUnderlinedRange(loc);
+  return underlined ? underlined : dyn_cast<FileLineColLoc>(loc);
+}
+
 void DiagnosticPrinter::print(Diagnostic &diagnostic) {
-  if (!getUnderlinedRange(diagnostic.getLocation()))
+  if (!getPlace(diagnostic.getLocation()))
     return emitDiagnostic(diagnostic);
   Location previous = diagnostic.getLocation();
   print(previous, diagnostic.str(), diagnostic.getSeverity(), true);
@@ -34,31 +44,106 @@ void DiagnosticPrinter::print(Diagnostic &diagnostic) {
   }
 }
 
+StringRef DiagnosticPrinter::getLine(StringRef fileName, unsigned number) {
+  const llvm::MemoryBuffer *buffer = getBufferForFile(fileName);
+  if (!buffer || buffer->getBufferSize() > limits::maxFileBytes ||
+      isBytecode(*buffer) || !describeForeignFile(buffer->getBuffer()).empty())
+    return "";
+  StringRef text = buffer->getBuffer();
+  if (text.contains('\n')) {
+    unsigned id =
+        mgr.FindBufferContainingLoc(SMLoc::getFromPointer(text.begin()));
+    SMLoc start = mgr.FindLocForLineAndColumn(id, number, 1);
+    if (!start.isValid())
+      return "";
+    return text.substr(start.getPointer() - text.begin()).split('\n').first;
+  }
+  // The source manager does not count carriage returns.
+  for (; number > 1 && !text.empty(); --number)
+    text = text.split('\r').second;
+  return text.split('\r').first;
+}
+
 void DiagnosticPrinter::print(Location loc, const Twine &message,
                               DiagnosticSeverity severity, bool showsLine) {
-  FileLineColRange range = getUnderlinedRange(loc);
-  SMLoc start, end;
-  for (unsigned buffer = 1; range && showsLine && buffer <= mgr.getNumBuffers();
-       ++buffer) {
-    if (mgr.getMemoryBuffer(buffer)->getBufferIdentifier() !=
-        range.getFilename())
-      continue;
-    unsigned line = range.getStartLine();
-    start = mgr.FindLocForLineAndColumn(buffer, line, range.getStartColumn());
-    end = mgr.FindLocForLineAndColumn(buffer, line, range.getEndColumn());
-  }
-  if (!start.isValid() || !end.isValid())
+  FileLineColRange place = getPlace(loc);
+  if (!place || !showsLine || place.getStartLine() == 0 ||
+      place.getStartColumn() == 0)
     return emitDiagnostic(loc, message, severity, showsLine);
-  mgr.PrintMessage(
-      os, start,
+
+  StringRef line = getLine(place.getFilename(), place.getStartLine());
+  size_t start = place.getStartColumn() - 1, end = place.getEndColumn() - 1;
+  if (line.empty() || start > line.size())
+    return emitDiagnostic(loc, message, severity, /*displaySourceLine=*/false);
+
+  constexpr size_t longestShown = 1000, shownAround = 60;
+  if (line.size() > longestShown) {
+    emitDiagnostic(loc, message, severity, /*displaySourceLine=*/false);
+    size_t before = std::min(start, shownAround);
+    os << line.substr(start - before, before + shownAround) << '\n';
+    os.indent(before) << "^\n";
+    return;
+  }
+  auto kind =
       severity == DiagnosticSeverity::Error     ? llvm::SourceMgr::DK_Error
       : severity == DiagnosticSeverity::Warning ? llvm::SourceMgr::DK_Warning
-                                                : llvm::SourceMgr::DK_Note,
-      message, llvm::SMRange(start, end));
+      : severity == DiagnosticSeverity::Remark  ? llvm::SourceMgr::DK_Remark
+                                                : llvm::SourceMgr::DK_Note;
+  line.consume_back("\r");
+  std::pair<unsigned, unsigned> underlined(std::min(start, line.size()),
+                                           std::min(end, line.size()));
+  llvm::SMDiagnostic(mgr, SMLoc(), place.getFilename(), place.getStartLine(),
+                     start, kind, message.str(), line, underlined)
+      .print(nullptr, os);
 }
 
 bool ptx::looksLikePTX(StringRef text) {
   return Lexer(text).next().is(".version");
+}
+
+/// Where a bracket opens that is nested too deep, if one does.
+static size_t findDeepNesting(StringRef text) {
+  SmallVector<char> awaited;
+  for (size_t at = 0; at < text.size(); ++at) {
+    char c = text[at];
+    if (c == '"') {
+      while (++at < text.size() && text[at] != '"')
+        at += text[at] == '\\';
+    } else if (c == '/' && text.substr(at).starts_with("//")) {
+      at = std::min(text.find_first_of("\r\n", at), text.size());
+    } else if (c == '-' && text.substr(at).starts_with("->")) {
+      ++at;
+    } else if (c == '(' || c == '[' || c == '{' ||
+               (c == '<' && !text.substr(at).starts_with("<="))) {
+      if (awaited.size() == maxMLIRNesting)
+        return at;
+      awaited.push_back(c == '(' ? ')' : c == '[' ? ']' : c == '{' ? '}' : '>');
+    } else if (!awaited.empty() && c == awaited.back()) {
+      awaited.pop_back();
+    }
+  }
+  return StringRef::npos;
+}
+
+/// Why the bytes are not for MLIR's readers, and where; else an empty message.
+static std::pair<std::string, size_t> findMLIRObjection(StringRef contents) {
+  if (isBytecode(llvm::MemoryBufferRef(contents, "")))
+    return {};
+  if (StringRef what = describeForeignFile(contents); !what.empty())
+    return {("this file " + what).str(), 0};
+  if (looksLikePTX(contents))
+    return {"this file is PTX, not MLIR; give it the ending '.ptx', or pass "
+            "'--import-ptx'",
+            0};
+  if (size_t at = findDeepNesting(contents); at != StringRef::npos)
+    return {"brackets can be nested at most " + std::to_string(maxMLIRNesting) +
+                " deep",
+            at};
+  return {};
+}
+
+bool ptx::isFitForMLIRReader(StringRef contents) {
+  return findMLIRObjection(contents).first.empty();
 }
 
 OwningOpRef<mlir::ModuleOp> ptx::loadModule(llvm::SourceMgr &sourceMgr,
@@ -68,12 +153,23 @@ OwningOpRef<mlir::ModuleOp> ptx::loadModule(llvm::SourceMgr &sourceMgr,
     return importPTX(sourceMgr, context, options);
   const llvm::MemoryBuffer *buffer =
       sourceMgr.getMemoryBuffer(sourceMgr.getMainFileID());
-  if (!looksLikePTX(buffer->getBuffer()))
+  auto [objection, offset] = findMLIRObjection(buffer->getBuffer());
+  if (objection.empty())
     return parseSourceFile<mlir::ModuleOp>(sourceMgr, context);
-  emitError(FileLineColLoc::get(context, buffer->getBufferIdentifier(), 1, 1),
-            "this file is PTX, not MLIR; give it the ending '.ptx', or pass "
-            "'--import-ptx'");
+  auto [line, column] = sourceMgr.getLineAndColumn(
+      SMLoc::getFromPointer(buffer->getBufferStart() + offset));
+  emitError(
+      FileLineColLoc::get(context, buffer->getBufferIdentifier(), line, column),
+      objection);
   return nullptr;
+}
+
+void ptx::exitWhenOutOfMemory() {
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) {
+    llvm::errs() << "error: out of memory\n";
+    llvm::sys::RunInterruptHandlers();
+    std::_Exit(1);
+  });
 }
 
 llvm::Error ptx::writeFile(StringRef path, StringRef contents) {

@@ -8,3 +8,15 @@ ptx_add_tool(ptx-opt
   MLIRPTXTools
   MLIRTransforms
 )
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_compile_definitions(ptx-opt PRIVATE MLIRPTX_WRAPS_MALLOC)
+  target_link_options(ptx-opt PRIVATE LINKER:--wrap=malloc)
+endif()
+
+# Binding the symbols of the C++ library is a quarter of a short run's work.
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc" MLIRPTX_HAS_STATIC_RUNTIME)
+if(MLIRPTX_STATIC_TOOLS AND MLIRPTX_HAS_STATIC_RUNTIME)
+  target_link_options(ptx-opt PRIVATE -static-libstdc++ -static-libgcc)
+endif()

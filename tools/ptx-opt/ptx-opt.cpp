@@ -22,13 +22,19 @@
 #include "ptx/Target/PTX/Export.h"
 #include "ptx/Tools/Driver.h"
 #include "ptx/Tools/LinkFiles.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -100,10 +106,14 @@ struct Job {
                     raw_ostream &os);
   LogicalResult write(mlir::ModuleOp module, raw_ostream &os);
 
+  /// Then the process is about to end, which frees memory at no cost.
+  bool isOnlyJob() const { return config.inputSplitMarker().empty(); }
+
   DialectRegistry &registry;
   const MlirOptMainConfig &config;
   bool isPTX;
   const char *argv0;
+  llvm::ThreadPoolInterface &threads;
 };
 } // namespace
 
@@ -142,19 +152,8 @@ LogicalResult Job::run(llvm::SourceMgr &sourceMgr, MLIRContext &context,
   applyDefaultTimingManagerCLOptions(timers);
   TimingScope timing = timers.getRootScope();
 
-  TimingScope input = timing.nest(isPTX ? "Import" : "Parser");
-  ImportOptions options;
-  options.keepLayout = keepLayout == cl::BOU_TRUE ||
-                       (keepLayout == cl::BOU_UNSET && emit == Emit::PTX);
-  options.allowUnknown = allowUnknown;
-  options.errorLimit = errorLimit;
-  OwningOpRef<mlir::ModuleOp> module =
-      loadModule(sourceMgr, &context, isPTX, options);
-  if (!module || failed(linkFiles(*module, linkPaths, sourceMgr, options)))
-    return failure();
-  input.stop();
-
-  PassManager passes(module.get()->getName(), PassManager::Nesting::Implicit);
+  PassManager passes(&context, mlir::ModuleOp::getOperationName(),
+                     PassManager::Nesting::Implicit);
   passes.enableVerifier(config.shouldVerifyPasses());
   passes.enableTiming(timing);
   if (failed(applyPassManagerCLOptions(passes)) ||
@@ -162,6 +161,22 @@ LogicalResult Job::run(llvm::SourceMgr &sourceMgr, MLIRContext &context,
     return failure();
   if (usesLLVM())
     buildLowerToNVVMPipeline(passes);
+  TimingScope input = timing.nest(isPTX ? "Import" : "Parser");
+  ImportOptions options;
+  options.keepLayout = keepLayout == cl::BOU_TRUE ||
+                       (keepLayout == cl::BOU_UNSET && emit == Emit::PTX);
+  options.allowUnknown = allowUnknown;
+  options.errorLimit = errorLimit;
+  // Otherwise nothing would ever read them.
+  options.keepLocations = !passes.empty() || emit == Emit::MLIR ||
+                          !linkPaths.empty() ||
+                          !config.getReproducerFilename().empty();
+  OwningOpRef<mlir::ModuleOp> module =
+      loadModule(sourceMgr, &context, isPTX, options);
+  if (!module || failed(linkFiles(*module, linkPaths, sourceMgr, options)))
+    return failure();
+  input.stop();
+
   if (!passes.empty() && failed(passes.run(*module)))
     return failure();
   if (!config.getReproducerFilename().empty())
@@ -169,14 +184,23 @@ LogicalResult Job::run(llvm::SourceMgr &sourceMgr, MLIRContext &context,
                    config.getReproducerFilename());
 
   TimingScope output = timing.nest("Output");
-  return write(*module, os);
+  LogicalResult written = write(*module, os);
+  if (isOnlyJob())
+    llvm::BuryPointer(module.release().getOperation());
+  return written;
 }
 
 LogicalResult Job::process(std::unique_ptr<llvm::MemoryBuffer> buffer,
                            raw_ostream &os) {
   llvm::SourceMgr sourceMgr;
   sourceMgr.AddNewSourceBuffer(std::move(buffer), SMLoc());
-  MLIRContext context(registry);
+  auto owner =
+      std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
+  MLIRContext &context = *owner;
+  if (isOnlyJob())
+    llvm::BuryPointer(std::move(owner));
+  if (threads.getMaxConcurrency() > 1)
+    context.setThreadPool(threads);
   context.allowUnregisteredDialects(config.shouldAllowUnregisteredDialects());
   context.printOpOnDiagnostic(false);
   tracing::InstallDebugHandler debugHandler(context, config.getDebugConfig());
@@ -223,13 +247,17 @@ static LogicalResult runTool(int argc, char **argv) {
       return reportError(why);
     bool isPTX =
         importFlag || StringRef(inputPath).ends_with_insensitive(".ptx");
-    Job job{registry, config, isPTX, argv[0]};
+    // Each thread takes 72 MiB of address space, for its stack and its heap.
+    llvm::ThreadPoolStrategy strategy = llvm::hardware_concurrency(16);
+    strategy.Limit = true;
+    llvm::DefaultThreadPool threads(strategy);
+    Job job{registry, config, isPTX, argv[0], threads};
     auto process = [&](std::unique_ptr<llvm::MemoryBuffer> chunk,
                        const llvm::MemoryBufferRef &, raw_ostream &to) {
       return job.process(std::move(chunk), to);
     };
     bool isPlainMLIR = !isPTX && emit == Emit::MLIR && linkPaths.empty() &&
-                       !looksLikePTX(input->getBuffer());
+                       isFitForMLIRReader(input->getBuffer());
     if (failed(isPlainMLIR
                    ? MlirOptMain(os, std::move(input), registry, config)
                    : splitAndProcessBuffer(std::move(input), process, os,
@@ -244,7 +272,25 @@ static LogicalResult runTool(int argc, char **argv) {
   return success();
 }
 
+#ifdef MLIRPTX_WRAPS_MALLOC
+// MLIR creates ops with `malloc`, and does not look whether that failed.
+// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
+extern "C" void *__real_malloc(size_t size);
+extern "C" void *__wrap_malloc(size_t size) {
+  void *memory = __real_malloc(size);
+  if (!memory && size > 0)
+    llvm::report_bad_alloc_error("malloc failed");
+  return memory;
+}
+// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
+#endif
+
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
+  exitWhenOutOfMemory();
+#ifdef __GLIBC__
+  // Otherwise each thread grows its heap by a system call for every page.
+  mallopt(M_TOP_PAD, 16 << 20);
+#endif
   return asMainReturnCode(runTool(argc, argv));
 }

@@ -24,6 +24,8 @@ private:
   void print(Diagnostic &diagnostic);
   void print(Location loc, const Twine &message, DiagnosticSeverity severity,
              bool showsLine);
+  /// Empty if there is no such line of text.
+  StringRef getLine(StringRef fileName, unsigned number);
 };
 
 /// Reads the main buffer as PTX, or as MLIR text or bytecode. Null on failure.
@@ -33,6 +35,16 @@ OwningOpRef<mlir::ModuleOp> loadModule(llvm::SourceMgr &sourceMgr,
 
 /// Whether text that was given as MLIR is PTX.
 bool looksLikePTX(StringRef text);
+
+/// How deep brackets of any kind may be nested in MLIR text. MLIR's parser
+/// recurses for each.
+constexpr unsigned maxMLIRNesting = 512;
+
+/// Whether `loadModule` would hand these bytes to MLIR's readers.
+bool isFitForMLIRReader(StringRef contents);
+
+/// Makes a lack of memory end this process with a message and the status 1.
+void exitWhenOutOfMemory();
 
 /// Replaces a file all at once, or leaves it as it was. "-" is standard output.
 llvm::Error writeFile(StringRef path, StringRef contents);

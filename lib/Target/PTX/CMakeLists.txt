@@ -6,6 +6,7 @@ ptx_add_library(MLIRPTXTarget
   Export/Printer.cpp
   Export/Writer.cpp
   Import/BodyParser.cpp
+  Import/Encoding.cpp
   Import/FinishBody.cpp
   Import/Import.cpp
   Import/ModuleParser.cpp

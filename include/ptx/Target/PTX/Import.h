@@ -24,6 +24,9 @@ struct ImportOptions {
   bool allowUnknown = false;
   /// How many errors, and how many warnings, to report.
   unsigned errorLimit = 20;
+  /// Give each op its line and column. Without them import is faster, and its
+  /// own diagnostics are the same, but later ones can name only the file.
+  bool keepLocations = true;
 };
 
 /// Reads the main buffer into a builtin module that holds one `ptx.module` in

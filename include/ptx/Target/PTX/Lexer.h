@@ -9,7 +9,7 @@
 #define PTX_TARGET_PTX_LEXER_H
 
 #include "mlir/Support/LLVM.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <string>
 
@@ -65,7 +65,13 @@ public:
   /// bytes at its end are leading text.
   explicit Lexer(StringRef text);
 
-  Token next();
+  Token next() {
+    Token token;
+    read(token);
+    return token;
+  }
+  /// The same, in place.
+  void read(Token &token);
 
   /// Skips to just before the `}` that closes an open brace, or to the end.
   /// Much faster than reading the tokens.
@@ -73,11 +79,18 @@ public:
 
   /// The length of the one white space character, comment or line marker that
   /// `text` starts with; 0 if there is none, or the comment never ends.
-  static size_t getTriviaLength(StringRef text);
+  static size_t getTriviaLength(StringRef text) {
+    if (text.empty())
+      return 0;
+    if (text.front() == '/' || text.front() == '#')
+      return getCommentLength(text);
+    return llvm::isSpace(text.front());
+  }
 
   static constexpr StringLiteral byteOrderMark = "\xEF\xBB\xBF";
 
 private:
+  static size_t getCommentLength(StringRef text);
   StringRef rest() const { return StringRef(position, end - position); }
   /// Moves on, counting lines.
   void advance(size_t length);

@@ -7,6 +7,7 @@
 
 #include "ptx/Target/PTX/Export.h"
 
+#include "../Syntax/Layout.h"
 #include "FunctionPrinter.h"
 #include "mlir/IR/Threading.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
@@ -97,6 +98,8 @@ void ModulePrinter::printHeader(const Layout::Part *layout) {
 void ModulePrinter::print(raw_ostream &os) {
   // Only the two ends of a file may have these.
   StringRef text = getLayoutText(module).value_or("");
+  bool usesCarriageReturns =
+      text.consume_front(StringRef(&layout::carriageReturnMark, 1));
   bool hasByteOrderMark = text.consume_front(Lexer::byteOrderMark);
   StringRef nulBytes = text.drop_front(text.rtrim('\0').size());
   Layout layout = Layout::parse(text.drop_back(nulBytes.size()));
@@ -109,9 +112,19 @@ void ModulePrinter::print(raw_ostream &os) {
     op = printOp(op);
   if (const Layout::Part *end = layout.getPart(1))
     writer.finish(end->trailing);
-  if (failures.empty())
-    os << (hasByteOrderMark ? StringRef(Lexer::byteOrderMark) : "")
-       << writer.getText() << nulBytes;
+  if (!failures.empty())
+    return;
+
+  StringRef result = writer.getText();
+  std::string converted;
+  // Import would take a carriage return that is there already for a line end.
+  if (usesCarriageReturns && !result.contains('\r')) {
+    converted = result;
+    llvm::replace(converted, '\n', '\r');
+    result = converted;
+  }
+  os << (hasByteOrderMark ? StringRef(Lexer::byteOrderMark) : "") << result
+     << nulBytes;
 }
 
 //===----------------------------------------------------------------------===//
@@ -190,7 +203,7 @@ Operation *ModulePrinter::printOp(Operation *op) {
       PrintedFunction &printed = definition->second;
       llvm::erase(printed.usedSymbols, signature->name);
       declareAhead(printed.usedSymbols);
-      writer.append(printed.writer);
+      writer.append(std::exchange(printed.writer, Writer("")));
       llvm::append_range(failures, printed.failures);
       written.insert(op);
     } else if (!symbol || written.contains(symbol) || getLayoutText(op) == "") {
@@ -255,7 +268,7 @@ void ModulePrinter::printSectionLine(Operation *op) {
     writer.token(label.getName());
     writer.token(":", Gap::None);
   } else if (auto data = dyn_cast<DataOp>(op)) {
-    writer.token(".b" + Twine(data.getWidth()));
+    writer.token(StringRef(".b" + std::to_string(data.getWidth())));
     llvm::interleave(
         data.getValues(),
         [&](int64_t value) {

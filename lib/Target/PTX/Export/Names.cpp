@@ -13,9 +13,10 @@ using namespace mlir;
 using namespace mlir::ptx;
 
 SmallVector<Block *, 2> ptx::getWrittenSuccessors(Operation *op) {
+  if (!op->hasSuccessors())
+    return {};
   SmallVector<Block *, 2> successors(op->getSuccessors());
-  if (!successors.empty() &&
-      (isa<FallthroughOp>(op) || getUntakenSuccessor(op)) &&
+  if ((isa<FallthroughOp>(op) || getUntakenSuccessor(op)) &&
       successors.back() == op->getBlock()->getNextNode())
     successors.pop_back();
   return successors;
@@ -64,8 +65,10 @@ FunctionNames::Name &FunctionNames::add(StringRef wish, Operation *op) {
   Name &name = all.emplace_back();
   name.name = wish;
   name.op = name.place = op;
-  taken.insert(wish);
-  taken.insert(splitIndex(wish).first);
+  for (StringRef key : {wish, splitIndex(wish).first})
+    if (Name *first = taken.try_emplace(key, &name).first->second;
+        first != &name)
+      first->hasRival = name.hasRival = true;
   if (op)
     declared[op] = &name;
   return name;
@@ -140,7 +143,7 @@ void FunctionNames::rename(Name &name) {
   do
     name.name = saver.save(stem + "_" + Twine(++nextSuffix) + "_");
   while (isTaken(name.name));
-  taken.insert(name.name);
+  taken.try_emplace(name.name, &name);
   name.isRenamed = true;
 }
 
@@ -189,11 +192,14 @@ StringRef FunctionNames::getName(Value value,
     return "";
   storage.clear();
   auto range = dyn_cast_or_null<RegOp>(name->op);
-  if (DenseI64ArrayAttr indices = range ? range.getIndicesAttr() : nullptr)
-    return (name->name +
-            Twine(indices[cast<OpResult>(value).getResultNumber()]))
-        .toStringRef(storage);
-  return name->name;
+  DenseI64ArrayAttr indices = range ? range.getIndicesAttr() : nullptr;
+  if (!indices)
+    return name->name;
+  char digits[20];
+  int64_t index = indices[cast<OpResult>(value).getResultNumber()];
+  storage.append(name->name.begin(), name->name.end());
+  storage.append(digits, std::to_chars(digits, std::end(digits), index).ptr);
+  return StringRef(storage.data(), storage.size());
 }
 
 /// Renames whatever would capture a name that is declared outside the function.
@@ -228,7 +234,7 @@ void FunctionNames::use(Value value) {
   }
   if (!name->isVisible || name->name.empty())
     rename(*name);
-  while (!name->isRenamed) {
+  while (name->hasRival && !name->isRenamed) {
     SmallString<32> storage;
     Name *found = visible.lookup(getName(value, storage)).declaration;
     if (found == name)

@@ -65,6 +65,8 @@ private:
     /// The op in whose place it is written.
     Operation *place = nullptr;
     bool isLabel = false, isVisible = false, isRenamed = false;
+    /// Whether another declaration could capture its uses.
+    bool hasRival = false;
     SmallVector<Name *, 0> labels;
 
     bool isHidden() const { return isRenamed; }
@@ -103,8 +105,9 @@ private:
   NameScopes<Name> visible, visibleLabels;
   std::vector<Operation *> hoisted;
   llvm::SetVector<StringAttr> usedSymbols;
-  /// Every name wished for, and each of them without its last digits.
-  DenseSet<StringRef> taken;
+  /// Every name wished for, and each of them without its last digits, with the
+  /// first declaration that wishes for it.
+  DenseMap<StringRef, Name *> taken;
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver{allocator};
   unsigned nextSuffix = 0;

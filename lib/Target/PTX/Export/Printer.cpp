@@ -29,6 +29,18 @@ Layout Printer::getLayout(Operation *op) const {
   return text ? Layout::parse(*text) : Layout();
 }
 
+void Printer::statement(Operation *op, Margin margin,
+                        function_ref<void()> write) {
+  std::optional<StringRef> text = getLayoutText(op);
+  if (!text)
+    return writer.statement(nullptr, margin, write);
+  auto &[start, layout] =
+      layouts.getSlot(reinterpret_cast<uintptr_t>(text->data()));
+  if (std::exchange(start, text->data()) != text->data() || text->empty())
+    layout = Layout::parse(*text);
+  writer.statement(layout.getPart(0), margin, write);
+}
+
 void Printer::printPragma(PragmaOp op, Margin margin) {
   statement(op, margin, [&] {
     writer.token(".pragma");

@@ -8,6 +8,7 @@
 #ifndef PTX_LIB_TARGET_PTX_EXPORT_PRINTER_H
 #define PTX_LIB_TARGET_PTX_EXPORT_PRINTER_H
 
+#include "../Syntax/RecentValues.h"
 #include "Names.h"
 #include "Writer.h"
 
@@ -28,9 +29,7 @@ protected:
   /// The op's layout attribute; empty if it has none, or layout is not used.
   std::optional<StringRef> getLayoutText(Operation *op) const;
   Layout getLayout(Operation *op) const;
-  void statement(Operation *op, Margin margin, function_ref<void()> write) {
-    writer.statement(getLayout(op).getPart(0), margin, write);
-  }
+  void statement(Operation *op, Margin margin, function_ref<void()> write);
   void fail(Operation *op, const Twine &why) {
     if (failures.empty() || failures.back().first != op)
       failures.emplace_back(op, why.str());
@@ -66,6 +65,8 @@ private:
   bool isContinuedBy(Operation *place, const Storage &storage);
 
   bool useLayout;
+  /// Each with the start of its text, which attributes keep in one place.
+  RecentValues<std::pair<const char *, Layout>, 6> layouts;
 };
 
 } // namespace mlir::ptx

@@ -66,6 +66,7 @@ Layout Layout::parse(StringRef text) {
 }
 
 void Writer::writeTrivia(StringRef trivia) {
+
   if (needsNewline && !trivia.ltrim(" \t\r").starts_with("\n") &&
       !trivia.ltrim(" \t\r").empty())
     writeGap(Gap::Line);
@@ -87,6 +88,16 @@ void Writer::writeGap(Gap gap) {
   }
 }
 
+bool Writer::endsWithNumber() const {
+  StringRef before = StringRef(text).substr(tokenStart);
+  if (before.empty() || !llvm::isDigit(before.back()))
+    return false;
+  while (!before.empty() && llvm::isDigit(before.back()))
+    before = before.drop_back();
+  return before.empty() || !(ISA::isNameCharacter(before.back()) ||
+                             StringRef("%:.").contains(before.back()));
+}
+
 void Writer::writeText(StringRef piece) {
   if (piece.empty())
     return;
@@ -95,19 +106,16 @@ void Writer::writeText(StringRef piece) {
   // A layout that was made for other tokens must not let these run together.
   if (!text.empty() && ISA::isNameCharacter(text.back()) &&
       (ISA::isNameCharacter(piece.front()) ||
-       (piece.front() == '.' && endsWithNumber)))
+       (piece.front() == '.' && endsWithNumber())))
     text += ' ';
-  text += piece;
-  StringRef lastWord = piece.substr(piece.rtrim("0123456789").size());
-  StringRef before = piece.drop_back(lastWord.size());
-  endsWithNumber =
-      !lastWord.empty() &&
-      (before.empty() || !(ISA::isNameCharacter(before.back()) || StringRef("%:.").contains(before.back())));
+  tokenStart = text.size();
+  if (piece.size() == 1)
+    text += piece.front();
+  else
+    text += piece;
 }
 
-void Writer::phrase(const Twine &usual, Gap gap, Meaning isSame) {
-  SmallString<64> storage;
-  StringRef piece = usual.toStringRef(storage);
+void Writer::writePhrase(StringRef piece, Gap gap, Meaning isSame) {
   if (!slots) {
     if (!piece.empty() && !std::exchange(atStatementStart, false))
       writeGap(gap);
@@ -118,7 +126,7 @@ void Writer::phrase(const Twine &usual, Gap gap, Meaning isSame) {
     return;
   }
   const Layout::Slot &slot = slots->consume_front();
-  if (gap != Gap::Joined)
+  if (gap != Gap::Joined && !slot.leading.empty())
     writeTrivia(slot.leading);
   if (slot.spelling && isSame) {
     TokenStream tokens(*slot.spelling);
@@ -127,8 +135,6 @@ void Writer::phrase(const Twine &usual, Gap gap, Meaning isSame) {
   }
   writeText(piece);
 }
-
-void Writer::token(const Twine &piece, Gap gap) { phrase(piece, gap, nullptr); }
 
 void Writer::constant(ISA::Term::Kind kind, int64_t bits, Gap gap) {
   phrase(ISA::formatLiteral(kind, bits), gap, [&](TokenStream &tokens) {
@@ -139,14 +145,14 @@ void Writer::constant(ISA::Term::Kind kind, int64_t bits, Gap gap) {
 }
 
 void Writer::literal(uint64_t value, Gap gap) {
-  phrase(Twine(value), gap, [&](TokenStream &tokens) {
+  phrase(std::to_string(value), gap, [&](TokenStream &tokens) {
     uint64_t other = 0;
     return succeeded(parseIntegerLiteral(tokens, other)) && other == value;
   });
 }
 
 bool Writer::writeWith(const Layout::Part &layout, function_ref<void()> write) {
-  auto saved = std::tuple(text.size(), needsNewline, endsWithNumber);
+  auto saved = std::tuple(text.size(), needsNewline, tokenStart);
   slots = layout.slots;
   ranOutOfSlots = false;
   write();
@@ -154,7 +160,7 @@ bool Writer::writeWith(const Layout::Part &layout, function_ref<void()> write) {
   slots.reset();
   if (!fits) {
     size_t size = 0;
-    std::tie(size, needsNewline, endsWithNumber) = saved;
+    std::tie(size, needsNewline, tokenStart) = saved;
     text.resize(size);
   }
   return fits;
@@ -189,10 +195,9 @@ void Writer::append(const Writer &other) {
     return;
   if (needsNewline || (other.startsOwnLine && !atLineStart()))
     writeGap(Gap::Line);
-  else if (endsWithNumber && llvm::isDigit(text.back()) &&
-           other.text.front() == '.')
+  else if (endsWithNumber() && other.text.front() == '.')
     writeGap(Gap::Blank);
+  tokenStart = text.size() + other.tokenStart;
   text += other.text;
   needsNewline = other.needsNewline;
-  endsWithNumber = other.endsWithNumber;
 }

@@ -60,9 +60,21 @@ public:
   void statement(const Layout::Part *layout, Margin margin,
                  function_ref<void()> write);
 
-  void token(const Twine &text, Gap gap = Gap::Blank);
+  void token(const Twine &piece, Gap gap = Gap::Blank) {
+    phrase(piece, gap, nullptr);
+  }
+  void token(StringRef piece, Gap gap = Gap::Blank) {
+    writePhrase(piece, gap, nullptr);
+  }
+  void token(const char *piece, Gap gap = Gap::Blank) {
+    writePhrase(piece, gap, nullptr);
+  }
   /// Tokens that the layout may spell in another way.
-  void phrase(const Twine &usual, Gap gap, Meaning isSame);
+  void phrase(const Twine &usual, Gap gap, Meaning isSame) {
+
+    SmallString<64> storage;
+    writePhrase(usual.toStringRef(storage), gap, isSame);
+  }
   void string(StringRef text) { token("\"" + text + "\""); }
   /// Where PTX takes an expression, and where it takes only a literal.
   void constant(ISA::Term::Kind kind, int64_t bits, Gap gap = Gap::Blank);
@@ -87,12 +99,14 @@ public:
 
 private:
   bool writeWith(const Layout::Part &layout, function_ref<void()> write);
+  void writePhrase(StringRef piece, Gap gap, Meaning isSame);
   void writeGap(Gap gap);
   void writeTrivia(StringRef trivia);
   void writeText(StringRef piece);
+  bool endsWithNumber() const;
   bool atLineStart() const { return text.empty() || text.back() == '\n'; }
 
-  std::string text;
+  SmallString<0> text;
   StringRef newline;
   /// The slots that remain, while a layout is followed.
   std::optional<ArrayRef<Layout::Slot>> slots;
@@ -100,7 +114,9 @@ private:
   bool atStatementStart = false;
   /// The text ends inside a `//` comment or the like.
   bool needsNewline = false;
-  bool endsWithNumber = false;
+
+  /// Where the last token starts in `text`.
+  size_t tokenStart = 0;
   /// The first statement is canonical, so it wants a line of its own.
   bool startsOwnLine = false;
 };

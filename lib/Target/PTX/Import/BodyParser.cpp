@@ -10,8 +10,6 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-static constexpr unsigned maxScopeDepth = 1024;
-
 BodyParser::BodyParser(ImportState &state, DeferredBody &body)
     : Parser(state, std::move(body.tokens)), function(body.function),
       parameterNames(body.parameterNames),
@@ -142,9 +140,10 @@ ParseResult BodyParser::parseStatement() {
   if (tokens.at(Token::Kind::DotWord))
     return parseDirective();
   if (tokens.at("{")) {
-    if (scopes.size() == maxScopeDepth)
+    if (scopes.size() > limits::maxScopeDepth)
       return tokens.error(tokens.peek(), "scopes can be nested at most " +
-                                             Twine(maxScopeDepth) + " deep");
+                                             Twine(limits::maxScopeDepth) +
+                                             " deep");
     tokens.take();
     openScope();
     finish(ScopeBeginOp::create(builder, getLoc(statementStart)));
@@ -221,7 +220,9 @@ void BodyParser::declareVariable(const Qualifiers &qualifiers,
   Entity &range = entities.emplace_back();
   range.name = name;
   range.op = op;
-  names.declareRange(name.text, *declarator.count, &range);
+  // A larger count is an error, but parsing goes on.
+  names.declareRange(name.text,
+                     std::min<uint64_t>(*declarator.count, UINT32_MAX), &range);
   finish(op, name);
 }
 
@@ -271,7 +272,8 @@ ParseResult BodyParser::parseLabeled(const Token &name) {
 
 ParseResult BodyParser::parseBranchTargets(const Token &name) {
   LabelList list;
-  if (list.parse(tokens) || tokens.expect(";"))
+  if (list.parse(tokens) || tokens.expect(";") ||
+      addImpliedNames(list.numImplied))
     return failure();
   SmallVector<Attribute> labels;
   for (const auto &[label, place] : list.labels)

@@ -32,6 +32,8 @@ public:
   ParsedBody parse();
 
 private:
+  static constexpr unsigned membersPerPage = 16;
+
   /// Something that has a name in the function.
   struct Entity {
     Token name;
@@ -39,10 +41,12 @@ private:
     Operation *op = nullptr;
     /// Null for a range, a label, a table of labels, or a function.
     Value value;
-    /// For a range: a stand-in for each member that is used.
-    DenseMap<uint64_t, Value> members;
+    /// For a range: ops whose results stand in for `membersPerPage` members
+    /// each, until it is known which are used.
+    DenseMap<uint32_t, Operation *> pages;
     /// For a table: its labels, once their scopes have ended.
     SmallVector<LabelOp, 0> labels;
+    bool isUsedTable = false;
 
     bool isHidden() const { return false; }
   };
@@ -104,6 +108,11 @@ private:
   const ResolvedSpelling &resolve(StringRef spelling);
   ParseResult checkSpelling(const ResolvedSpelling &resolved,
                             ArrayRef<Token> segments);
+  SyntaxAttr getSyntax(Guard guard);
+  std::optional<CheckKey> getCheckKey(const ResolvedSpelling &resolved,
+                                      SyntaxAttr syntax) const;
+  ISA::MaybeFault checkInstruction(Operation *op,
+                                   const std::optional<CheckKey> &key);
   void createInstruction(const ResolvedSpelling &resolved,
                          ArrayRef<Token> segments, Guard guard);
 

@@ -26,11 +26,22 @@ void BodyParser::finishBody() {
 /// Gives each range one result for each of its registers that is used.
 void BodyParser::createRanges() {
   for (Entity &entity : entities) {
-    if (entity.members.empty())
+    if (entity.pages.empty())
       continue;
-    auto indices =
-        llvm::to_vector_of<int64_t>(llvm::make_first_range(entity.members));
-    llvm::sort(indices);
+    auto pages =
+        llvm::to_vector_of<std::pair<uint32_t, Operation *>>(entity.pages);
+    llvm::sort(pages, llvm::less_first());
+    SmallVector<Value> members;
+    SmallVector<int64_t> indices;
+    for (auto [number, page] : pages) {
+      for (OpResult member : page->getOpResults()) {
+        if (member.use_empty())
+          continue;
+        members.push_back(member);
+        indices.push_back(int64_t(number) * membersPerPage +
+                          member.getResultNumber());
+      }
+    }
     auto empty = cast<RegOp>(entity.op);
     builder.setInsertionPoint(empty);
     auto range = RegOp::create(
@@ -39,8 +50,8 @@ void BodyParser::createRanges() {
         empty.getNameAttr(), empty.getTypeAttr(), empty.getCountAttr(),
         builder.getDenseI64ArrayAttr(indices));
     range->setDiscardableAttrs(empty->getDiscardableAttrDictionary());
-    for (auto [index, result] : llvm::zip_equal(indices, range.getResults()))
-      entity.members[index].replaceAllUsesWith(result);
+    for (auto [member, result] : llvm::zip_equal(members, range.getResults()))
+      member.replaceAllUsesWith(result);
     empty.erase();
     entity.op = range;
   }

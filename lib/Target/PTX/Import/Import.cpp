@@ -1,4 +1,4 @@
-//===- Import.cpp - Reading PTX text --------------------------------------===//
+//===- Import.cpp - From PTX text to ops ----------------------------------===//
 //
 // Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
@@ -6,40 +6,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx/Target/PTX/Import.h"
-
 #include "BodyParser.h"
+#include "Encoding.h"
 #include "mlir/IR/Threading.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
-
-/// What the input is instead of PTX, if it is something that people mix up.
-static StringRef identifyForeign(StringRef text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
-      (text.size() > 3 && (text[0] == '\0') != (text[1] == '\0') &&
-       (text[2] == '\0') == (text[0] == '\0') &&
-       (text[3] == '\0') == (text[1] == '\0')))
-    return "is in UTF-16; save it as ASCII or UTF-8";
-  if (text.starts_with("\177ELF"))
-    return "is an ELF file, such as a cubin, and not PTX text";
-  if (text.starts_with("\x50\xED\x55\xBA"))
-    return "is a fat binary; extract its PTX with 'cuobjdump -ptx'";
-  if (text.starts_with("ML\xEFR"))
-    return "is MLIR bytecode, not PTX";
-  if (text.starts_with("BC\xC0\xDE") || text.starts_with("; ModuleID") ||
-      text.starts_with("source_filename") || text.starts_with("target "))
-    return "is LLVM IR, not PTX";
-  Token first = Lexer(text).next();
-  if (first.is(Token::Kind::End) && text.contains('\r') && !text.contains('\n'))
-    return "ends its lines with carriage returns alone, so its first comment "
-           "never ends; save it with line feeds";
-  if (first.is(Token::Kind::End))
-    return "is empty; PTX starts with '.version'";
-  if (llvm::is_contained({"module", "ptx", "gpu", "func", "llvm"}, first.text))
-    return "is MLIR, not PTX";
-  return "";
-}
 
 static Location getProblemLoc(StringAttr fileName, const Token &place) {
   Location start = FileLineColLoc::get(fileName, place.line, place.column);
@@ -59,6 +32,16 @@ FileLineColRange ptx::getUnderlinedRange(Location loc) {
                                                   : nullptr);
 }
 
+/// A message quotes tokens, which can be as long as the file.
+static std::string shorten(StringRef message) {
+  constexpr size_t keptAtEachEnd = 1000;
+  if (message.size() <= 2 * keptAtEachEnd)
+    return message.str();
+  return (message.take_front(keptAtEachEnd) + "..." +
+          message.take_back(keptAtEachEnd))
+      .str();
+}
+
 /// Emits the problems in the order of the text.
 static LogicalResult emitProblems(const ImportState &state,
                                   ArrayRef<Problem> problems) {
@@ -69,36 +52,51 @@ static LogicalResult emitProblems(const ImportState &state,
   unsigned limit = state.options.errorLimit, errors = 0, warnings = 0;
   for (const Problem &problem :
        llvm::make_pointee_range(llvm::make_second_range(ordered))) {
-    Location loc = getProblemLoc(state.fileName, problem.place);
     if (problem.isWarning && ++warnings > limit)
       continue;
+    Location loc = getProblemLoc(state.fileName, problem.place);
     if (!problem.isWarning && ++errors > std::max(limit, 1u)) {
       emitError(loc) << "too many errors; stopping here";
       break;
     }
-    InFlightDiagnostic diagnostic = problem.isWarning
-                                        ? emitWarning(loc, problem.message)
-                                        : emitError(loc, problem.message);
+    InFlightDiagnostic diagnostic =
+        problem.isWarning ? emitWarning(loc) : emitError(loc);
+    diagnostic << shorten(problem.message);
     for (const Problem::Note &note : problem.notes)
       diagnostic.attachNote(
           note.place ? getProblemLoc(state.fileName, *note.place) : loc)
-          << note.message;
+          << shorten(note.message);
   }
   return success(errors == 0);
 }
 
-/// ptxas refuses these, but editors and NVRTC add them.
-static void warnAboutEncoding(StringRef text, std::vector<Problem> &problems) {
-  if (text.starts_with(Lexer::byteOrderMark))
-    problems.push_back(
-        {Token(), "ptxas does not accept a byte order mark", true, {}});
-  if (text.empty() || text.back() != '\0')
-    return;
-  Token end;
-  end.line = text.count('\n') + 1;
-  end.column = text.rtrim('\0').size() - text.rfind('\n');
-  problems.push_back(
-      {end, "ptxas does not accept a NUL byte at the end", true, {}});
+static void parse(ImportState &state, StringRef text, Block &parent,
+                  std::vector<Problem> &problems) {
+  ModuleParser outline(state, text);
+  outline.parse(parent);
+
+  // Bodies are started in order, so those left out have no error to be shown.
+  std::vector<ParsedBody> bodies(outline.bodies.size());
+  std::atomic<uint64_t> numErrors = 0;
+  (void)failableParallelForEachN(
+      state.context, 0, bodies.size(), [&](size_t index) {
+        bodies[index] = BodyParser(state, outline.bodies[index]).parse();
+        numErrors +=
+            llvm::count_if(bodies[index].problems, [](const Problem &problem) {
+              return !problem.isWarning;
+            });
+        return success(numErrors <= std::max(state.options.errorLimit, 1u));
+      });
+
+  for (auto [body, deferred] : llvm::zip_equal(bodies, outline.bodies)) {
+    if (body.layout)
+      deferred.function->setDiscardableAttr(
+          PTXDialect::LayoutAttrHelper::getNameStr(), body.layout);
+    for (auto &[forward, name] : body.forwards)
+      outline.addHiddenDeclaration(forward, name);
+    llvm::move(body.problems, std::back_inserter(outline.getProblems()));
+  }
+  llvm::move(outline.getProblems(), std::back_inserter(problems));
 }
 
 OwningOpRef<mlir::ModuleOp> ptx::importPTX(StringRef text, StringRef fileName,
@@ -106,31 +104,37 @@ OwningOpRef<mlir::ModuleOp> ptx::importPTX(StringRef text, StringRef fileName,
                                            const ImportOptions &options) {
   context->getOrLoadDialect<PTXDialect>();
   ImportState state(context, fileName, options);
-  Location start = FileLineColLoc::get(state.fileName, 1, 1);
-  if (StringRef what = identifyForeign(text); !what.empty()) {
-    emitError(start) << "this file " << what;
+  std::vector<Problem> problems;
+  auto refuse = [&](const Twine &why) {
+    emitError(state.fileStart) << "this file " << why;
     return nullptr;
+  };
+  if (text.size() > limits::maxFileBytes)
+    return refuse("has " + Twine(text.size()) + " bytes; at most " +
+                  Twine(limits::maxFileBytes >> 30) + " GiB can be read");
+
+  std::string withLineFeeds;
+  if ((state.hasOnlyCarriageReturns = hasOnlyCarriageReturns(text))) {
+    withLineFeeds = text;
+    llvm::replace(withLineFeeds, '\r', '\n');
+    text = withLineFeeds;
+    problems.push_back({Token(),
+                        "the lines end in carriage returns alone, which ptxas "
+                        "does not take for line ends",
+                        /*isWarning=*/true,
+                        {}});
   }
-
-  OwningOpRef<mlir::ModuleOp> module = mlir::ModuleOp::create(start);
-  ModuleParser outline(state, text);
-  outline.parse(*module->getBody());
-
-  std::vector<ParsedBody> bodies(outline.bodies.size());
-  parallelFor(context, 0, bodies.size(), [&](size_t index) {
-    bodies[index] = BodyParser(state, outline.bodies[index]).parse();
-  });
-
-  std::vector<Problem> &problems = outline.getProblems();
-  for (auto [body, deferred] : llvm::zip_equal(bodies, outline.bodies)) {
-    if (body.layout)
-      deferred.function->setDiscardableAttr(
-          PTXDialect::LayoutAttrHelper::getNameStr(), body.layout);
-    for (auto &[forward, name] : body.forwards)
-      outline.addHiddenDeclaration(forward, name);
-    llvm::move(body.problems, std::back_inserter(problems));
-  }
+  if (std::string why = findReasonToRefuse(text); !why.empty())
+    return refuse(why);
   warnAboutEncoding(text, problems);
+
+  OwningOpRef<mlir::ModuleOp> module = mlir::ModuleOp::create(state.fileStart);
+  parse(state, text, *module->getBody(), problems);
+  // Which statement passed the limit depends on the threads.
+  if (state.numImpliedNames > limits::maxImpliedNames)
+    return refuse("has ranges, or tables used again, that stand for too many "
+                  "variables and labels; there can be at most " +
+                  Twine(limits::maxImpliedNames));
   if (failed(emitProblems(state, problems)))
     return nullptr;
   return module;

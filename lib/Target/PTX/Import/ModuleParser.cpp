@@ -68,6 +68,8 @@ ParseResult ModuleParser::parseHeader() {
 
 void ModuleParser::parse(Block &parent) {
   builder.setInsertionPointToEnd(&parent);
+  if (state.hasOnlyCarriageReturns)
+    tokens.addMark(layout::carriageReturnMark);
   if (parseHeader())
     return;
   tokens.takeLineEnd();

@@ -9,6 +9,7 @@
 #include "ModuleParser.h"
 
 #include "../Syntax/Layout.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -62,10 +63,15 @@ ParseResult ModuleParser::parseSectionLine(llvm::StringMap<Token> &labels) {
     return success();
   }
 
-  if (!llvm::is_contained({".b8", ".b16", ".b32", ".b64"}, tokens.peek().text))
+  unsigned width = llvm::StringSwitch<unsigned>(tokens.peek().text)
+                       .Case(".b8", 8)
+                       .Case(".b16", 16)
+                       .Case(".b32", 32)
+                       .Case(".b64", 64)
+                       .Default(0);
+  if (width == 0)
     return tokens.expected("'.b8', '.b16', '.b32', '.b64' or a label");
-  unsigned width =
-      ISA::getBitWidth(ISA::lookupDataType(tokens.take().text.drop_front()));
+  tokens.take();
   if (isName(tokens.peek()) || tokens.at(Token::Kind::DotWord)) {
     StringAttr name, minus;
     IntegerAttr offset;
@@ -86,7 +92,8 @@ ParseResult ModuleParser::parseSectionLine(llvm::StringMap<Token> &labels) {
     if (parseSignedLiteral(tokens, values.emplace_back()))
       return failure();
   } while (tokens.consume(","));
-  finish(DataOp::create(builder, loc, width, values));
+  finish(DataOp::create(builder, loc, getInteger(builder.getI32Type(), width),
+                        getArray(values)));
   return success();
 }
 

@@ -44,6 +44,11 @@ ParseResult Parser::parseElementType(ISA::DataType &type, unsigned &lanes) {
 
 ParseResult Parser::parseShape(SmallVectorImpl<uint64_t> &shape) {
   while (tokens.consume("[")) {
+    if (shape.size() == limits::maxArrayDimensions)
+      return tokens.error(tokens.getPrevious(),
+                          "an array can have at most " +
+                              Twine(limits::maxArrayDimensions) +
+                              " dimensions");
     TokenStream::PhraseStart start = tokens.beginPhrase();
     uint64_t &size = shape.emplace_back(0);
     if (!tokens.at("]") && parseIntegerLiteral(tokens, size))
@@ -104,10 +109,12 @@ ParseResult Parser::parseVariables(
                    (qualifiers.space != StateSpace::Register ||
                     isa<ptx::ModuleOp>(builder.getBlock()->getParentOp()));
     uint64_t count = declarator.count.value_or(1);
-    if (expands && (count == 0 || count > maxExpandedRange))
+    if (expands && count == 0)
       return tokens.error(declarator.name,
-                          "a range of variables must have from 1 to " +
-                              Twine(maxExpandedRange) + " members");
+                          "a range of variables cannot be empty");
+    if (expands &&
+        (checkRange(tokens, declarator.name, count) || addImpliedNames(count)))
+      return failure();
     StringRef stem = declarator.name.text;
     if (expands)
       tokens.endPhrase(start, [] { return ""; });

@@ -10,8 +10,6 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-static constexpr unsigned maxInitializerDepth = 64;
-
 /// Whether `x`, `generic(x)` or `0xff(x)` is next.
 static bool atAddress(const TokenStream &tokens) {
   if (!atMask(tokens))
@@ -97,10 +95,10 @@ ParseResult Parser::parseInitializer(Declarator &declarator, unsigned depth,
     result = getNumberAttr(builder, number);
     return success();
   }
-  if (depth == maxInitializerDepth)
+  if (depth == limits::maxInitializerDepth)
     return tokens.error(tokens.getPrevious(),
                         "an initializer can be nested at most " +
-                            Twine(maxInitializerDepth) + " deep");
+                            Twine(limits::maxInitializerDepth) + " deep");
 
   // Long lists are of integers, which then need no attribute each.
   SmallVector<int64_t> integers;

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "BodyParser.h"
+#include "llvm/ADT/PointerIntPair.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -54,7 +55,10 @@ const ResolvedSpelling &BodyParser::resolve(StringRef spelling) {
                            : UnknownOp::getOperationName().str(),
                      state.context);
   return caches.spellings
-      .try_emplace(spelling, ResolvedSpelling{match, name, modifiers})
+      .try_emplace(spelling,
+                   ResolvedSpelling{match, name, modifiers,
+                                    match ? match->getNumJoinedSegments() : 0,
+                                    name.hasTrait<OpTrait::IsTerminator>()})
       .first->second;
 }
 
@@ -69,8 +73,8 @@ static Token locate(const Fault &fault, ArrayRef<Token> segments,
 
 ParseResult BodyParser::checkSpelling(const ResolvedSpelling &resolved,
                                       ArrayRef<Token> segments) {
-  Token whole = segments.front().through(segments.back());
   if (!resolved.match) {
+    Token whole = segments.front().through(segments.back());
     StringRef spelling = resolved.modifiers.getChain();
     if (!state.options.allowUnknown) {
       report(ISA::explainUnknownInstruction(spelling), whole);
@@ -86,7 +90,7 @@ ParseResult BodyParser::checkSpelling(const ResolvedSpelling &resolved,
     return failure();
   }
   for (const Token &segment :
-       segments.take_front(resolved.match->getNumJoinedSegments()).drop_front())
+       segments.take_front(resolved.numJoinedSegments).drop_front())
     if (!segment.leading.empty())
       return tokens.error(segment, "no space or comment may stand before '" +
                                        segment.text + "' here");
@@ -135,16 +139,86 @@ ParseResult BodyParser::parseInstruction() {
   return success();
 }
 
+SyntaxAttr BodyParser::getSyntax(Guard guard) {
+  ArrayRef<ISA::Term> terms = operands.terms;
+  auto hash = static_cast<uint64_t>(guard);
+  for (const ISA::Term &term : terms)
+    hash = (hash * 31 + static_cast<uint64_t>(term.kind) + term.index) * 1021 +
+           term.value;
+  return caches.syntaxes.get(
+      hash,
+      [&](SyntaxAttr recent) {
+        return recent.getTerms() == terms && recent.getGuard() == guard;
+      },
+      [&] { return SyntaxAttr::get(state.context, terms, guard); });
+}
+
+/// Variables, special registers and control flow tie a check to the function,
+/// so instructions with those have no key.
+std::optional<CheckKey>
+BodyParser::getCheckKey(const ResolvedSpelling &resolved,
+                        SyntaxAttr syntax) const {
+  if (!resolved.match || resolved.isTerminator ||
+      resolved.match->getInstruction().opcode == ISA::Opcode::Call ||
+      llvm::any_of(operands.terms, [](const ISA::Term &term) {
+        return term.kind == ISA::Term::Kind::SpecialRegister;
+      }))
+    return std::nullopt;
+  CheckKey key = {};
+  size_t size = 0;
+  auto add = [&](const void *part) {
+    if (size++ < key.size())
+      key[size - 1] = part;
+  };
+  add(resolved.match);
+  add(syntax.getAsOpaquePointer());
+  add(llvm::PointerIntPair<const ISA::Target *, 1, bool>(platform.target,
+                                                         platform.inKernel)
+          .getOpaqueValue());
+  for (Value input : operands.inputs) {
+    if (isa<AddressType>(input.getType())) {
+      add(input.getType().getAsOpaquePointer());
+      input = input.getDefiningOp<AddressOp>().getBase();
+    }
+    if (!input || !isa<RegisterType>(input.getType()))
+      return std::nullopt;
+    add(input.getType().getAsOpaquePointer());
+  }
+  return size <= key.size() ? std::optional(key) : std::nullopt;
+}
+
+ISA::MaybeFault
+BodyParser::checkInstruction(Operation *op,
+                             const std::optional<CheckKey> &key) {
+  if (!key) {
+    if (ISA::MaybeFault fault = checkOp(op, platform);
+        fault || !isa<CallOp>(op))
+      return fault;
+    return checkSymbolUses(
+        op, [&](StringAttr name) { return lookupSymbol(name); }, platform);
+  }
+  uint64_t hash = 0;
+  for (const void *part : *key)
+    hash = hash * 1021 + reinterpret_cast<uintptr_t>(part);
+  CheckKey &passed = caches.passedChecks.getSlot(hash);
+  if (passed == *key)
+    return std::nullopt;
+  ISA::MaybeFault fault = checkOp(op, platform);
+  if (!fault)
+    passed = *key;
+  return fault;
+}
+
 void BodyParser::createInstruction(const ResolvedSpelling &resolved,
                                    ArrayRef<Token> segments, Guard guard) {
-  auto syntax = SyntaxAttr::get(state.context, operands.terms, guard);
+  SyntaxAttr syntax = getSyntax(guard);
   Region &body = function.getFunctionBody();
-  bool isTerminator = resolved.name.hasTrait<OpTrait::IsTerminator>();
+
   // Labels may come later, so the entry block stands in for their blocks.
   SmallVector<Block *> successors(
       operands.targets ? operands.targets->labels.size() : 0, &entry);
   Block *next = nullptr;
-  if (isTerminator && guard != Guard::None)
+  if (resolved.isTerminator && guard != Guard::None)
     successors.push_back(next = &body.emplaceBlock());
 
   Operation *op = builder.insert(Operation::create(
@@ -172,15 +246,12 @@ void BodyParser::createInstruction(const ResolvedSpelling &resolved,
 
   tokens.takeLineEnd();
   attachLayout(op);
-  ISA::MaybeFault fault = checkOp(op, platform);
-  if (!fault && call)
-    fault = checkSymbolUses(
-        op, [&](StringAttr name) { return lookupSymbol(name); }, platform);
-  if (fault)
+  if (ISA::MaybeFault fault =
+          checkInstruction(op, getCheckKey(resolved, syntax)))
     report(*fault, locate(*fault, segments, operands.places));
 
   if (next)
     builder.setInsertionPointToEnd(next);
-  else if (isTerminator)
+  else if (resolved.isTerminator)
     builder.clearInsertionPoint();
 }

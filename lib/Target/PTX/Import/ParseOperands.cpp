@@ -35,11 +35,17 @@ Problem &BodyParser::reportUnknownName(const Token &name) {
 }
 
 Value BodyParser::getMember(Entity &range, uint64_t index) {
-  Value &member = range.members[index];
-  if (!member)
-    member = standIns.addArgument(
-        cast<RegOp>(range.op).getTypeAttr().getValue(), range.op->getLoc());
-  return member;
+  Operation *&page = range.pages[index / membersPerPage];
+  if (!page) {
+    std::array<Type, membersPerPage> types;
+    types.fill(cast<RegOp>(range.op).getTypeAttr().getValue());
+    page = Operation::create(
+        range.op->getLoc(), range.op->getName(), ArrayRef(types),
+        /*operands=*/{}, builder.getDictionaryAttr({}),
+        /*properties=*/nullptr, /*successors=*/{}, /*numRegions=*/0);
+    standIns.push_back(page);
+  }
+  return page->getResult(index % membersPerPage);
 }
 
 Value BodyParser::getSymbolValue(Operation *symbol, const Token &name) {
@@ -226,13 +232,15 @@ ParseResult BodyParser::parseBrackets(const ISA::Match *match) {
   Value value =
       base.kind == Kind::Input ? operands.inputs.pop_back_val() : Value();
   auto variable = value ? dyn_cast<VariableType>(value.getType()) : nullptr;
+  ISA::StateSpace space =
+      variable ? variable.getSpace() : getExpectedSpace(match, ordinal);
+  AddressType type = caches.addressTypes.get(
+      static_cast<uint64_t>(space),
+      [&](AddressType recent) { return recent.getSpace() == space; },
+      [&] { return AddressType::get(state.context, space); });
   auto address = AddressOp::create(
-      builder, getLoc(first),
-      AddressType::get(state.context, variable
-                                          ? variable.getSpace()
-                                          : getExpectedSpace(match, ordinal)),
-      value,
-      base.hasOffset || !value ? builder.getI64IntegerAttr(base.value)
+      builder, getLoc(first), type, value,
+      base.hasOffset || !value ? getInteger(builder.getI64Type(), base.value)
                                : nullptr);
   operands.inputs.push_back(address);
   operands.terms.back() = term;
@@ -289,6 +297,9 @@ ParseResult BodyParser::parseBranchOperand(bool isTable) {
     return tokens.error(name, "'" + name.text + "' is not a label")
         .note(found->name, "it is declared here");
 
+  if (isTable && std::exchange(found->isUsedTable, true) &&
+      addImpliedNames(found->labels.size()))
+    return failure();
   operands.targets = found;
   if (!isTable) {
     operands.targets = &entities.emplace_back();

@@ -23,6 +23,31 @@ void Parser::parseStatements(function_ref<bool()> stop,
   }
 }
 
+IntegerAttr Parser::getInteger(IntegerType type, int64_t value) {
+  return caches.integers.get(
+      value,
+      [&](IntegerAttr recent) {
+        return recent.getType() == type && recent.getInt() == value;
+      },
+      [&] { return builder.getIntegerAttr(type, value); });
+}
+
+DenseI64ArrayAttr Parser::getArray(ArrayRef<int64_t> values) {
+  uint64_t hash = 0;
+  for (int64_t value : values)
+    hash = hash * 1021 + value;
+  return caches.arrays.get(
+      hash,
+      [&](DenseI64ArrayAttr recent) { return recent.asArrayRef() == values; },
+      [&] { return builder.getDenseI64ArrayAttr(values); });
+}
+
+ParseResult Parser::addImpliedNames(uint64_t count) {
+  if ((state.numImpliedNames += count) <= limits::maxImpliedNames)
+    return success();
+  return tokens.error(statementStart, "too many variables and labels");
+}
+
 void Parser::attachLayout(Operation *op) {
   if (!tokens.keepsLayout())
     return;

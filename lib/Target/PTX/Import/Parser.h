@@ -9,10 +9,12 @@
 #define PTX_LIB_TARGET_PTX_IMPORT_PARSER_H
 
 #include "../Syntax/Phrases.h"
+#include "../Syntax/RecentValues.h"
 #include "mlir/Support/ThreadLocalCache.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Target/PTX/Import.h"
+#include <atomic>
 
 namespace mlir::ptx {
 
@@ -22,9 +24,16 @@ struct ResolvedSpelling {
   const ISA::Match *match;
   OperationName name;
   ModifiersAttr modifiers;
+  unsigned numJoinedSegments;
+  bool isTerminator;
 };
 
-/// The state of one import. While bodies are parsed, it is only read.
+/// All that the check of a plain instruction depends on within one module: the
+/// match, syntax and platform, and the types of a few operands.
+using CheckKey = std::array<const void *, 8>;
+
+/// The state of one import. While bodies are parsed, only its atomic and
+/// thread-local members change.
 struct ImportState {
   struct Symbol {
     /// The definition, or else the first declaration.
@@ -37,18 +46,27 @@ struct ImportState {
   struct Caches {
     llvm::StringMap<ResolvedSpelling> spellings;
     llvm::StringMap<DictionaryAttr> layouts;
+    RecentValues<SyntaxAttr, 11> syntaxes;
+    RecentValues<IntegerAttr, 10> integers;
+    RecentValues<DenseI64ArrayAttr, 10> arrays;
+    RecentValues<AddressType, 6> addressTypes;
+    RecentValues<CheckKey, 10> passedChecks;
   };
 
   ImportState(MLIRContext *context, StringRef fileName,
               const ImportOptions &options)
       : context(context), fileName(StringAttr::get(context, fileName)),
-        options(options) {}
+        fileStart(FileLineColLoc::get(this->fileName, 1, 1)), options(options) {
+  }
 
   MLIRContext *context;
   StringAttr fileName;
+  Location fileStart;
   ImportOptions options;
+  bool hasOnlyCarriageReturns = false;
   llvm::StringMap<Symbol> symbols;
   Token versionToken;
+  std::atomic<uint64_t> numImpliedNames = 0;
   ThreadLocalCache<Caches> caches;
 };
 
@@ -84,8 +102,14 @@ protected:
         builder(state.context) {}
 
   Location getLoc(const Token &token) const {
+    if (!state.options.keepLocations)
+      return state.fileStart;
     return FileLineColLoc::get(state.fileName, token.line, token.column);
   }
+  IntegerAttr getInteger(IntegerType type, int64_t value);
+  DenseI64ArrayAttr getArray(ArrayRef<int64_t> values);
+  /// Counts names that cost memory but no text. Fails past the file's limit.
+  ParseResult addImpliedNames(uint64_t count);
   /// Parses statements until `stop`, going on after errors.
   void parseStatements(function_ref<bool()> stop,
                        function_ref<ParseResult()> parseStatement);

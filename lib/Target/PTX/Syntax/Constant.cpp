@@ -6,11 +6,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Constant.h"
+#include "ptx/Target/PTX/Limits.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include <charconv>
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -30,13 +32,16 @@ static ParseResult parseInteger(TokenStream &tokens, Constant &result) {
     result = makeInteger(ISA::warpSize);
     return success();
   }
-  Token token;
-  if (tokens.expect(Token::Kind::Integer, "an integer", token))
-    return failure();
+  if (!tokens.at(Token::Kind::Integer))
+    return tokens.expected("an integer");
+  const Token &token = tokens.take();
   StringRef digits = token.text;
   bool hasSuffix = digits.consume_back("U");
   uint64_t value = 0;
-  if (digits.getAsInteger(/*Radix=*/0, value))
+  if (digits.size() == 1 || digits.front() != '0'
+          ? std::from_chars(digits.begin(), digits.end(), value).ec !=
+                std::errc()
+          : digits.getAsInteger(/*Radix=*/0, value))
     return tokens.error(token, "this integer does not fit in 64 bits");
   result = makeInteger(value, hasSuffix || value > INT64_MAX);
   return success();
@@ -65,7 +70,8 @@ static ParseResult parseFloat(TokenStream &tokens, Constant &result) {
 
 /// Higher binds tighter; 0 if it is no binary operator.
 static unsigned getPrecedence(const Token &token) {
-  if (!token.is(Token::Kind::Punctuation) || token.is(",") || token.is(";"))
+  if (!token.is(Token::Kind::Punctuation) || token.is(",") || token.is(";") ||
+      token.is("]"))
     return 0;
   return llvm::StringSwitch<unsigned>(token.text)
       .Cases({"*", "/", "%"}, 10)
@@ -132,17 +138,16 @@ public:
   ParseResult parseConditional(Constant &result);
 
 private:
-  static constexpr unsigned maxDepth = 256;
-
   ParseResult parseBinary(unsigned leastPrecedence, Constant &result);
   ParseResult parseUnary(Constant &result);
   ParseResult parseParenthesized(Constant &result);
   ParseResult apply(const Token &op, Constant &left, Constant right);
   ParseResult checkDepth() {
-    if (depth <= maxDepth)
+    if (depth <= limits::maxExpressionDepth)
       return success();
     return tokens.error(tokens.peek(), "an expression can be nested at most " +
-                                           Twine(maxDepth) + " deep");
+                                           Twine(limits::maxExpressionDepth) +
+                                           " deep");
   }
   ParseResult requireInteger(const Token &op, Constant value) {
     if (value.isInteger())

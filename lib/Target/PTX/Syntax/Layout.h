@@ -25,6 +25,8 @@ constexpr char spellingMark = '`';
 constexpr char partMark = '|';
 /// Starts the layout of a declaration that continues the one before it.
 constexpr char continuationMark = ',';
+/// Starts the layout of a module whose lines end in carriage returns alone.
+constexpr char carriageReturnMark = '<';
 
 } // namespace mlir::ptx::layout
 

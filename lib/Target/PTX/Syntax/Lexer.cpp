@@ -26,11 +26,7 @@ static bool isLineMarker(StringRef text) {
   return !text.empty() && llvm::isDigit(text.front());
 }
 
-size_t Lexer::getTriviaLength(StringRef text) {
-  if (text.empty())
-    return 0;
-  if (llvm::isSpace(text.front()))
-    return 1;
+size_t Lexer::getCommentLength(StringRef text) {
   if (text.starts_with("//") || (text.front() == '#' && isLineMarker(text)))
     return getLineLength(text);
   if (!text.starts_with("/*"))
@@ -39,7 +35,24 @@ size_t Lexer::getTriviaLength(StringRef text) {
   return close == StringRef::npos ? 0 : close + 2;
 }
 
-static size_t countWhile(StringRef text, size_t from, bool (*holds)(char)) {
+namespace {
+/// A set of bytes that takes one load to ask.
+struct ByteSet {
+  constexpr ByteSet(std::string_view members) {
+    for (char member : members)
+      holds[static_cast<uint8_t>(member)] = true;
+  }
+  bool operator()(char c) const { return holds[static_cast<uint8_t>(c)]; }
+
+  bool holds[256] = {};
+};
+} // namespace
+
+static constexpr ByteSet isNameCharacter(
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$");
+
+template <typename Predicate>
+static size_t countWhile(StringRef text, size_t from, const Predicate &holds) {
   while (from < text.size() && holds(text[from]))
     ++from;
   return from;
@@ -60,11 +73,15 @@ static size_t getDecimalFloatLength(StringRef text) {
       length = exponent.begin() + count - text.begin();
   }
   // `.3d` is a modifier.
-  bool isModifier = digits == 0 && length < text.size() && ISA::isNameCharacter(text[length]);
+  bool isModifier =
+      digits == 0 && length < text.size() && isNameCharacter(text[length]);
   return length == digits || isModifier ? 0 : length;
 }
 
 static Kind classifyNumber(StringRef word) {
+  if (word.size() == 1 ||
+      (word.front() != '0' && llvm::all_of(word, llvm::isDigit)))
+    return Kind::Integer;
   auto allHex = [](StringRef digits) {
     return !digits.empty() && llvm::all_of(digits, llvm::isHexDigit);
   };
@@ -89,19 +106,20 @@ static Kind classifyNumber(StringRef word) {
 static std::pair<Kind, size_t> lexToken(StringRef text) {
   char first = text.front();
   if (llvm::isAlpha(first) || first == '%' || first == '_' || first == '$') {
-    size_t length = countWhile(text, 1, ISA::isNameCharacter);
+    size_t length = countWhile(text, 1, isNameCharacter);
     if (length > 1 || (first != '%' && first != '$'))
       return {Kind::Identifier, length};
     return {first == '%' ? Kind::Punctuation : Kind::Error, 1};
   }
   if (first == '.' || llvm::isDigit(first)) {
-    if (size_t length = getDecimalFloatLength(text))
-      return {Kind::Float, length};
-    if (first != '.') {
-      size_t length = countWhile(text, 1, ISA::isNameCharacter);
+    size_t length = countWhile(text, 1, isNameCharacter);
+    if (first != '.' || (length > 1 && llvm::isDigit(text[1])))
+      if (size_t floatLength = getDecimalFloatLength(text))
+        return {Kind::Float, floatLength};
+    if (first != '.')
       return {classifyNumber(text.take_front(length)), length};
-    }
-    size_t length = 1 + ISA::getModifierLength(text.drop_front());
+    if (text.substr(length).starts_with(":"))
+      length = 1 + ISA::getModifierLength(text.drop_front());
     if (text.take_front(length) != ".source_begin")
       return {length > 1 ? Kind::DotWord : Kind::Error, length};
     StringRef close = ".source_end";
@@ -196,24 +214,30 @@ Lexer::Lexer(StringRef text)
 }
 
 void Lexer::advance(size_t length) {
-  for (const char *stop = position + length; position != stop; ++position) {
-    if (*position == '\n') {
-      ++line;
-      lineStart = position + 1;
-    }
+  StringRef passed(position, length);
+  for (size_t at = 0; (at = passed.find('\n', at)) != StringRef::npos;) {
+    ++line;
+    lineStart = position + ++at;
   }
+  position += length;
 }
 
 void Lexer::skipTrivia() {
-  while (size_t length = getTriviaLength(rest()))
-    advance(length);
+  while (size_t length = getTriviaLength(rest())) {
+    if (length > 1) {
+      advance(length);
+    } else if (*position++ == '\n') {
+      ++line;
+      lineStart = position;
+    }
+  }
   if (position != end && *position == '\0' && rest().ltrim('\0').empty())
     position = end;
 }
 
-Token Lexer::next() {
+void Lexer::read(Token &token) {
   skipTrivia();
-  Token token;
+  token.kind = Kind::End;
   token.leading = StringRef(leadingStart, position - leadingStart);
   token.line = line;
   token.column = position - lineStart + 1;
@@ -226,22 +250,25 @@ Token Lexer::next() {
   else
     position += length;
   leadingStart = position;
-  return token;
 }
 
 void Lexer::skipToClosingBrace() {
+  static constexpr ByteSet matters("{}/\"#\n");
   size_t depth = 0;
-  while (position != end) {
+  while ((position +=
+          countWhile(rest(), 0, [](char c) { return !matters(c); })) != end) {
     char c = *position;
     if (c == '}' && depth == 0)
       break;
-    depth += c == '{';
-    depth -= c == '}';
-    if (c == '/' || c == '"' || c == '#') {
+    if (c == '\n') {
+      ++line;
+      lineStart = ++position;
+    } else if (c == '{' || c == '}') {
+      depth += c == '{' ? 1 : -1;
+      ++position;
+    } else {
       size_t trivia = getTriviaLength(rest());
       advance(trivia ? trivia : lexToken(rest()).second);
-    } else {
-      advance(1);
     }
   }
   leadingStart = position;

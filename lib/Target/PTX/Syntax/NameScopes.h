@@ -19,6 +19,8 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <array>
+#include <charconv>
 #include <optional>
 #include <vector>
 
@@ -31,7 +33,8 @@ splitIndex(StringRef name) {
   while (length > 0 && name[length - 1] >= '0' && name[length - 1] <= '9')
     --length;
   uint64_t index = 0;
-  if (name.drop_front(length).getAsInteger(10, index))
+  if (std::from_chars(name.begin() + length, name.end(), index).ec !=
+      std::errc())
     return {name.take_front(length), std::nullopt};
   return {name.take_front(length), index};
 }
@@ -51,7 +54,7 @@ public:
   void pop() {
     for (size_t start = starts.pop_back_val(); entries.size() > start;
          entries.pop_back())
-      heads[entries.back().table][entries.back().key] = entries.back().shadowed;
+      heads[entries.back().key][entries.back().table] = entries.back().shadowed;
   }
 
   /// The text of the names must outlive their scope.
@@ -67,14 +70,16 @@ public:
   /// With `onlyInnermost`, this finds what a new declaration would clash with.
   Found lookup(StringRef name, bool onlyInnermost = false) const {
     size_t floor = onlyInnermost ? starts.back() : 0;
-    const Entry *plain =
-        find(Plain, name, floor, [](uint64_t) { return true; });
     std::pair<StringRef, std::optional<uint64_t>> split = splitIndex(name);
     uint64_t index = split.second.value_or(0);
-    const Entry *range =
-        split.second ? find(Range, split.first, floor,
-                            [&](uint64_t count) { return index < count; })
-                     : nullptr;
+    Heads ofStem = split.second ? heads.lookup(split.first) : Heads();
+    const Entry *range = find(ofStem[Range], floor,
+                              [&](uint64_t count) { return index < count; });
+    // Most names are members of a range, with no plain name of their stem.
+    const Entry *plain =
+        split.second && ofStem[Numbered] == 0
+            ? nullptr
+            : find(Plain, name, floor, [](uint64_t) { return true; });
     if (range && (!plain || range > plain))
       return {range->declaration, index};
     return {plain ? plain->declaration : nullptr};
@@ -107,6 +112,8 @@ public:
 
 private:
   enum Table : uint8_t { Plain, Range, Numbered, NumTables };
+  /// For each table, one more than the index of a key's last entry, or 0.
+  using Heads = std::array<size_t, NumTables>;
 
   struct Entry {
     Table table;
@@ -118,8 +125,24 @@ private:
     size_t shadowed;
   };
 
+  /// Most keys have a few characters, for which plain loops are the fastest.
+  struct KeyInfo : DenseMapInfo<StringRef> {
+    static unsigned getHashValue(StringRef key) {
+      uint32_t hash = 2166136261;
+      for (char c : key)
+        hash = (hash ^ static_cast<uint8_t>(c)) * 16777619;
+      return hash ^ hash >> 16;
+    }
+    static bool isEqual(StringRef a, StringRef b) {
+      // Empty keys include the table's own two.
+      if (a.empty() || a.size() != b.size())
+        return DenseMapInfo::isEqual(a, b);
+      return std::equal(a.begin(), a.end(), b.begin(), std::equal_to<>());
+    }
+  };
+
   void add(Table table, StringRef key, uint64_t number, T *declaration) {
-    size_t &head = heads[table][key];
+    size_t &head = heads[key][table];
     entries.push_back({table, key, number, declaration, head});
     head = entries.size();
   }
@@ -127,8 +150,12 @@ private:
   template <typename Predicate>
   const Entry *find(Table table, StringRef key, size_t floor,
                     Predicate accepts) const {
-    for (size_t at = heads[table].lookup(key); at > floor;
-         at = entries[at - 1].shadowed)
+    return find(heads.lookup(key)[table], floor, accepts);
+  }
+
+  template <typename Predicate>
+  const Entry *find(size_t head, size_t floor, Predicate accepts) const {
+    for (size_t at = head; at > floor; at = entries[at - 1].shadowed)
       if (accepts(entries[at - 1].number) &&
           !entries[at - 1].declaration->isHidden())
         return &entries[at - 1];
@@ -137,7 +164,7 @@ private:
 
   std::vector<Entry> entries;
   SmallVector<size_t> starts;
-  DenseMap<StringRef, size_t> heads[NumTables];
+  DenseMap<StringRef, Heads, KeyInfo> heads;
 };
 
 } // namespace mlir::ptx

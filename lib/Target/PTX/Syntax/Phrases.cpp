@@ -141,6 +141,19 @@ std::string TargetList::str() const {
 // LabelList
 //===----------------------------------------------------------------------===//
 
+ParseResult ptx::checkRange(TokenStream &tokens, const Token &stem,
+                            uint64_t count) {
+  if (count > limits::maxRangeMembers)
+    return tokens.error(stem,
+                        "ranges of variables or labels can have at most " +
+                            Twine(limits::maxRangeMembers) + " members");
+  if (stem.text.size() > limits::maxRangeStemLength)
+    return tokens.error(stem, "the name of such a range can have at most " +
+                                  Twine(limits::maxRangeStemLength) +
+                                  " characters");
+  return success();
+}
+
 ParseResult LabelList::parse(TokenStream &tokens) {
   TokenStream::PhraseStart start = tokens.beginPhrase();
   do {
@@ -154,9 +167,9 @@ ParseResult LabelList::parse(TokenStream &tokens) {
     uint64_t count = 0;
     if (parseIntegerLiteral(tokens, count) || tokens.expect(">"))
       return failure();
-    if (count > maxExpandedRange || labels.size() > maxExpandedRange)
-      return tokens.error(name, "ranges can stand for at most " +
-                                    Twine(maxExpandedRange) + " labels");
+    numImplied = llvm::SaturatingAdd(numImplied, count);
+    if (checkRange(tokens, name, numImplied))
+      return failure();
     for (uint64_t index = 0; index < count; ++index)
       labels.emplace_back((name.text + Twine(index)).str(), name);
   } while (tokens.consume(","));

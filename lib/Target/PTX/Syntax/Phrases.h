@@ -14,6 +14,7 @@
 #define PTX_LIB_TARGET_PTX_SYNTAX_PHRASES_H
 
 #include "Constant.h"
+#include "ptx/Target/PTX/Limits.h"
 
 #include <array>
 
@@ -47,10 +48,15 @@ struct TargetList {
 /// The labels of `.branchtargets`, where `L<2>` stands for `L0, L1`.
 struct LabelList {
   std::vector<std::pair<std::string, Token>> labels;
+  /// How many of them come from ranges.
+  uint64_t numImplied = 0;
 
   ParseResult parse(TokenStream &tokens);
   std::string str() const;
 };
+
+/// Checks a range of variables or labels against the limits.
+ParseResult checkRange(TokenStream &tokens, const Token &stem, uint64_t count);
 
 /// A number in an initializer, which may be one byte of another: `0xff(5)`.
 ParseResult parseInitialNumber(TokenStream &tokens, Constant &result);
@@ -58,10 +64,6 @@ ParseResult parseInitialNumber(TokenStream &tokens, Constant &result);
 bool atMask(const TokenStream &tokens);
 ParseResult parseMask(TokenStream &tokens, uint64_t &mask);
 std::string formatMask(uint64_t mask);
-
-/// The most variables or labels that a range such as `x<4>` may stand for.
-/// Ranges of registers have no limit.
-constexpr uint64_t maxExpandedRange = 1 << 16;
 
 } // namespace mlir::ptx
 

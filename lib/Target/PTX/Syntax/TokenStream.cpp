@@ -14,14 +14,14 @@ using namespace mlir::ptx;
 
 using Kind = Token::Kind;
 
-Token TokenStream::take() {
+void TokenStream::skip() {
   if (recordsLayout) {
-    layout += token.leading;
+    if (!token.leading.empty())
+      layout += token.leading;
     layout += layout::tokenMark;
   }
   previous = token;
-  token = lexer.next();
-  return previous;
+  lexer.read(token);
 }
 
 Problem &TokenStream::error(const Token &place, const Twine &message) {
@@ -42,12 +42,6 @@ Problem &TokenStream::expected(const Twine &what) {
   constexpr size_t mostShown = 40;
   return error(token, "expected " + what + "; found '" +
                           token.text.take_front(mostShown) + "'");
-}
-
-ParseResult TokenStream::expect(StringRef text) {
-  if (consume(text))
-    return success();
-  return expected("'" + text + "'");
 }
 
 ParseResult TokenStream::expect(Kind kind, StringRef what, Token &result) {
@@ -98,10 +92,8 @@ void TokenStream::skipStatement(const Token &start) {
   }
 }
 
-void TokenStream::endPhrase(const PhraseStart &start,
-                            function_ref<std::string()> getUsualSpelling) {
-  if (!recordsLayout)
-    return;
+void TokenStream::recordPhrase(const PhraseStart &start,
+                               StringRef usualSpelling) {
   StringRef written;
   bool isEmpty = layout.size() == start.layoutSize;
   layout.resize(start.layoutSize);
@@ -109,7 +101,7 @@ void TokenStream::endPhrase(const PhraseStart &start,
     written = start.first.through(previous).text;
     layout += start.first.leading;
   }
-  if (written == getUsualSpelling()) {
+  if (written == usualSpelling) {
     layout += layout::tokenMark;
     return;
   }

@@ -11,6 +11,7 @@
 #include "ptx/ISA/Fault.h"
 #include "ptx/Target/PTX/Lexer.h"
 
+#include "llvm/ADT/SmallString.h"
 #include <vector>
 
 namespace mlir::ptx {
@@ -59,14 +60,22 @@ public:
   bool at(Token::Kind kind) const { return token.is(kind); }
   bool atEnd() const { return at(Token::Kind::End); }
 
-  Token take();
+  /// The result is valid until the next token is taken.
+  const Token &take() {
+    skip();
+    return previous;
+  }
   bool consume(StringRef text) {
     if (!at(text))
       return false;
     take();
     return true;
   }
-  ParseResult expect(StringRef text);
+  ParseResult expect(StringRef text) {
+    if (consume(text))
+      return success();
+    return expected("'" + text + "'");
+  }
   /// `what` describes the token for the error: "a name".
   ParseResult expect(Token::Kind kind, StringRef what, Token &result);
   /// A string, without its quotes.
@@ -93,7 +102,10 @@ public:
   };
   PhraseStart beginPhrase() const { return {token, layout.size()}; }
   void endPhrase(const PhraseStart &start,
-                 function_ref<std::string()> getUsualSpelling);
+                 function_ref<std::string()> getUsualSpelling) {
+    if (recordsLayout)
+      recordPhrase(start, getUsualSpelling());
+  }
 
   /// Adds one of the marks of Layout.h.
   void addMark(char mark);
@@ -105,10 +117,12 @@ public:
   bool keepsLayout() const { return recordsLayout; }
 
 private:
+  void skip();
+  void recordPhrase(const PhraseStart &start, StringRef usualSpelling);
   Lexer lexer;
   Token token, previous;
   bool recordsLayout;
-  std::string layout;
+  SmallString<0> layout;
 };
 
 } // namespace mlir::ptx
