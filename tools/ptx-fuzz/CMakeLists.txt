@@ -1,0 +1,41 @@
+set(MLIRPTX_SANITIZERS "" CACHE STRING
+  "Sanitizers for what ptx-fuzz runs: 'fuzzer,address,undefined' or 'thread'")
+
+ptx_llvm_libraries(llvm_libraries FuzzerCLI)
+
+ptx_add_tool(ptx-fuzz
+  Targets.cpp
+  ptx-fuzz.cpp
+
+  LINK_LIBS
+  MLIRBytecodeWriter
+  MLIRFuncDialect
+  MLIRPTXInterpreter
+  MLIRPTXTools
+  MLIRPTXTransforms
+  ${llvm_libraries}
+)
+
+if(NOT MLIRPTX_SANITIZERS)
+  return()
+endif()
+
+if(MLIRPTX_SANITIZERS MATCHES "fuzzer")
+  target_compile_definitions(ptx-fuzz PRIVATE MLIRPTX_HAS_LIBFUZZER)
+  target_link_options(ptx-fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
+string(REPLACE "fuzzer" "fuzzer-no-link" sanitizers ${MLIRPTX_SANITIZERS})
+target_link_options(PTXISA INTERFACE -fsanitize=${sanitizers})
+set(options -O1 -UNDEBUG -fsanitize=${sanitizers} -fno-sanitize-recover=all)
+
+foreach(library MLIRPTXDialect MLIRPTXInterpreter MLIRPTXTarget MLIRPTXTools
+                MLIRPTXTransforms PTXISA PTXSemantics)
+  get_target_property(directory ${library} SOURCE_DIR)
+  get_target_property(sources ${library} SOURCES)
+  # It holds only generated code, and would take as long as all the rest.
+  list(REMOVE_ITEM sources InstructionOps.cpp)
+  list(TRANSFORM sources PREPEND ${directory}/)
+  set_property(SOURCE ${sources} TARGET_DIRECTORY ${library}
+    APPEND PROPERTY COMPILE_OPTIONS ${options})
+endforeach()

@@ -1,0 +1,45 @@
+//===- Targets.h - What the fuzzers try -------------------------*- C++ -*-===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each target takes any bytes, and aborts if they break a property.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_TOOLS_PTX_FUZZ_TARGETS_H
+#define PTX_TOOLS_PTX_FUZZ_TARGETS_H
+
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/MLIRContext.h"
+
+namespace mlir::ptx::fuzz {
+
+/// A context that keeps its errors instead of printing them.
+class Session {
+public:
+  Session();
+
+  /// Aborts unless `property` holds, and shows `text` and the errors.
+  void require(bool holds, StringRef property, StringRef text = "") const;
+  /// Gives `succeeded`, and requires that a step has errors only if it failed.
+  bool conclude(bool succeeded, StringRef step);
+
+  MLIRContext context{MLIRContext::Threading::DISABLED};
+
+private:
+  std::string errors;
+};
+
+/// PTX text: import, export, MLIR's text and bytecode, and value form.
+void fuzzImport(Session &session, StringRef input);
+/// MLIR text or bytecode: the readers, the verifiers and export.
+void fuzzMLIR(Session &session, StringRef input);
+/// PTX text: the interpreter, on each kernel.
+void fuzzRun(Session &session, StringRef input);
+
+} // namespace mlir::ptx::fuzz
+
+#endif // PTX_TOOLS_PTX_FUZZ_TARGETS_H
