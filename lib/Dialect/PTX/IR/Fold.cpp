@@ -292,7 +292,11 @@ static LogicalResult foldInstruction(InstructionOpInterface op,
   if (!holds || !(hasConstant || getCopySource(op)) || !isMemoryEffectFree(op))
     return failure();
   if (!*holds) {
+    if (op.getOldValues().empty())
+      return failure();
     llvm::append_range(results, op.getOldValues());
+    if (mayHaveEffect(op, Effects::WritesCarry))
+      llvm::append_range(results, op.getImplicitOperands());
     return success(results.size() == op->getNumResults());
   }
 

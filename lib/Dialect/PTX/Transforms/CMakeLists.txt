@@ -11,6 +11,7 @@ ptx_add_library(MLIRPTXTransforms
   Rewriting.cpp
   Targets.cpp
   Ties.cpp
+  ToRegisters/Accumulators.cpp
   ToRegisters/AssignRegisters.cpp
   ToRegisters/Carries.cpp
   ToRegisters/Coalescer.cpp

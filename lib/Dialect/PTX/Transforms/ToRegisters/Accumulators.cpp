@@ -1,0 +1,51 @@
+//===- Accumulators.cpp - Values that meet results in flight --------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Steps.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+using ISA::Effects;
+
+static bool isAccumulator(BlockArgument argument) {
+  return llvm::any_of(argument.getUsers(), [](Operation *user) {
+    auto op = dyn_cast<InstructionOpInterface>(user);
+    return op &&
+           mayHaveEffect(op, Effects::AwaitsResults | Effects::FencesRegisters);
+  });
+}
+
+/// Whether the value is surely not in flight, and has no register to spare.
+static bool needsCopy(Value value) {
+  auto source = value.getDefiningOp<InstructionOpInterface>();
+  if (!source)
+    return getConstantBits(value).has_value();
+  return !value.hasOneUse() &&
+         !mayHaveEffect(source, Effects::AsyncResult | Effects::AwaitsResults |
+                                    Effects::FencesRegisters);
+}
+
+void to_registers::initializeAccumulators(Region &body) {
+  for (Block &block : body) {
+    Operation *branch = block.getTerminator();
+
+    OpBuilder builder(branch);
+    for (auto [target, passed] :
+         llvm::zip(branch->getSuccessors(), getAllSuccessorOperands(branch))) {
+      for (auto [index, value] : llvm::enumerate(passed)) {
+        if (!isAccumulator(target->getArgument(index)) || !needsCopy(value))
+          continue;
+        InstructionParts copy(body.getContext(),
+                              getCopySpelling(getBitWidth(value.getType())));
+        copy.addResult(value.getType()).add(value);
+        branch->setOperand(
+            passed.getBeginOperandIndex() + index,
+            copy.create(builder, branch->getLoc())->getResult(0));
+      }
+    }
+  }
+}
