@@ -204,16 +204,23 @@ static LogicalResult joinEqualSuccessors(BraOp op, PatternRewriter &rewriter) {
   return jumpToSuccessor(op, 0, rewriter);
 }
 
-/// Appends a block to its only predecessor.
+/// Whether the block can be appended to its only predecessor.
+static bool canMerge(Block *block) {
+  Block *before = block->getSinglePredecessor();
+  if (!before || before == block || before->getNumSuccessors() != 1 ||
+      !isa<BraOp, FallthroughOp>(before->getTerminator()))
+    return false;
+  // These apply to the text below them, wherever control goes.
+  return block == before->getNextNode() ||
+         llvm::none_of(
+             *block, llvm::IsaPred<LocOp, ScopeBeginOp, ScopeEndOp, TargetOp>);
+}
+
 template <typename JumpOp>
 static LogicalResult mergeBlocks(JumpOp op, PatternRewriter &rewriter) {
   Block *block = op->getBlock(), *next = op->getSuccessor(0);
-  if (op->getNumSuccessors() != 1 || next == block || !next->hasOneUse())
-    return failure();
-  // These apply to the text below them, wherever control goes.
-  if (next != block->getNextNode() &&
-      llvm::any_of(*next,
-                   llvm::IsaPred<LocOp, ScopeBeginOp, ScopeEndOp, TargetOp>))
+  // A chain merges from its head, so that each op moves only once.
+  if (!canMerge(next) || canMerge(block))
     return failure();
   SmallVector<Value> passed(getAllSuccessorOperands(op).front());
   // Only a loop that cannot be reached passes a block its own values.

@@ -59,7 +59,8 @@ static bool canInlineCall(CallOp call, FuncOp callee) {
   auto module = callee->getParentOfType<ptx::ModuleOp>();
   // Another module may replace a weak function, and debug data describes the
   // code and frame of each function.
-  if (callee.getLinkage() == Linkage::Weak || module.hasOption("debug") ||
+  if (getEffectiveLinkage(callee) == Linkage::Weak ||
+      module.hasOption("debug") ||
       !isa<FuncOp, KernelOp>(call->getParentOp()) ||
       call.getArgOperands().size() != callee.getNumArguments() ||
       call->getNumResults() != callee.getNumResults())

@@ -201,6 +201,7 @@ void KernelOp::getAsmBlockArgumentNames(Region &body,
 }
 // The host launches a kernel by name, whatever its linkage.
 bool KernelOp::isPublic() { return getLinkage() != Linkage::Extern; }
+bool KernelOp::isPrivate() { return !isPublic(); }
 
 ParseResult FuncOp::parse(OpAsmParser &parser, OperationState &state) {
   return parseFunction<FuncOp>(parser, state);
@@ -210,9 +211,25 @@ void FuncOp::getAsmBlockArgumentNames(Region &body,
                                       OpAsmSetValueNameFn setName) {
   nameParameters(*this, body, setName);
 }
-bool FuncOp::isPublic() {
-  return getLinkage().value_or(Linkage::Extern) != Linkage::Extern;
+std::optional<Linkage> ptx::getEffectiveLinkage(FuncOp function) {
+  if (function.getLinkage() || !function->getBlock())
+    return function.getLinkage();
+  for (auto forward : function->getBlock()->getOps<ForwardFuncOp>())
+    if (forward.getNameAttr() == function.getSymNameAttr() &&
+        forward.getLinkage())
+      return forward.getLinkage();
+  return std::nullopt;
 }
+
+bool FuncOp::isPrivate() {
+  return getEffectiveLinkage(*this).value_or(Linkage::Extern) ==
+         Linkage::Extern;
+}
+
+// MLIR's data-flow analyses overlook that the address of a function in a nested
+// module is taken, and would give it the arguments of its direct calls alone.
+// They ask this, whereas the passes that remove functions ask `isPrivate`.
+bool FuncOp::isPublic() { return !isExternal() || !isPrivate(); }
 
 // The host reaches global and constant variables by name too.
 bool GlobalOp::isPublic() {
@@ -221,6 +238,7 @@ bool GlobalOp::isPublic() {
   ISA::StateSpace space = getValueInfo(getType()).space;
   return space == ISA::StateSpace::Global || space == ISA::StateSpace::Const;
 }
+bool GlobalOp::isPrivate() { return !isPublic(); }
 
 //===----------------------------------------------------------------------===//
 // Declarations and operands in a body

@@ -36,11 +36,11 @@ def PTX_ModuleOp : PTX_Op<"module", [
 // A symbol's visibility follows from its linkage, so it is not stored twice.
 defvar PTX_DerivedVisibility = [{
   SymbolTable::Visibility getVisibility() {
-    return isPublic() ? SymbolTable::Visibility::Public
-                      : SymbolTable::Visibility::Private;
+    return isPrivate() ? SymbolTable::Visibility::Private
+                       : SymbolTable::Visibility::Public;
   }
   bool isPublic();
-  bool isPrivate() { return !isPublic(); }
+  bool isPrivate();
   bool isNested() { return false; }
 }];
 

@@ -100,6 +100,9 @@ struct Storage {
   IntegerAttr bank;
 };
 
+/// A function without linkage takes that of its `ptx.forward_func`.
+std::optional<Linkage> getEffectiveLinkage(FuncOp function);
+
 /// The successors of a branch when its guard holds, and the one, or null, when
 /// it fails.
 SuccessorRange getTakenSuccessors(Operation *terminator);
