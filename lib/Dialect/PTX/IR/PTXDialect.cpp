@@ -73,7 +73,8 @@ LogicalResult PTXDialect::verifyOperationAttribute(Operation *op,
                   "a PTX version such as \"8.0\"");
   if (name == getTargetAttrHelper().getName())
     return expect(ISA::Target::lookup(text), "a target such as \"sm_80\"");
-  if (name == getConvergentAttrHelper().getName())
+  if (name == getConvergentAttrHelper().getName() ||
+      name == getTexmodeIndependentAttrHelper().getName())
     return expect(isa<UnitAttr>(attribute.getValue()), "a unit attribute");
   if (name == getMemoryAttrHelper().getName())
     return expect(text == "none" || text == "read" || text == "inaccessible",

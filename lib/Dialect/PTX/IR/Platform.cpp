@@ -72,6 +72,8 @@ ISA::Platform ptx::getPlatform(Operation *op) {
   // An inner module may state only one of the two.
   for (; owner; owner = findPlatformOwner(owner->getParentOp())) {
     NVVM::NVVMTargetAttr nvvm = findNVVMTarget(owner);
+    platform.independentTextures |=
+        owner->hasAttr(PTXDialect::TexmodeIndependentAttrHelper::getNameStr());
     if (!platform.target)
       platform.target = ISA::Target::lookup(getString(owner, targetName));
     if (!platform.target && nvvm)

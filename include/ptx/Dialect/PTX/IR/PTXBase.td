@@ -34,6 +34,7 @@ def PTX_Dialect : Dialect {
     // On a module other than `ptx.module`: the platform of the ops in it.
     "::mlir::StringAttr":$version,
     "::mlir::StringAttr":$target,
+    "::mlir::UnitAttr":$texmode_independent,
     // On `llvm.inline_asm`: what that op cannot say by itself.
     "::mlir::UnitAttr":$convergent,
     "::mlir::StringAttr":$memory
