@@ -8,6 +8,7 @@ ptx_export(ptx-run ptx-run)
 # Only the project's own developers need these.
 if(top_level OR MLIRPTX_INCLUDE_TESTS)
   add_subdirectory(ptx-conformance)
+  add_subdirectory(ptx-differential)
   add_subdirectory(ptx-fuzz)
   add_subdirectory(ptx-reference)
 endif()

@@ -1,0 +1,234 @@
+//===- ptx-differential.cpp - Do passes keep results? ---------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Runs random programs, or given files, before and after pass pipelines.
+// docs/differential-testing.md describes it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Comparison.h"
+#include "Generator.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Support/FileUtilities.h"
+#include "mlir/Transforms/Passes.h"
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "ptx/Registration.h"
+#include "ptx/Tools/Driver.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+using namespace mlir::ptx::differential;
+namespace cl = llvm::cl;
+
+static constexpr StringLiteral usualPipelines[] = {
+    "ptx-to-ssa",
+    "ptx-to-ssa,cse",
+    "ptx-to-ssa,canonicalize",
+    "ptx-to-ssa,sccp",
+    "ptx-to-ssa,inline",
+    "ptx-to-ssa,symbol-dce",
+    "ptx-to-ssa,inline,sccp,canonicalize,cse,symbol-dce",
+    "ptx-to-ssa,cse,ptx-to-registers,ptx-to-ssa"};
+
+/// A context never frees its attributes and locations.
+constexpr uint64_t programsPerContext = 256;
+
+namespace {
+struct Flags {
+  cl::OptionCategory category{"ptx-differential options"};
+  cl::list<std::string> files{
+      cl::Positional, cl::desc("[PTX files to use instead of random programs]"),
+      cl::cat(category)};
+  cl::opt<uint64_t> seed{"seed",
+                         cl::desc("The first program's seed (default 0)"),
+                         cl::cat(category)};
+  cl::opt<uint64_t> count{"count", cl::desc("How many programs (default 100)"),
+                          cl::init(100), cl::cat(category)};
+  cl::opt<unsigned> size{"size", cl::desc("Patterns in a kernel (default 20)"),
+                         cl::init(20), cl::cat(category)};
+  cl::opt<unsigned> threads{
+      "threads", cl::desc("Threads that run a file's kernels (default 32)"),
+      cl::init(32), cl::cat(category)};
+  cl::list<std::string> pipelines{
+      "pipeline",
+      cl::desc("Passes to run instead of the usual ones; repeatable"),
+      cl::value_desc("passes"), cl::cat(category)};
+  cl::opt<bool> lower{
+      "lower", cl::desc("After the passes, go through LLVM at -O0 and -O3"),
+      cl::cat(category)};
+  cl::opt<std::string> save{
+      "save", cl::desc("Write programs that fail, reduced, and their output"),
+      cl::value_desc("folder"), cl::cat(category)};
+  cl::opt<bool> print{"print",
+                      cl::desc("Print the program of --seed, and exit"),
+                      cl::cat(category)};
+};
+
+/// Wrong on purpose, to show that the comparison notices.
+struct InvertGuardsPass : PassWrapper<InvertGuardsPass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(InvertGuardsPass)
+  StringRef getArgument() const override { return "invert-guards"; }
+
+  void runOnOperation() override {
+    getOperation()->walk([&](InstructionOpInterface op) {
+      SyntaxAttr syntax = op.getSyntaxAttr();
+      if (syntax.getGuard() == Guard::IfFalse && op->getNumSuccessors() == 0)
+        op.setSyntaxAttr(SyntaxAttr::get(&getContext(), syntax.getTerms(),
+                                         Guard::IfTrue,
+                                         syntax.getNumImplicit()));
+    });
+  }
+};
+
+class Session {
+public:
+  explicit Session(const Flags &flags);
+  LogicalResult run();
+
+private:
+  LogicalResult startOver();
+  LogicalResult checkSeed(uint64_t seed);
+  LogicalResult checkFile(StringRef path);
+  /// Reports the first pipeline that changes the original, if one does.
+  LogicalResult check(StringRef name, Piece *program);
+  LogicalResult save(const Twine &fileName, StringRef text);
+
+  const Flags &flags;
+  DialectRegistry registry;
+  SmallVector<Pipeline> pipelines;
+  std::optional<Comparison> comparison;
+  uint64_t compared = 0, changed = 0, skipped = 0;
+};
+} // namespace
+
+static LogicalResult report(const Twine &message) {
+  llvm::WithColor::error(llvm::errs(), "ptx-differential") << message << "\n";
+  return failure();
+}
+
+Session::Session(const Flags &flags) : flags(flags) {
+  registerPTX(registry);
+  SmallVector<StringRef> all(flags.pipelines.begin(), flags.pipelines.end());
+  if (all.empty())
+    llvm::append_range(
+        all, ArrayRef(usualPipelines)
+                 .take_front(flags.lower ? 1 : std::size(usualPipelines)));
+  for (StringRef passes : all) {
+    if (flags.lower)
+      pipelines.append({{passes.str(), 0}, {passes.str(), 3}});
+    else
+      pipelines.push_back({passes.str(), std::nullopt});
+  }
+}
+
+LogicalResult Session::startOver() {
+  comparison.emplace(registry, flags.threads);
+  return success(llvm::all_of(pipelines, [&](const Pipeline &pipeline) {
+    return succeeded(comparison->addPipeline(pipeline, llvm::errs()));
+  }));
+}
+
+LogicalResult Session::save(const Twine &fileName, StringRef text) {
+  SmallString<128> path(flags.save.getValue());
+  llvm::Error error =
+      llvm::errorCodeToError(llvm::sys::fs::create_directories(path));
+  llvm::sys::path::append(path, fileName);
+  if (error || (error = writeFile(path, text)))
+    return report("cannot write '" + path + "': " + toString(std::move(error)));
+  return success();
+}
+
+LogicalResult Session::check(StringRef name, Piece *program) {
+  ++compared;
+  for (auto [index, pipeline] : llvm::enumerate(pipelines)) {
+    std::string title = (name + " after " + pipeline.getName()).str();
+    llvm::PrettyStackTraceString onCrash(title.c_str());
+    std::optional<Difference> difference = comparison->compare(index);
+    if (!difference)
+      continue;
+    ++changed;
+    llvm::outs() << title << ": " << difference->kind << "\n"
+                 << difference->details;
+    llvm::outs().flush();
+    if (flags.save.empty())
+      return success();
+    StringRef stem = llvm::sys::path::stem(name);
+    if (program) {
+      program->reduce([&, index = index](StringRef text) {
+        if (failed(comparison->setOriginal(text, name)))
+          return false;
+        std::optional<Difference> smaller = comparison->compare(index);
+        if (!smaller || smaller->kind != difference->kind)
+          return false;
+        difference = smaller;
+        return true;
+      });
+      if (failed(save(stem + ".ptx", program->render())))
+        return failure();
+    }
+    return save(stem + ".output.ptx", difference->output);
+  }
+  return success();
+}
+
+LogicalResult Session::checkSeed(uint64_t seed) {
+  std::string name = "seed-" + std::to_string(seed);
+  Piece program = generateProgram(seed, flags.size);
+  if (failed(comparison->setOriginal(program.render(), name)))
+    return report(name + " does not run:\n" + comparison->getErrors().rtrim());
+  return check(name, &program);
+}
+
+LogicalResult Session::checkFile(StringRef path) {
+  std::string why;
+  std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(path, &why);
+  if (!file)
+    return report(why);
+  if (succeeded(comparison->setOriginal(file->getBuffer(), path)))
+    return check(path, nullptr);
+  ++skipped;
+  llvm::outs() << path << " has no kernel that runs\n"
+               << comparison->getErrors();
+  return success();
+}
+
+LogicalResult Session::run() {
+  bool hasFiles = !flags.files.empty();
+  for (uint64_t index = 0;
+       index < (hasFiles ? flags.files.size() : flags.count); ++index)
+    if ((index % programsPerContext == 0 && failed(startOver())) ||
+        failed(hasFiles ? checkFile(flags.files[index])
+                        : checkSeed(flags.seed + index)))
+      return failure();
+  llvm::outs() << "programs: " << compared
+               << ", pipelines: " << pipelines.size()
+               << ", skipped: " << skipped << ", changed: " << changed << "\n";
+  return success(changed == 0 && compared > 0);
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  registerPTXPasses();
+  registerTransformsPasses();
+  PassRegistration<InvertGuardsPass>();
+  Flags flags;
+  cl::HideUnrelatedOptions(flags.category);
+  cl::ParseCommandLineOptions(argc, argv,
+                              "Compares runs of PTX before and after passes\n");
+  if (flags.print) {
+    llvm::outs() << generateProgram(flags.seed, flags.size).render();
+    return 0;
+  }
+  return failed(Session(flags).run()) ? 1 : 0;
+}
