@@ -101,6 +101,18 @@ func.func @other_dialect() -> i32 {
   return %0 : i32
 }
 
+llvm.func @warp() -> i32 {
+  %warp = ptx.sreg "warpid" : i32
+  llvm.return %warp : i32
+}
+
+// CHECK-LABEL: @llvm_dialect
+// CHECK-NEXT: ptx.sreg "warpid"
+llvm.func @llvm_dialect() -> i32 {
+  %0 = llvm.call @warp() : () -> i32
+  llvm.return %0 : i32
+}
+
 ptx.module version "8.3" target "sm_80" address_size 64 {
   // CHECK-LABEL: @divergent
   // CHECK-COUNT-2: ptx.activemask
