@@ -6,5 +6,5 @@ ptx_add_tool(ptx-conformance
   ptx-conformance.cpp
 
   LINK_LIBS
-  MLIRPTXTarget
+  MLIRPTXTools
 )

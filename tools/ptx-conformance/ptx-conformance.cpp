@@ -8,6 +8,7 @@
 #include "Generator.h"
 #include "Importer.h"
 
+#include "ptx/Tools/Driver.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CommandLine.h"
@@ -47,6 +48,9 @@ static cl::opt<std::string>
 static cl::opt<bool>
     countKnown("count-known", cl::cat(category),
                cl::desc("Print how often each known disagreement was seen"));
+static cl::opt<std::string>
+    probeFolder("write-probes", cl::cat(category), cl::value_desc("folder"),
+                cl::desc("Only write each probe to a file, to seed a fuzzer"));
 static cl::opt<std::string>
     ptxasPath("ptxas", cl::cat(category), cl::value_desc("path"),
               cl::desc("The assembler; by default the one beside this tool"));
@@ -208,7 +212,7 @@ int main(int argc, char **argv) {
     llvm::sys::path::remove_filename(ptxas);
     llvm::sys::path::append(ptxas, "ptxas");
   }
-  if (!llvm::sys::fs::can_execute(ptxas))
+  if (probeFolder.empty() && !llvm::sys::fs::can_execute(ptxas))
     exitOnError(llvm::createStringError("cannot run '" + ptxas +
                                         "'; name the assembler with --ptxas"));
   std::vector<Known> known = readKnown();
@@ -231,6 +235,14 @@ int main(int argc, char **argv) {
       llvm::outs() << instruction.mnemonic << ": no valid probe for form "
                    << index + 1 << '\n';
     }
+  }
+
+  if (!probeFolder.empty()) {
+    for (auto [index, probe] : llvm::enumerate(probes))
+      exitOnError(
+          writeFile((probeFolder + "/probe-" + Twine(index) + ".ptx").str(),
+                    Batch(&probe, /*separate=*/true).text));
+    return 0;
   }
 
   std::vector<std::vector<const Probe *>> batches = makeBatches(probes);

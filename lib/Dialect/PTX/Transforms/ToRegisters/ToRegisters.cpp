@@ -60,10 +60,12 @@ static bool definesValues(Region &body) {
 }
 
 bool ptx::hasValueForm(ptx::ModuleOp module) {
-  return llvm::any_of(module.getOps(), [](Operation &op) {
-    return hasValueParameters(&op) ||
-           llvm::any_of(op.getRegions(), definesValues);
-  });
+  auto ops = llvm::to_vector(llvm::make_pointer_range(module.getOps()));
+  return failed(
+      failableParallelForEach(module.getContext(), ops, [](Operation *op) {
+        return failure(hasValueParameters(op) ||
+                       llvm::any_of(op->getRegions(), definesValues));
+      }));
 }
 
 /// Whether some ops have a value for the carry flag, and others have none.

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Builds ptx-fuzz with sanitizers and runs one fuzzer. See docs/fuzzing.md.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+case ${1-} in
+  import | run) target=$1 seeds=ptx ;;
+  text | bytecode) target=mlir seeds=$1 ;;
+  *)
+    echo "usage: $0 import|text|bytecode|run [libFuzzer's flags]" >&2
+    exit 1
+    ;;
+esac
+
+utils/setup.sh ptx-conformance ptx-opt
+CCACHE_BASEDIR=$PWD cmake -S . -B build-fuzz -G Ninja \
+  -DMLIR_DIR=/usr/lib/llvm-22/lib/cmake/mlir \
+  -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
+  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld \
+  -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG' -DMLIRPTX_SANITIZERS=fuzzer,address,undefined
+CCACHE_BASEDIR=$PWD ninja -C build-fuzz -j "$(nproc)" ptx-fuzz
+
+[[ -d build-fuzz/seeds ]] || python3 utils/write_fuzz_seeds.py build/bin build-fuzz/seeds
+mkdir -p "build-fuzz/corpus/$1"
+build-fuzz/bin/ptx-fuzz --target="$target" -artifact_prefix="build-fuzz/$1-" \
+  -dict="build-fuzz/seeds/$seeds.dict" -max_len=4096 -max_total_time=900 -timeout=60 \
+  -print_final_stats=1 "${@:2}" "build-fuzz/corpus/$1" "build-fuzz/seeds/$seeds"
