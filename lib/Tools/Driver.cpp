@@ -16,6 +16,8 @@
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/SourceMgr.h"
 
+#include <csignal>
+
 using namespace mlir;
 using namespace mlir::ptx;
 namespace fs = llvm::sys::fs;
@@ -164,12 +166,15 @@ OwningOpRef<mlir::ModuleOp> ptx::loadModule(llvm::SourceMgr &sourceMgr,
   return nullptr;
 }
 
-void ptx::exitWhenOutOfMemory() {
+void ptx::handleResourceLimits() {
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) {
     llvm::errs() << "error: out of memory\n";
     llvm::sys::RunInterruptHandlers();
     std::_Exit(1);
   });
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);
+#endif
 }
 
 llvm::Error ptx::writeFile(StringRef path, StringRef contents) {

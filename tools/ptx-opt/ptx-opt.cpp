@@ -287,7 +287,7 @@ extern "C" void *__wrap_malloc(size_t size) {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
-  exitWhenOutOfMemory();
+  handleResourceLimits();
 #ifdef __GLIBC__
   // Otherwise each thread grows its heap by a system call for every page.
   mallopt(M_TOP_PAD, 16 << 20);

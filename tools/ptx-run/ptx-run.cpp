@@ -213,13 +213,19 @@ static LogicalResult run(const Flags &flags) {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
-  exitWhenOutOfMemory();
+  handleResourceLimits();
   Flags flags;
   cl::HideUnrelatedOptions(flags.category);
   cl::ParseCommandLineOptions(argc, argv, "Runs a PTX kernel on the CPU\n");
-  if (flags.listInstructions) {
+  LogicalResult result = success();
+  if (flags.listInstructions)
     printSupportTable(llvm::outs());
-    return 0;
+  else
+    result = run(flags);
+  llvm::outs().flush();
+  if (std::error_code error = llvm::outs().error()) {
+    llvm::outs().clear_error();
+    result = report("cannot write to standard output: " + error.message());
   }
-  return failed(run(flags)) ? 1 : 0;
+  return failed(result) ? 1 : 0;
 }
