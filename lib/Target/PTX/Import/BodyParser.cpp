@@ -78,11 +78,12 @@ void BodyParser::closeScope() {
     }
     if (inner)
       tokens
-          .error(use.place, "the label '" + use.name + "' is not in scope here")
+          .reject(use.place,
+                  "the label '" + use.name + "' is not in scope here")
           .note(inner->name, "it is inside other braces");
     else
-      tokens.error(use.place, "there is no label '" + use.name + "'" +
-                                  ISA::suggest(use.name, labels));
+      tokens.reject(use.place, "there is no label '" + use.name + "'" +
+                                   ISA::suggest(use.name, labels));
     if (tokens.problems.size() > state.options.errorLimit)
       break;
   }
@@ -118,8 +119,8 @@ Attribute BodyParser::resolveInInitializer(const Token &name,
         static_cast<int64_t>(declarator.referenced.size() - 1));
   }
   if (local)
-    tokens.error(name, "an initializer cannot hold the address of '" +
-                           name.text + "'");
+    tokens.reject(name, "an initializer cannot hold the address of '" +
+                            name.text + "'");
   else if (!findSymbol(name))
     reportUnknownName(name);
   else
@@ -301,7 +302,7 @@ ParseResult BodyParser::parseCallTargets(const Token &name) {
       return reportUnknownName(callee);
     if (!Signature::of(local ? local->op : lookupSymbol(symbol.getAttr())) ||
         (local && local->value))
-      return tokens.error(callee, "'" + callee.text + "' is not a function");
+      return tokens.reject(callee, "'" + callee.text + "' is not a function");
     callees.push_back(symbol);
   } while (tokens.consume(","));
   if (tokens.expect(";"))

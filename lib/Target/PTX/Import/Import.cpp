@@ -9,6 +9,7 @@
 #include "BodyParser.h"
 #include "Encoding.h"
 #include "mlir/IR/Threading.h"
+#include "ptx/Target/PTX/ErrorKind.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -42,6 +43,20 @@ static std::string shorten(StringRef message) {
       .str();
 }
 
+static void setErrorKind(InFlightDiagnostic &error, ErrorKind kind) {
+  error.getUnderlyingDiagnostic()->getMetadata().emplace_back(
+      static_cast<unsigned>(kind));
+}
+
+ErrorKind ptx::getErrorKind(Diagnostic &error) {
+  ArrayRef<DiagnosticArgument> metadata = error.getMetadata();
+  if (metadata.empty() ||
+      metadata.front().getKind() !=
+          DiagnosticArgument::DiagnosticArgumentKind::Unsigned)
+    return ErrorKind::Verification;
+  return static_cast<ErrorKind>(metadata.front().getAsUnsigned());
+}
+
 /// Emits the problems in the order of the text.
 static LogicalResult emitProblems(const ImportState &state,
                                   ArrayRef<Problem> problems) {
@@ -62,6 +77,10 @@ static LogicalResult emitProblems(const ImportState &state,
     InFlightDiagnostic diagnostic =
         problem.isWarning ? emitWarning(loc) : emitError(loc);
     diagnostic << shorten(problem.message);
+    setErrorKind(diagnostic, problem.isWellFormed ? ErrorKind::Verification
+                             : problem.place.is(Token::Kind::Error)
+                                 ? ErrorKind::Lexical
+                                 : ErrorKind::Syntax);
     for (const Problem::Note &note : problem.notes)
       diagnostic.attachNote(
           note.place ? getProblemLoc(state.fileName, *note.place) : loc)
@@ -106,7 +125,8 @@ OwningOpRef<mlir::ModuleOp> ptx::importPTX(StringRef text, StringRef fileName,
   ImportState state(context, fileName, options);
   std::vector<Problem> problems;
   auto refuse = [&](const Twine &why) {
-    emitError(state.fileStart) << "this file " << why;
+    InFlightDiagnostic error = emitError(state.fileStart, "this file " + why);
+    setErrorKind(error, ErrorKind::Syntax);
     return nullptr;
   };
   if (text.size() > limits::maxFileBytes)

@@ -44,7 +44,7 @@ ParseResult ModuleParser::parseFile() {
     return failure();
   if (auto [entry, isNew] = fileIndices.try_emplace(index.getInt(), number);
       !isNew)
-    tokens.error(number, "another file has the index " + number.text)
+    tokens.reject(number, "another file has the index " + number.text)
         .note(entry->second, "it is here");
   finish(FileOp::create(builder, getLoc(statementStart), index,
                         builder.getStringAttr(path), timestamp, size));

@@ -26,7 +26,7 @@ ParseResult BodyParser::parseGuard(Guard &guard, Value &predicate) {
   operands.terms.clear();
   if (operands.inputs.empty() ||
       getValueInfo(operands.inputs.back()).type != ISA::DataType::Pred)
-    return tokens.error(name, "a guard must be a '.pred' register");
+    return tokens.reject(name, "a guard must be a '.pred' register");
   predicate = operands.inputs.pop_back_val();
   return success();
 }

@@ -23,13 +23,13 @@ Problem &BodyParser::reportUnknownName(const Token &name) {
   if (Entity *range = index ? names.lookupRange(stem) : nullptr) {
     uint64_t count = cast<RegOp>(range->op).getCount().value_or(0);
     return tokens
-        .error(name, "'" + name.text + "' is past the end of '" + stem + "<" +
-                         Twine(count) + ">'")
+        .reject(name, "'" + name.text + "' is past the end of '" + stem + "<" +
+                          Twine(count) + ">'")
         .note(range->name, "the range is declared here; it counts from 0");
   }
   for (const Entity &entity : llvm::reverse(entities))
     if (entity.name.is(name.text) && entity.value)
-      return tokens.error(name, "'" + name.text + "' is not in scope here")
+      return tokens.reject(name, "'" + name.text + "' is not in scope here")
           .note(entity.name, "it is declared inside other braces");
   return reportUndeclared(name, names.getPlainNames());
 }
@@ -87,8 +87,8 @@ ParseResult BodyParser::parseNamed(Term &term) {
     operands.inputs.push_back(getSymbolValue(entity->op, name));
   } else if (entity) {
     return tokens
-        .error(name,
-               "'" + name.text + "' is a label, which only a branch can use")
+        .reject(name,
+                "'" + name.text + "' is a label, which only a branch can use")
         .note(entity->name, "it is defined here");
   } else if (const ImportState::Symbol *symbol = findSymbol(name)) {
     operands.inputs.push_back(getSymbolValue(symbol->op, name));
@@ -291,10 +291,10 @@ ParseResult BodyParser::parseBranchOperand(bool isTable) {
   Entity *found = names.lookup(name.text).declaration;
   Operation *op = found ? found->op : nullptr;
   if (isTable && !isa_and_nonnull<BranchTargetsOp>(op))
-    return tokens.error(name, "'" + name.text +
-                                  "' is not an earlier '.branchtargets' table");
+    return tokens.reject(
+        name, "'" + name.text + "' is not an earlier '.branchtargets' table");
   if (!isTable && found && !isa_and_nonnull<LabelOp>(op))
-    return tokens.error(name, "'" + name.text + "' is not a label")
+    return tokens.reject(name, "'" + name.text + "' is not a label")
         .note(found->name, "it is declared here");
 
   if (isTable && std::exchange(found->isUsedTable, true) &&

@@ -69,7 +69,7 @@ void Parser::finish(Operation *op, std::optional<Token> place) {
 }
 
 void Parser::report(const ISA::Fault &fault, const Token &place) {
-  Problem &problem = tokens.error(place, fault.message);
+  Problem &problem = tokens.reject(place, fault.message);
   if (!fault.hint.empty())
     problem.notes.push_back({std::nullopt, fault.hint});
   if (fault.conflict == ISA::Fault::Conflict::Version)
@@ -79,7 +79,7 @@ void Parser::report(const ISA::Fault &fault, const Token &place) {
 }
 
 void Parser::reportDuplicate(const Token &name, const Token &earlier) {
-  tokens.error(name, "'" + name.text + "' is already declared in this scope")
+  tokens.reject(name, "'" + name.text + "' is already declared in this scope")
       .note(earlier, "the earlier declaration is here");
 }
 
@@ -100,7 +100,7 @@ Problem &Parser::reportUndeclared(const Token &name,
                                   ArrayRef<StringRef> localNames) {
   if (auto later = state.symbols.find(name.text); later != state.symbols.end())
     return tokens
-        .error(name, "'" + name.text + "' is used before it is declared")
+        .reject(name, "'" + name.text + "' is used before it is declared")
         .note(later->second.name, "it is declared here");
 
   SmallVector<StringRef> names(localNames);
@@ -113,7 +113,7 @@ Problem &Parser::reportUndeclared(const Token &name,
       names.push_back(special.name);
     meant = ISA::suggest(name.text.drop_front(), names, "%");
   }
-  return tokens.error(name, "'" + name.text + "' is not declared" + meant);
+  return tokens.reject(name, "'" + name.text + "' is not declared" + meant);
 }
 
 ParseResult Parser::parseName(StringRef what, Token &name) {

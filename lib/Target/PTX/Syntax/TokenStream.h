@@ -27,6 +27,7 @@ struct Problem {
   std::string message;
   bool isWarning = false;
   std::vector<Note> notes;
+  bool isWellFormed = false;
 
   Problem &note(const Token &where, const Twine &text) {
     notes.push_back({where, text.str()});
@@ -88,6 +89,11 @@ public:
   void skipStatement(const Token &start);
 
   Problem &error(const Token &place, const Twine &message);
+  /// An error in a statement whose syntax is right.
+  Problem &reject(const Token &place, const Twine &message) {
+    error(place, message).isWellFormed = true;
+    return problems.back();
+  }
   void warn(const Token &place, const Twine &message) {
     error(place, message).isWarning = true;
   }
