@@ -1,13 +1,17 @@
-ptx_add_tool(ptx-opt
-  ptx-opt.cpp
-
-  LINK_LIBS
+# The Python package links this too, for its command and its passes.
+add_library(PTXOptMain STATIC ptx-opt.cpp)
+_ptx_configure(PTXOptMain)
+target_include_directories(PTXOptMain INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(PTXOptMain PUBLIC
   MLIROptLib
   MLIRPTXCompile
   MLIRPTXRegistration
   MLIRPTXTools
   MLIRTransforms
 )
+set_target_properties(PTXOptMain PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+ptx_add_tool(ptx-opt Main.cpp LINK_LIBS PTXOptMain)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_compile_definitions(ptx-opt PRIVATE MLIRPTX_WRAPS_MALLOC)

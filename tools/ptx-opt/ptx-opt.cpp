@@ -5,6 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "PTXOpt.h"
+
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Conversion/Passes.h"
 #include "mlir/Debug/CLOptionsSetup.h"
@@ -214,7 +216,7 @@ LogicalResult Job::process(std::unique_ptr<llvm::MemoryBuffer> buffer,
   return verifier.verify();
 }
 
-static void registerPasses() {
+void ptx::registerPTXOptPasses() {
   registerPTXPasses();
   registerTransformsPasses();
   registerConvertGpuOpsToNVVMOps();
@@ -226,7 +228,7 @@ static void registerPasses() {
 static LogicalResult runTool(int argc, char **argv) {
   DialectRegistry registry;
   registerPTX(registry);
-  registerPasses();
+  registerPTXOptPasses();
   auto [inputPath, outputPath] = registerAndParseCLIOptions(
       argc, argv, "PTX optimizer driver\n", registry);
   const MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
@@ -272,20 +274,7 @@ static LogicalResult runTool(int argc, char **argv) {
   return success();
 }
 
-#ifdef MLIRPTX_WRAPS_MALLOC
-// MLIR creates ops with `malloc`, and does not look whether that failed.
-// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
-extern "C" void *__real_malloc(size_t size);
-extern "C" void *__wrap_malloc(size_t size) {
-  void *memory = __real_malloc(size);
-  if (!memory && size > 0)
-    llvm::report_bad_alloc_error("malloc failed");
-  return memory;
-}
-// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
-#endif
-
-int main(int argc, char **argv) {
+int ptx::runPTXOpt(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   handleResourceLimits();
 #ifdef __GLIBC__
