@@ -243,19 +243,17 @@ Value PTXBuilder::reg(ISA::DataType dataType, StringRef name, unsigned lanes) {
                                        getContext(), dataType, lanes);
   if (failed(type ? checkVisible({}) : fail()))
     return nullptr;
-  OpBuilder quiet = getQuietBuilder();
-  Operation *op = name.empty()
-                      ? accept(createTemporary(type))
-                      : declare(RegOp::create(quiet, getLoc(), type, name, type,
-                                              /*count=*/nullptr,
-                                              /*indices=*/nullptr));
+  Operation *op = name.empty() ? accept(createTemporary(type))
+                               : createDeclaration<RegOp>(type, name, type,
+                                                          /*count=*/nullptr,
+                                                          /*indices=*/nullptr);
   return op ? op->getResult(0) : Value();
 }
 
 RegOp PTXBuilder::registers(ISA::DataType dataType, StringRef stem,
-                            uint64_t count) {
+                            uint64_t count, unsigned lanes) {
   auto type = RegisterType::getChecked([&] { return emitError(); },
-                                       getContext(), dataType, 1u);
+                                       getContext(), dataType, lanes);
   if (!type || count > maxRange) {
     (void)(type ? fail("the builder makes ranges of at most " +
                        Twine(maxRange) + " registers")
@@ -263,11 +261,9 @@ RegOp PTXBuilder::registers(ISA::DataType dataType, StringRef stem,
     return nullptr;
   }
   auto size = static_cast<int64_t>(count);
-  OpBuilder quiet = getQuietBuilder();
-  return cast_or_null<RegOp>(declare(
-      RegOp::create(quiet, getLoc(), SmallVector<Type>(count, type), stem, type,
-                    getI64IntegerAttr(size),
-                    getDenseI64ArrayAttr(llvm::to_vector(llvm::seq(size))))));
+  return createDeclaration<RegOp>(
+      SmallVector<Type>(count, type), stem, type, getI64IntegerAttr(size),
+      getDenseI64ArrayAttr(llvm::to_vector(llvm::seq(size))));
 }
 
 Value PTXBuilder::variable(VariableType type, StringRef name) {
@@ -275,11 +271,9 @@ Value PTXBuilder::variable(VariableType type, StringRef name) {
     (void)fail("a variable needs a type");
     return nullptr;
   }
-  OpBuilder quiet = getQuietBuilder();
-  Operation *op = declare(VarOp::create(
-      quiet, getLoc(), type, getStringAttr(name), /*initializer=*/nullptr,
-      ValueRange(), /*managed=*/UnitAttr(), /*unified=*/nullptr,
-      /*bank=*/nullptr));
+  Operation *op = createDeclaration<VarOp>(
+      type, getStringAttr(name), /*initializer=*/nullptr, ValueRange(),
+      /*managed=*/UnitAttr(), /*unified=*/nullptr, /*bank=*/nullptr);
   return op ? op->getResult(0) : Value();
 }
 

@@ -165,9 +165,14 @@ BuilderOperand PTXBuilder::callee(FuncOp function) {
   return operand;
 }
 
-BuilderOperand PTXBuilder::targets(ArrayRef<Block *> labels) {
+BuilderOperand PTXBuilder::targets(ArrayRef<Operand> labels) {
   Operand operand = Term::get(Kind::Label);
-  for (Block *label : labels)
-    operand.successors.emplace_back().first = label;
+  for (const Operand &label : labels) {
+    operand.successors.append(label.successors);
+    if (label.nodes.front().term.kind != Kind::Label)
+      operand.problem = "a table of branch targets holds only labels";
+  }
+  if (labels.empty())
+    operand.problem = "a table of branch targets needs a label";
   return operand;
 }

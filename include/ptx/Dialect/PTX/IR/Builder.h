@@ -239,7 +239,7 @@ public:
   /// The function of a direct call. The call's results follow from it.
   static Operand callee(FuncOp function);
   /// The table of `brx.idx`.
-  static Operand targets(ArrayRef<Block *> labels);
+  static Operand targets(ArrayRef<Operand> labels);
 
   /// Reads a special register such as "tid.x", with or without `%`.
   Value sreg(StringRef name);
@@ -273,7 +273,8 @@ public:
   Value reg(ISA::DataType type, StringRef name = "", unsigned lanes = 1);
   Value variable(VariableType type, StringRef name);
   /// Declares the range `stem<count>`, of at most `maxRange` registers.
-  RegOp registers(ISA::DataType type, StringRef stem, uint64_t count);
+  RegOp registers(ISA::DataType type, StringRef stem, uint64_t count,
+                  unsigned lanes = 1);
   static constexpr uint64_t maxRange = 1 << 20;
 
   //===--------------------------------------------------------------------===//
@@ -301,6 +302,15 @@ public:
     OpBuilder quiet = getQuietBuilder();
     return cast_or_null<OpT>(
         accept(OpT::create(quiet, getLoc(), std::forward<Args>(args)...)));
+  }
+
+  /// The same for a declaration in a function, such as a `ptx.call_prototype`.
+  /// All later code of the function can use it.
+  template <typename OpT, typename... Args>
+  OpT createDeclaration(Args &&...args) {
+    OpBuilder quiet = getQuietBuilder();
+    return cast_or_null<OpT>(
+        declare(OpT::create(quiet, getLoc(), std::forward<Args>(args)...)));
   }
 
 private:
