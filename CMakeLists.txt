@@ -18,6 +18,7 @@ option(MLIRPTX_INCLUDE_TESTS "Build the tests, if GoogleTest and lit are there" 
 option(MLIRPTX_INSTALL "Install the tools, the plugin and the CMake package" ${top_level})
 option(MLIRPTX_STATIC_TOOLS
   "Make MLIR's static targets, and so the tools, link LLVM's static libraries" ${top_level})
+set(MLIRPTX_PYTHON AUTO CACHE STRING "Build the Python package: ON, OFF, or AUTO if nanobind is there")
 
 find_package(MLIR REQUIRED CONFIG)
 if(NOT LLVM_VERSION_MAJOR EQUAL 22)
@@ -37,6 +38,9 @@ add_subdirectory(include/ptx)
 add_subdirectory(include/ptx-c)
 add_subdirectory(lib)
 add_subdirectory(tools)
+if(MLIRPTX_PYTHON AND top_level)
+  add_subdirectory(python)
+endif()
 if(MLIRPTX_INCLUDE_TESTS)
   add_subdirectory(test)
 endif()

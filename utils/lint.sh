@@ -8,7 +8,8 @@ files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 files '*.c' '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 .venv/bin/ruff format --check .
 .venv/bin/ruff check .
-files '*.py' ':!test' | xargs -0 .venv/bin/mypy
+# The build tree has the package together with the stub of its extension.
+files '*.py' ':!python' ':!test' | xargs -0 .venv/bin/mypy build/python/mlir_ptx
 # Generated code counts as a system header, which clang-tidy skips.
 files '*.c' '*.cpp' | xargs -0 -n 1 -P "$(nproc)" \
   clang-tidy-22 -p build --quiet --extra-arg="-isystem$PWD/build/include"

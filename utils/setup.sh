@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 packages=(
   ccache clang-22 clang-format-22 clang-tidy-22 cmake libffi-dev libgmock-dev libgtest-dev
   libmlir-22-dev libxml2-dev libz3-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools mlir-22-tools
-  ninja-build python3 python3-venv zlib1g-dev
+  ninja-build python3 python3-dev python3-venv zlib1g-dev
 )
 missing=()
 for package in "${packages[@]}"; do
@@ -40,6 +40,7 @@ if [[ ! -f build/build.ninja ]]; then
     -DMLIR_DIR=/usr/lib/llvm-22/lib/cmake/mlir \
     -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld \
+    -DCMAKE_MODULE_LINKER_FLAGS=-fuse-ld=lld -DMLIRPTX_PYTHON=ON \
     -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG'
 fi
 ninja -C build -j "$(nproc)" "$@"

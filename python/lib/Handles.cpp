@@ -1,0 +1,260 @@
+//===- Handles.cpp - Walking and erasing functions and instructions -------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "State.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+using namespace mlir::ptx::python;
+
+using Tuples = std::vector<nb::tuple>;
+
+//===----------------------------------------------------------------------===//
+// Symbols
+//===----------------------------------------------------------------------===//
+
+/// The name of each symbol, and whether it is a "kernel", "func" or "global".
+static auto getSymbols(const StateRef &state) {
+  Access access(state);
+  std::vector<std::pair<std::string, std::string>> symbols;
+  for (Operation &op : *access.getPTXModule().getBody())
+    if (isa<GlobalOp, FuncOp, KernelOp>(op))
+      symbols.emplace_back(SymbolTable::getSymbolName(&op).str(),
+                           op.getName().stripDialect().str());
+  return symbols;
+}
+
+static FunctionOpInterface getFunction(Access &access, StringRef name) {
+  auto function = dyn_cast<FunctionOpInterface>(access.lookup(name));
+  if (!function)
+    raise("StaleHandleError", "'" + name + "' is not a function");
+  return function;
+}
+
+static std::vector<OpHandle> getInstructions(const StateRef &state,
+                                             const std::string &name) {
+  Access access(state);
+  std::vector<OpHandle> handles;
+  getFunction(access, name).walk([&](InstructionOpInterface op) {
+    handles.push_back(access.track(op.getOperation()));
+  });
+  return handles;
+}
+
+static std::vector<ValueHandle> getArguments(const StateRef &state,
+                                             const std::string &name) {
+  Access access(state);
+  std::vector<ValueHandle> handles;
+  for (Value argument :
+       getFunction(access, name).getFunctionBody().getArguments())
+    handles.push_back(access.track(argument));
+  return handles;
+}
+
+/// The type of each parameter; empty for an array.
+static std::vector<std::string> getParameterTypes(const StateRef &state,
+                                                  const std::string &name) {
+  Access access(state);
+  std::vector<std::string> types;
+  for (Type type : getFunction(access, name).getArgumentTypes()) {
+    ISA::ValueInfo info = getValueInfo(type);
+    types.emplace_back(info.isArray ? "" : ISA::getName(info.type));
+  }
+  return types;
+}
+
+static void eraseSymbol(const StateRef &state, const std::string &name) {
+  Access access(state);
+  Operation *symbol = access.lookup(name);
+  if (auto uses = SymbolTable::getSymbolUses(symbol, symbol->getParentOp()))
+    for (const SymbolTable::SymbolUse &use : *uses)
+      if (!symbol->isAncestor(use.getUser()))
+        access.fail(use.getUser()->getLoc(),
+                    "cannot erase '" + name + "', which is used here");
+  // A later symbol of this name has nothing to do with these.
+  for (Operation &op : llvm::make_early_inc_range(*symbol->getBlock()))
+    if (isa<ForwardFuncOp, ForwardGlobalOp>(op) &&
+        op.getAttrOfType<StringAttr>("name") == name)
+      access.erase(&op);
+  access.erase(symbol);
+}
+
+//===----------------------------------------------------------------------===//
+// Instructions
+//===----------------------------------------------------------------------===//
+
+static InstructionOpInterface getInstruction(Access &access,
+                                             const OpHandle &handle) {
+  auto op = dyn_cast<InstructionOpInterface>(access.get(handle));
+  if (!op)
+    raise("Error", "this is not an instruction");
+  return op;
+}
+
+static ISA::Binding bind(Access &access, InstructionOpInterface op) {
+  FailureOr<ISA::Binding> binding = op.bind();
+  if (failed(binding))
+    access.fail(op.getLoc(), "the instruction is invalid");
+  return std::move(*binding);
+}
+
+/// The spelling and mnemonic; whether it reads, and writes, memory; its place.
+static auto getFacts(const OpHandle &handle) {
+  Access access(handle.state);
+  InstructionOpInterface op = getInstruction(access, handle);
+  const ISA::Variant *variant = bind(access, op).variant;
+  return std::tuple(op.getMatch().getSpelling().str(),
+                    op.getMatch().getInstruction().mnemonic.str(),
+                    variant->readsMemory(), variant->writesMemory(),
+                    std::get<1>(getPlace(op.getLoc())));
+}
+
+/// The destinations, the sources and the guard.
+static auto getOperands(const OpHandle &handle) {
+  Access access(handle.state);
+  InstructionOpInterface op = getInstruction(access, handle);
+  ISA::Binding binding = bind(access, op);
+  SyntaxAttr syntax = op.getSyntaxAttr();
+  Tuples destinations, sources;
+  for (unsigned at : ISA::getOperandTerms(syntax.getTerms())) {
+    const ISA::OperandSpec &spec = *binding.operands[at]->spec;
+    bool isWritten =
+        sources.empty() && spec.registerAccess == ISA::Access::Write;
+    (isWritten ? destinations : sources)
+        .push_back(describeOperand(access, op, at));
+  }
+  std::optional<nb::tuple> guard;
+  if (syntax.isGuarded())
+    guard = describeValue(access, op.getGuard());
+  if (syntax.getGuard() == Guard::IfFalse)
+    guard = nb::make_tuple("not", *guard);
+  return std::tuple(destinations, sources, guard);
+}
+
+/// The results, the implicit operands and the old values.
+static auto getValues(const OpHandle &handle) {
+  Access access(handle.state);
+  InstructionOpInterface op = getInstruction(access, handle);
+  auto track = [&](ValueRange values) {
+    std::vector<ValueHandle> handles;
+    for (Value value : values)
+      handles.push_back(access.track(value));
+    return handles;
+  };
+  return std::tuple(track(op->getResults()), track(op.getImplicitOperands()),
+                    track(op.getOldValues()));
+}
+
+/// Lets control go on as it would if the line of a branch or return were gone.
+static void replaceTerminator(Access &access, Operation *op) {
+  OpBuilder builder(op);
+  Block *next = op->getBlock()->getNextNode();
+  if (Block *untaken = getUntakenSuccessor(op))
+    FallthroughOp::create(builder, op->getLoc(),
+                          getAllSuccessorOperands(op).back(), untaken);
+  else if (op->getBlock()->hasNoPredecessors() &&
+           op->getPrevNode() == nullptr && !op->getBlock()->isEntryBlock() &&
+           op->getBlock()->args_empty())
+    return;
+  else if (!next)
+    EndOp::create(builder, op->getLoc());
+  else if (next->args_empty())
+    FallthroughOp::create(builder, op->getLoc(), next);
+  else
+    access.fail(op->getLoc(), "cannot erase this, since the next block needs "
+                              "values for its arguments");
+}
+
+/// Erases the addresses and symbols that only an erased instruction used.
+static void eraseIfUnused(Access &access, ArrayRef<Operation *> helpers) {
+  llvm::SetVector<Operation *> pending(helpers.begin(), helpers.end());
+  while (!pending.empty()) {
+    Operation *op = pending.pop_back_val();
+    if (!isa_and_nonnull<AddressOp, SymbolOp>(op) || !op->use_empty())
+      continue;
+    for (Value base : op->getOperands())
+      pending.insert(base.getDefiningOp());
+    access.erase(op);
+  }
+}
+
+/// `heir` gets the comments and spacing.
+static void eraseInstruction(const OpHandle &handle,
+                             const std::vector<ValueHandle> &replacements,
+                             const std::optional<OpHandle> &heir) {
+  Access access(handle.state);
+  Operation *op = getInstruction(access, handle);
+  Operation *heirOp = heir ? access.get(*heir) : nullptr;
+  auto values = llvm::map_to_vector(
+      replacements, [&](const ValueHandle &one) { return access.get(one); });
+  if ((!op->use_empty() || !values.empty()) &&
+      (!llvm::equal(op->getResultTypes(), TypeRange(ValueRange(values))) ||
+       llvm::any_of(values, [&](Value value) {
+         return value.getDefiningOp() == op ||
+                !value.getParentRegion()->isAncestor(op->getParentRegion());
+       })))
+    access.fail(op->getLoc(), "each result needs another value of its type "
+                              "and function to replace it");
+  Block *block = op->getBlock();
+  if (op->hasTrait<OpTrait::IsTerminator>())
+    replaceTerminator(access, op);
+
+  if (!values.empty())
+    op->replaceAllUsesWith(values);
+  StringRef layoutName = PTXDialect::LayoutAttrHelper::getNameStr();
+  if (Attribute layout = op->getDiscardableAttr(layoutName); layout && heirOp)
+    heirOp->setDiscardableAttr(layoutName, layout);
+  auto helpers = llvm::map_to_vector(
+      op->getOperands(), [](Value value) { return value.getDefiningOp(); });
+  access.erase(op);
+  eraseIfUnused(access, helpers);
+  if (block->empty()) {
+    access->live.erase(block);
+    block->erase();
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Bindings
+//===----------------------------------------------------------------------===//
+
+template <typename T>
+static nb::class_<Handle<T>> bindHandle(nb::module_ &native, const char *name) {
+  return nb::class_<Handle<T>>(native, name)
+      .def("__hash__", [](const Handle<T> &self) { return self.serial; })
+      .def("__eq__", [](const Handle<T> &self, nb::handle object) {
+        if (!nb::isinstance<Handle<T>>(object))
+          return false;
+        const auto &other = nb::cast<const Handle<T> &>(object);
+        return self.state == other.state && self.serial == other.serial &&
+               self.target == other.target;
+      });
+}
+
+void python::bindHandles(nb::module_ &native, nb::class_<State> &state) {
+  bindHandle<Block *>(native, "BlockHandle");
+  bindHandle<Value>(native, "ValueHandle")
+      .def("type", [](const ValueHandle &self) {
+        Access access(self.state);
+        return ISA::getName(getValueInfo(access.get(self).getType()).type)
+            .str();
+      });
+  bindHandle<Operation *>(native, "OpHandle")
+      .def("facts", getFacts)
+      .def("operands", getOperands)
+      .def("values", getValues)
+      .def("erase", eraseInstruction);
+  state.def("symbols", getSymbols)
+      .def("instructions", getInstructions)
+      .def("arguments", getArguments)
+      .def("parameter_types", getParameterTypes)
+      .def("erase", eraseSymbol)
+      .def("kind", [](const StateRef &self, const std::string &name) {
+        Access access(self);
+        return access.lookup(name)->getName().stripDialect().str();
+      });
+}

@@ -1,0 +1,39 @@
+//===- Native.cpp - The extension mlir_ptx._native ------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "State.h"
+
+#include "PTXOpt.h"
+
+using namespace mlir::ptx;
+using namespace mlir::ptx::python;
+
+static int runCommand(const std::vector<nb::bytes> &arguments) {
+  std::vector<std::string> copies;
+  std::vector<char *> argv;
+  copies.reserve(arguments.size());
+  for (const nb::bytes &argument : arguments)
+    argv.push_back(copies.emplace_back(getText(argument)).data());
+  argv.push_back(nullptr);
+  return runPTXOpt(static_cast<int>(copies.size()), argv.data());
+}
+
+NB_MODULE(_native, native) {
+  registerPTXOptPasses();
+  native.attr("version") = MLIRPTX_VERSION;
+  native.def("run_ptx_opt", runCommand);
+
+  nb::class_<State> state(native, "State");
+  nb::class_<Cursor> cursor(native, "Cursor");
+  bindHandles(native, state);
+  bindModule(native, state);
+  bindLaunch(state);
+  bindCursor(cursor);
+  bindDeclarations(cursor);
+  bindComposites(cursor);
+  bindISA(native);
+}

@@ -1,0 +1,191 @@
+//===- State.cpp - Locks, handles and exceptions --------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "State.h"
+
+#include "mlir/IR/Verifier.h"
+#include "ptx/Dialect/PTX/Transforms/Transforms.h"
+#include "ptx/Registration.h"
+#include "ptx/Target/PTX/ErrorKind.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+using namespace mlir::ptx::python;
+
+State::State() : context(MLIRContext::Threading::DISABLED) {
+  DialectRegistry registry;
+  registerPTX(registry);
+  context.appendDialectRegistry(registry);
+  context.loadDialect<PTXDialect>();
+  context.printOpOnDiagnostic(false);
+}
+
+void State::reset(OwningOpRef<mlir::ModuleOp> other) {
+  module = std::move(other);
+  live.clear();
+  isVerified = true;
+  isValueForm = llvm::any_of(module->getOps<ptx::ModuleOp>(), hasValueForm);
+}
+
+//===----------------------------------------------------------------------===//
+// Exceptions
+//===----------------------------------------------------------------------===//
+
+static nb::object getErrors() {
+  return nb::module_::import_("mlir_ptx._errors");
+}
+
+[[noreturn]] static void raiseObject(const nb::object &exception) {
+  PyErr_SetObject(exception.type().ptr(), exception.ptr());
+  throw nb::python_error();
+}
+
+void python::raise(const char *exception, const Twine &message) {
+  raiseObject(getErrors().attr(exception)(message.str()));
+}
+
+std::tuple<std::string, unsigned, unsigned> python::getPlace(Location loc) {
+  auto place = loc->findInstanceOf<FileLineColLoc>();
+  if (!place)
+    return {};
+  return {place.getFilename().str(), place.getLine(), place.getColumn()};
+}
+
+void Access::record(Diagnostic &diagnostic) {
+  DiagnosticSeverity severity = diagnostic.getSeverity();
+  bool isError = severity == DiagnosticSeverity::Error;
+  auto [file, line, column] = getPlace(diagnostic.getLocation());
+  records.emplace_back(isError                                   ? "error"
+                       : severity == DiagnosticSeverity::Warning ? "warning"
+                                                                 : "note",
+                       file, line, column, diagnostic.str());
+  if (isError && !importException) {
+    ErrorKind kind = getErrorKind(diagnostic);
+    importException = kind == ErrorKind::Lexical  ? "LexicalError"
+                      : kind == ErrorKind::Syntax ? "PTXSyntaxError"
+                                                  : "VerificationError";
+  }
+  for (Diagnostic &note : diagnostic.getNotes())
+    record(note);
+}
+
+void Access::check(LogicalResult result, const char *exception) {
+  if (succeeded(result) && records.empty())
+    return;
+  // Messages quote the input, which need not be UTF-8.
+  nb::list diagnostics;
+  for (auto &[severity, file, line, column, text] : std::exchange(records, {}))
+    diagnostics.append(
+        nb::make_tuple(severity, toBytes(file), line, column, toBytes(text)));
+  if (failed(result))
+    raiseObject(getErrors().attr("make_error")(exception, diagnostics));
+  getErrors().attr("warn")(diagnostics);
+}
+
+void Access::fail(Location loc, const Twine &message, const char *exception) {
+  emitError(loc, message);
+  check(failure(), exception);
+  llvm_unreachable("a failure raises");
+}
+
+//===----------------------------------------------------------------------===//
+// Access
+//===----------------------------------------------------------------------===//
+
+Access::Lock::Lock(State &state) : state(state) {
+  if (state.holder == std::this_thread::get_id())
+    raise("Error", "the module is in the middle of another call");
+  if (!state.mutex.try_lock()) {
+    nb::gil_scoped_release release;
+    state.mutex.lock();
+  }
+  state.holder = std::this_thread::get_id();
+}
+
+Access::Lock::~Lock() {
+  state.holder = std::thread::id();
+  state.mutex.unlock();
+}
+
+Access::Access(const StateRef &state)
+    : state(state), lock(*state),
+      handler(&state->context,
+              [this](Diagnostic &diagnostic) { record(diagnostic); }) {}
+
+LogicalResult Access::runLong(function_ref<LogicalResult()> work) {
+  nb::gil_scoped_release release;
+  // No thread outlives the call, so the process can still fork.
+  state->context.enableMultithreading();
+  LogicalResult result = work();
+  state->context.disableMultithreading();
+  return result;
+}
+
+void Access::verify() {
+  if (!state->isVerified)
+    check(runLong([&] { return mlir::verify(*state->module); }));
+  state->isVerified = true;
+}
+
+ptx::ModuleOp Access::getPTXModule() {
+  auto modules = state->module->getOps<ptx::ModuleOp>();
+  if (!llvm::hasSingleElement(modules))
+    raise("Error", "this needs one 'ptx.module', which lowering removes");
+  return *modules.begin();
+}
+
+Operation *Access::lookup(StringRef name) {
+  for (auto module : state->module->getOps<ptx::ModuleOp>())
+    if (Operation *symbol = SymbolTable::lookupSymbolIn(module, name);
+        isa_and_nonnull<GlobalOp, FuncOp, KernelOp>(symbol))
+      return symbol;
+  raise("StaleHandleError", "the module has no symbol '" + name + "'");
+}
+
+ValueHandle Access::track(Value value) {
+  if (Operation *op = value.getDefiningOp())
+    return track(value, op);
+  return track(value, value.getParentBlock());
+}
+
+void Access::checkSame(const StateRef &other) const {
+  if (other != state)
+    raise("VerificationError", "an operand belongs to another module");
+}
+
+void Access::checkHandle(const StateRef &home, const void *owner,
+                         uint64_t serial) {
+  checkSame(home);
+  if (state->live.lookup(owner) != serial)
+    raise("StaleHandleError",
+          "this was erased, or passes have run since it was found");
+}
+
+void Access::erase(Operation *op) {
+  op->walk([&](Block *block) { state->live.erase(block); });
+  op->walk([&](Operation *inner) { state->live.erase(inner); });
+  op->erase();
+  state->isVerified = false;
+}
+
+PTXBuilder &Cursor::enter(Access &access) {
+  if (anchor)
+    builder.setInsertionPoint(access.get(*anchor));
+  else
+    builder.setInsertionPointToEnd(access.getPTXModule().getBody());
+  state->isVerified = false;
+  return builder;
+}
+
+ISA::DataType python::getDataType(Access &access, Location loc,
+                                  StringRef name) {
+  name.consume_front(".");
+  ISA::DataType type = ISA::lookupDataType(name);
+  if (type == ISA::DataType::None)
+    access.fail(loc, "unknown type '" + name + "'");
+  return type;
+}

@@ -1,0 +1,81 @@
+"""NVIDIA's PTX as an MLIR dialect: read, build, transform, lower and run it."""
+
+from . import _native, composite, isa
+from ._builder import (
+    Branch,
+    Chain,
+    Label,
+    Loop,
+    branch_targets,
+    for_range,
+    if_,
+    loc,
+    loop,
+    pragma,
+    ptx,
+    scope,
+    sreg,
+    targets,
+)
+from ._declarations import (
+    Parameter,
+    address_of,
+    call_prototype,
+    call_targets,
+    param,
+    reg,
+    regs,
+    variable,
+)
+from ._errors import (
+    Diagnostic,
+    Error,
+    ExportError,
+    LaunchError,
+    LexicalError,
+    LinkError,
+    LoweringError,
+    PassError,
+    PTXSyntaxError,
+    PTXWarning,
+    StaleHandleError,
+    TranspileError,
+    VerificationError,
+)
+from ._functions import Function, Instruction
+from ._module import Module, link, parse, parse_mlir
+from ._operands import (
+    Operand,
+    Symbol,
+    Value,
+    address,
+    brackets,
+    element,
+    f32,
+    f64,
+    outs,
+    pair,
+    sink,
+    special,
+)
+from ._tokens import Token, tokenize
+
+__version__: str = _native.version
+
+# fmt: off
+__all__ = [
+    "Branch", "Chain", "Diagnostic", "Error", "ExportError", "Function", "Instruction", "Label",
+    "LaunchError", "LexicalError", "LinkError", "Loop", "LoweringError", "Module", "Operand",
+    "PTXSyntaxError", "PTXWarning", "Parameter", "PassError", "StaleHandleError", "Symbol", "Token",
+    "TranspileError", "Value", "VerificationError", "address", "address_of", "brackets",
+    "branch_targets", "call_prototype", "call_targets", "composite", "element", "f32", "f64",
+    "for_range", "if_", "isa", "link", "loc", "loop", "outs", "pair", "param", "parse",
+    "parse_mlir", "pragma", "ptx", "reg", "regs", "scope", "sink", "special", "sreg", "targets",
+    "tokenize", "variable",
+]
+# fmt: on
+
+# Tracebacks then show the names that users write.
+for _exported in map(globals().get, __all__):
+    if isinstance(_exported, type) and issubclass(_exported, Exception):
+        _exported.__module__ = __name__
