@@ -11,6 +11,9 @@ using namespace mlir;
 using namespace mlir::ptx;
 using namespace mlir::ptx::differential;
 
+// Long patterns span several literals.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
+
 static constexpr StringLiteral integers[] = {
     "<add|sub|min|max>.$s$w $X, $x, $x;",
     "<add|sub>.$s$w $X, #x, $x;",
@@ -228,6 +231,8 @@ static constexpr StringLiteral control[] = {
 };
 
 static constexpr StringLiteral escapes[] = {"@<|!>$p bra $e;"};
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 ArrayRef<PatternGroup> differential::getPatternGroups() {
   using Group = PatternGroup;
