@@ -37,6 +37,7 @@ nanobind_add_module(PTXPythonExtension NB_DOMAIN mlir_ptx NB_SUPPRESS_WARNINGS
   lib/State.cpp
   lib/Transpilable.cpp
   lib/Transpiler.cpp
+  lib/WriteInstruction.cpp
 )
 target_link_libraries(PTXPythonExtension PRIVATE MLIRPTXInterpreter PTXOptMain)
 target_compile_options(PTXPythonExtension PRIVATE -Wall -Wextra -Wno-unused-parameter)

@@ -33,7 +33,7 @@ fi
 
 saxpy=$root/examples/saxpy.ptx
 ptx-opt "$saxpy" --emit=ptx | cmp - "$saxpy"
-ptx-opt "$saxpy" --emit=cubin -o saxpy.cubin
+ptx-opt "$root/examples/vector-add.mlir" --emit=cubin -o vector-add.cubin
 python -c 'import numpy; numpy.save("x.npy", numpy.float32([1, 2]))'
 ptx-run "$saxpy" --block=2 --arg=u32:2 --arg=f32:3 --arg=buf:x.npy --arg=buf:x.npy:y.npy
 python -c 'import numpy; assert numpy.load("y.npy").tolist() == [4, 8]'

@@ -7,21 +7,17 @@
 
 #include "Transpiler.h"
 
-#include "PythonText.h"
-#include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "ProgramWriter.h"
 #include "ptx/Target/PTX/Export.h"
 #include "ptx/Target/PTX/Import.h"
 #include "llvm/ADT/TypeSwitch.h"
-
-#include <set>
 
 using namespace mlir;
 using namespace mlir::ptx;
 using namespace mlir::ptx::python;
 
-using ISA::Term;
-using Kind = Term::Kind;
-using Texts = SmallVector<std::string>;
+using Kind = ISA::Term::Kind;
+using Texts = ProgramWriter::Texts;
 
 /// Every name that a program may import or need.
 static constexpr StringLiteral reservedNames[] = {
@@ -32,68 +28,19 @@ static constexpr StringLiteral reservedNames[] = {
     "special",      "sreg",    "targets",    "variable",       "brackets",
     "pair",         "element"};
 
-namespace {
-/// Writes a module as the importer gives it: in register form, with each name
-/// declared above its uses and each target of a branch labelled.
-class Transpiler {
-public:
-  Transpiler() {
-    for (StringRef name : reservedNames)
-      globalNames.add(name);
-  }
+ProgramWriter::ProgramWriter() {
+  for (StringRef name : reservedNames)
+    globalNames.add(name);
+}
 
-  void write(ptx::ModuleOp module, raw_ostream &out);
-
-private:
-  /// A call of a function that the program imports.
-  std::string call(StringRef function, ArrayRef<std::string> arguments) {
-    imports.insert(function.str());
-    return enclose((function + "(").str(), arguments, ")");
-  }
-  void line(const Twine &statement) {
-    writeStatement(os, depth, statement.str());
-  }
-  const std::string &getSymbol(StringRef name);
-  std::string define(Value value, StringRef wish);
-
-  std::string formatLiteral(Kind kind, int64_t bits);
-  std::string formatValue(Value value);
-  std::string formatBare(InstructionOpInterface op, unsigned at);
-  std::string formatOperand(InstructionOpInterface op, unsigned at);
-  std::string formatInitializer(Attribute value);
-  Texts formatStorage(const Storage &storage);
-  std::string formatParameters(ArrayRef<Parameter> parameters);
-  Texts formatSignature(const Signature &signature);
-
-  void writeInstruction(InstructionOpInterface op);
-  void writeRegisters(RegOp op);
-  void writeDeclaration(Operation *op);
-  void writeStatementOf(Operation *op);
-  void writeBody(Region &body);
-  void writeFunction(Operation *op, const Signature &signature);
-  void writeTopLevel(Operation *op);
-
-  std::string text;
-  llvm::raw_string_ostream os{text};
-  unsigned depth = 0;
-  std::set<std::string> imports;
-  Names globalNames, localNames;
-  llvm::StringMap<std::string> symbols;
-  DenseMap<Value, std::string> values;
-  DenseMap<Operation *, std::string> labels;
-  /// The declarations that a `ptx.declared_here` stands for.
-  DenseSet<Operation *> displaced;
-};
-} // namespace
-
-const std::string &Transpiler::getSymbol(StringRef name) {
+const std::string &ProgramWriter::getSymbol(StringRef name) {
   auto [entry, isNew] = symbols.try_emplace(name);
   if (isNew)
     entry->second = globalNames.add(name);
   return entry->second;
 }
 
-std::string Transpiler::define(Value value, StringRef wish) {
+std::string ProgramWriter::define(Value value, StringRef wish) {
   return values[value] = localNames.add(wish);
 }
 
@@ -110,110 +57,6 @@ static Texts formatNumbers(const RangeT &numbers) {
   for (auto number : numbers)
     texts.push_back(std::to_string(number));
   return texts;
-}
-
-//===----------------------------------------------------------------------===//
-// Operands
-//===----------------------------------------------------------------------===//
-
-std::string Transpiler::formatLiteral(Kind kind, int64_t bits) {
-  if (kind == Kind::Integer)
-    return std::to_string(bits);
-  return call(kind == Kind::Single ? "f32" : "f64",
-              formatReal(bits, kind == Kind::Single));
-}
-
-std::string Transpiler::formatValue(Value value) {
-  if (auto symbol = value.getDefiningOp<SymbolOp>())
-    return getSymbol(symbol.getSymbol());
-  if (auto special = value.getDefiningOp<SregOp>())
-    return call("sreg", quote(special.getBareName()));
-  auto address = value.getDefiningOp<AddressOp>();
-  if (!address)
-    return values.lookup(value);
-  Texts arguments;
-  if (address.getBase())
-    arguments.push_back(formatValue(address.getBase()));
-  if (IntegerAttr offset = address.getOffsetAttr())
-    arguments.push_back(std::to_string(offset.getInt()));
-  return call("address", arguments);
-}
-
-/// The term without its prefix, selector and offset.
-std::string Transpiler::formatBare(InstructionOpInterface op, unsigned at) {
-  ArrayRef<Term> terms = op.getSyntaxAttr().getTerms();
-  const Term &term = terms[at];
-  Texts parts;
-  if (term.isGroup())
-    for (unsigned child : ISA::getChildren(terms, at))
-      parts.push_back(formatOperand(op, child));
-  switch (term.kind) {
-  case Kind::Input:
-    return formatValue(op->getOperand(term.index));
-  case Kind::Sink:
-    return *imports.insert("sink").first;
-  case Kind::SpecialRegister:
-    return call("special",
-                quote((term.getSpecialRegister().name +
-                       (term.selector == ISA::Modifier::None ? "" : ".") +
-                       ISA::getName(term.selector))
-                          .str()));
-  case Kind::Callee:
-    return getSymbol(cast<CallOp>(*op).getCalleeAttr().getValue());
-  case Kind::Label:
-    for (Block *target : getTakenSuccessors(op))
-      parts.push_back(labels.lookup(&target->front()));
-    if (auto branch = dyn_cast<BrxIdxOp>(*op))
-      return call("targets", {enclose("[", parts, "]"),
-                              quote(branch.getTable().value_or(""))});
-    return parts.front();
-  case Kind::Vector:
-  case Kind::List:
-    return enclose("[", parts, "]");
-  case Kind::Brackets:
-    return call("brackets", parts);
-  case Kind::Pair:
-    return call("pair", parts);
-  case Kind::Element:
-    return call("element", parts);
-  default:
-    return formatLiteral(term.kind, term.value);
-  }
-}
-
-std::string Transpiler::formatOperand(InstructionOpInterface op, unsigned at) {
-  const Term &term = op.getSyntaxAttr().getTerms()[at];
-  std::string operand = formatBare(op, at);
-  if (term.selector != ISA::Modifier::None &&
-      term.kind != Kind::SpecialRegister)
-    operand += ".select(" + quote(ISA::getName(term.selector)) + ")";
-  if (term.hasOffset)
-    operand += " + " + std::to_string(term.value);
-  if (term.prefix != Term::Prefix::None)
-    operand.insert(0, term.prefix == Term::Prefix::Not ? "~" : "-");
-  return operand;
-}
-
-void Transpiler::writeInstruction(InstructionOpInterface op) {
-  SyntaxAttr syntax = op.getSyntaxAttr();
-  ISA::Binding binding = op.bind().value_or(ISA::Binding());
-  Texts destinations, arguments;
-  for (unsigned at : ISA::getOperandTerms(syntax.getTerms())) {
-    bool isWritten =
-        arguments.empty() &&
-        binding.operands[at]->spec->registerAccess == ISA::Access::Write;
-    (isWritten ? destinations : arguments).push_back(formatOperand(op, at));
-  }
-  if (!destinations.empty())
-    arguments.push_back("out=" + (destinations.size() == 1
-                                      ? destinations.front()
-                                      : call("outs", destinations)));
-  if (syntax.isGuarded())
-    arguments.push_back(
-        (syntax.getGuard() == Guard::IfTrue ? "when=" : "when=~") +
-        formatValue(op.getGuard()));
-  line(call("ptx", quote(op.getMatch().getSpelling())) +
-       enclose("(", arguments, ")"));
 }
 
 //===----------------------------------------------------------------------===//
@@ -244,7 +87,7 @@ static std::string quoteSpace(Type type) {
       ISA::getName(variable ? variable.getSpace() : ISA::StateSpace::Register));
 }
 
-std::string Transpiler::formatInitializer(Attribute value) {
+std::string ProgramWriter::formatInitializer(Attribute value) {
   if (auto integers = dyn_cast<DenseI64ArrayAttr>(value))
     return enclose("[", formatNumbers(integers.asArrayRef()), "]");
   if (auto integer = dyn_cast<IntegerAttr>(value))
@@ -276,7 +119,7 @@ std::string Transpiler::formatInitializer(Attribute value) {
   return call("address_of", parts);
 }
 
-Texts Transpiler::formatStorage(const Storage &storage) {
+Texts ProgramWriter::formatStorage(const Storage &storage) {
   Texts arguments = {quoteSpace(storage.type), quoteElementType(storage.type),
                      quote(storage.name)};
   appendShape(storage.type, arguments);
@@ -289,7 +132,7 @@ Texts Transpiler::formatStorage(const Storage &storage) {
   return arguments;
 }
 
-std::string Transpiler::formatParameters(ArrayRef<Parameter> parameters) {
+std::string ProgramWriter::formatParameters(ArrayRef<Parameter> parameters) {
   Texts list;
   for (const Parameter &parameter : parameters) {
     Texts arguments = {quoteElementType(parameter.type)};
@@ -312,7 +155,7 @@ std::string Transpiler::formatParameters(ArrayRef<Parameter> parameters) {
   return enclose("[", list, "]");
 }
 
-Texts Transpiler::formatSignature(const Signature &signature) {
+Texts ProgramWriter::formatSignature(const Signature &signature) {
   Texts arguments = {quote(signature.name),
                      formatParameters(signature.getInputs())};
   if (!signature.getResults().empty())
@@ -330,7 +173,7 @@ Texts Transpiler::formatSignature(const Signature &signature) {
   return arguments;
 }
 
-void Transpiler::writeRegisters(RegOp op) {
+void ProgramWriter::writeRegisters(RegOp op) {
   Type type = op.getTypeAttr().getValue();
   Texts arguments = {quoteElementType(type), quote(op.getName())};
   std::optional<uint64_t> count = op.getCount();
@@ -348,7 +191,7 @@ void Transpiler::writeRegisters(RegOp op) {
               : name;
 }
 
-void Transpiler::writeDeclaration(Operation *op) {
+void ProgramWriter::writeDeclaration(Operation *op) {
   if (auto registers = dyn_cast<RegOp>(op))
     return writeRegisters(registers);
   std::string name =
@@ -371,7 +214,7 @@ void Transpiler::writeDeclaration(Operation *op) {
 // Functions and the module
 //===----------------------------------------------------------------------===//
 
-void Transpiler::writeStatementOf(Operation *op) {
+void ProgramWriter::writeStatementOf(Operation *op) {
   llvm::TypeSwitch<Operation *>(op)
       .Case([&](InstructionOpInterface typed) { writeInstruction(typed); })
       .Case<RegOp, VarOp, CallPrototypeOp, CallTargetsOp>([&](auto) {
@@ -404,7 +247,7 @@ void Transpiler::writeStatementOf(Operation *op) {
       });
 }
 
-void Transpiler::writeBody(Region &body) {
+void ProgramWriter::writeBody(Region &body) {
   ++depth;
   for (Operation &op : body.getOps()) {
     if (auto marker = dyn_cast<DeclaredHereOp>(op))
@@ -420,7 +263,7 @@ void Transpiler::writeBody(Region &body) {
   --depth;
 }
 
-void Transpiler::writeFunction(Operation *op, const Signature &signature) {
+void ProgramWriter::writeFunction(Operation *op, const Signature &signature) {
   bool hasBody = op->getNumRegions() > 0 && !op->getRegion(0).empty();
   Texts arguments = formatSignature(signature);
   if (signature.linkage &&
@@ -453,7 +296,7 @@ void Transpiler::writeFunction(Operation *op, const Signature &signature) {
   writeBody(body);
 }
 
-void Transpiler::writeTopLevel(Operation *op) {
+void ProgramWriter::writeTopLevel(Operation *op) {
   if (std::optional<Signature> signature = Signature::of(op))
     return writeFunction(op, *signature);
   if (std::optional<Storage> storage = Storage::of(op))
@@ -473,7 +316,7 @@ void Transpiler::writeTopLevel(Operation *op) {
   line(enclose("module.file(", arguments, ")"));
 }
 
-void Transpiler::write(ptx::ModuleOp module, raw_ostream &out) {
+void ProgramWriter::write(ptx::ModuleOp module, raw_ostream &out) {
   Texts arguments = {quote(module.getVersion()), quote(module.getTarget())};
   if (ArrayAttr options = module.getOptionsAttr())
     arguments.push_back(enclose("options=[", quoteAll(options), "]"));
@@ -509,6 +352,6 @@ LogicalResult python::transpile(mlir::ModuleOp module, raw_ostream &os) {
       importPTX(text, "<exported>", module.getContext());
   if (!plain || failed(checkTranspilable(*plain)))
     return failure();
-  Transpiler().write(*plain->getOps<ptx::ModuleOp>().begin(), os);
+  ProgramWriter().write(*plain->getOps<ptx::ModuleOp>().begin(), os);
   return success();
 }

@@ -150,7 +150,7 @@ class Label(Operand):
 
 def targets(labels: Sequence[Label], table: str = "") -> Operand:
     """The table of `brx.idx`. Export writes it, unless `branch_targets` has, with this name."""
-    return Operand("targets", table, *labels)
+    return Operand("targets", table, *map(as_operand, labels))
 
 
 def branch_targets(table: str, labels: Sequence[str]) -> None:
