@@ -84,6 +84,7 @@ TEST_F(Building, ResultsFollowFromTheTable) {
   EXPECT_EQ(types(b("elect.sync")(-1)), "i32 i1");
   EXPECT_EQ(types(b("mov.b64")(b.vector({n, n}))), "i64");
   EXPECT_EQ(types(b("st.global.f32")(b.address(p), x)), "");
+  EXPECT_EQ(types(b("mbarrier.arrive.shared::cluster.b64")(b.address(n))), "");
   EXPECT_EQ(b.sreg("%clock64").getType(), b.getI64Type());
   print();
   EXPECT_TRUE(succeeded(b.status()));

@@ -200,7 +200,14 @@ Draft Inference::run(ArrayRef<Node> destinations,
         first = std::move(draft);
     }
   }
-  return std::move(*first);
+  if (!destinations.empty())
+    return std::move(*first);
+  // With some modifiers, a rule leaves `_` as the only destination.
+  Draft discarding;
+  discarding.nodes.emplace_back().term = Term::get(Kind::Sink);
+  discarding.nodes.append(sources.begin(), sources.end());
+  bind(discarding);
+  return std::move(discarding.binding.variant ? discarding : *first);
 }
 
 //===----------------------------------------------------------------------===//
