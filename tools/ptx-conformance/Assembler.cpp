@@ -70,16 +70,15 @@ public:
   Verdicts verdicts;
 
 private:
-  /// The errors that ptxas printed, or nothing if it succeeded.
-  llvm::Expected<std::string> run(const Batch &batch, bool generateCode);
-
   StringRef ptxas;
   ArrayRef<const Probe *> probes;
 };
 } // namespace
 
-llvm::Expected<std::string> Inquiry::run(const Batch &batch,
-                                         bool generateCode) {
+llvm::Expected<std::string> conformance::runPtxas(StringRef ptxas,
+                                                  StringRef text,
+                                                  const ISA::Target &target,
+                                                  bool generateCode) {
   SmallString<128> input, log;
   for (auto [path, suffix] : {std::pair(&input, "ptx"), std::pair(&log, "log")})
     if (std::error_code error =
@@ -87,12 +86,11 @@ llvm::Expected<std::string> Inquiry::run(const Batch &batch,
       return llvm::errorCodeToError(error);
   llvm::FileRemover removeInput(input), removeLog(log);
   std::error_code error;
-  llvm::raw_fd_ostream(input, error) << batch.text;
+  llvm::raw_fd_ostream(input, error) << text;
   if (error)
     return llvm::errorCodeToError(error);
 
-  std::string architecture =
-      getArchitecture(*probes.front()->platform.target, generateCode);
+  std::string architecture = getArchitecture(target, generateCode);
   // Some inputs make ptxas loop and eat memory. The shell sets the limits, as
   // LLVM's own time limit is one alarm that all threads would share.
   StringRef shell = "/bin/sh";
@@ -133,7 +131,8 @@ llvm::Error Inquiry::judge(std::vector<size_t> open, bool generateCode) {
     SmallVector<const Probe *> asked(
         llvm::map_range(open, [&](size_t index) { return probes[index]; }));
     Batch batch(asked, generateCode);
-    llvm::Expected<std::string> log = run(batch, generateCode);
+    llvm::Expected<std::string> log = runPtxas(
+        ptxas, batch.text, *probes.front()->platform.target, generateCode);
     if (!log)
       return log.takeError();
     if (log->empty())

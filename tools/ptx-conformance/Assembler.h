@@ -31,6 +31,11 @@ private:
 /// For each probe, the complaint about it; empty if it was accepted.
 using Verdicts = std::vector<std::string>;
 
+/// The errors that ptxas printed, or nothing if it succeeded.
+llvm::Expected<std::string> runPtxas(StringRef ptxas, StringRef text,
+                                     const ISA::Target &target,
+                                     bool generateCode);
+
 /// Runs ptxas on probes that share a platform. If `generateCode`, it also
 /// compiles those that pass its checks, which is slower and finds a little
 /// more.

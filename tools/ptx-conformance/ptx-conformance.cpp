@@ -7,6 +7,7 @@
 
 #include "Generator.h"
 #include "Importer.h"
+#include "Lowering.h"
 
 #include "ptx/Tools/Driver.h"
 #include "llvm/ADT/StringExtras.h"
@@ -40,6 +41,9 @@ static cl::opt<unsigned> mutants("mutants", cl::cat(category), cl::init(4),
 static cl::opt<bool>
     assemble("assemble", cl::cat(category),
              cl::desc("Let ptxas generate code too, which is much slower"));
+static cl::opt<bool>
+    lower("lower", cl::cat(category),
+          cl::desc("Lower what both accept through LLVM, and ask ptxas again"));
 static cl::opt<unsigned> examples("examples", cl::cat(category), cl::init(2),
                                   cl::desc("Probes shown for each complaint"));
 static cl::opt<std::string>
@@ -145,6 +149,40 @@ static void confirm(StringRef ptxas, ArrayRef<const Probe *> batch,
 }
 
 namespace {
+struct Lowered {
+  std::vector<const Probe *> probes;
+  Verdicts verdicts;
+};
+} // namespace
+
+static Lowered lowerAccepted(StringRef ptxas, ArrayRef<const Probe *> batch,
+                             const Verdicts &ours, const Verdicts &theirs) {
+  Lowered lowered;
+  for (auto [probe, our, their] : llvm::zip_equal(batch, ours, theirs))
+    if (our.empty() && their.empty() && canLower(*probe))
+      lowered.probes.push_back(probe);
+  lowered.verdicts = exitOnError(askLowering(ptxas, lowered.probes, assemble));
+  return lowered;
+}
+
+/// Says whether all went well.
+static bool reportLowered(ArrayRef<Lowered> batches) {
+  size_t count = 0, failures = 0;
+  for (const Lowered &batch : batches) {
+    count += batch.probes.size();
+    for (auto [probe, verdict] :
+         llvm::zip_equal(batch.probes, batch.verdicts)) {
+      failures += !verdict.empty();
+      if (!verdict.empty())
+        llvm::outs() << describePlatform(probe->platform) << probe->getText()
+                     << "  // lowered: " << verdict << '\n';
+    }
+  }
+  llvm::outs() << "lowered " << count << ", failed " << failures << '\n';
+  return count > 0 && failures == 0;
+}
+
+namespace {
 struct Tally {
   size_t accepted = 0, rejected = 0, known = 0, unexplained = 0;
   /// The known disagreements in which the table accepts.
@@ -247,10 +285,14 @@ int main(int argc, char **argv) {
 
   std::vector<std::vector<const Probe *>> batches = makeBatches(probes);
   std::vector<Verdicts> ours(batches.size()), theirs(batches.size());
+  std::vector<Lowered> lowered(batches.size());
   llvm::parallelFor(0, batches.size(), [&](size_t index) {
     ours[index] = exitOnError(askImporter(batches[index]));
     theirs[index] = exitOnError(askPtxas(ptxas, batches[index], assemble));
     confirm(ptxas, batches[index], ours[index], theirs[index]);
+    if (lower)
+      lowered[index] =
+          lowerAccepted(ptxas, batches[index], ours[index], theirs[index]);
   });
 
   Tally tally;
@@ -263,5 +305,6 @@ int main(int argc, char **argv) {
       llvm::outs() << kind.count << '\t' << kind.pattern << '\n';
   llvm::outs() << forms - untouched << " of " << forms << " forms probed\n";
   tally.print();
-  return forms == 0 || untouched > 0 || tally.unexplained > 0;
+  return (lower && !reportLowered(lowered)) || forms == 0 || untouched > 0 ||
+         tally.unexplained > 0;
 }

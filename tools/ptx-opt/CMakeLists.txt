@@ -3,6 +3,8 @@ add_library(PTXOptMain STATIC ptx-opt.cpp)
 _ptx_configure(PTXOptMain)
 target_include_directories(PTXOptMain INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(PTXOptMain PUBLIC
+  MLIRGPUToGPURuntimeTransforms
+  MLIRGPUTransforms
   MLIROptLib
   MLIRPTXCompile
   MLIRPTXRegistration

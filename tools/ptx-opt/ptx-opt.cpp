@@ -10,6 +10,7 @@
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Conversion/Passes.h"
 #include "mlir/Debug/CLOptionsSetup.h"
+#include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Support/FileUtilities.h"
@@ -221,6 +222,10 @@ void ptx::registerPTXOptPasses() {
   registerTransformsPasses();
   registerConvertGpuOpsToNVVMOps();
   registerConvertToLLVMPass();
+  registerGpuKernelOutliningPass();
+  registerGpuModuleToBinaryPass();
+  registerGpuNVVMAttachTarget();
+  registerGpuToLLVMConversionPass();
   registerReconcileUnrealizedCastsPass();
   registerSCFToControlFlowPass();
 }

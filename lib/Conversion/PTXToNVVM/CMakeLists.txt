@@ -1,8 +1,18 @@
 ptx_add_library(MLIRPTXToNVVM
+  Bits.cpp
   InlineAsm.cpp
+  Module/ControlFlow.cpp
+  Module/Frame.cpp
+  Module/Functions.cpp
+  Module/Globals.cpp
+  Module/InitialValue.cpp
+  Module/LineInfo.cpp
+  Module/Module.cpp
   Passes.cpp
   Patterns.cpp
   Pipeline.cpp
+  Refusals.cpp
+  Statement.cpp
   Translation.cpp
 
   DEPENDS
@@ -12,6 +22,7 @@ ptx_add_library(MLIRPTXToNVVM
   MLIRConvertToLLVMPass
   MLIRGPUToNVVMTransforms
   MLIRLLVMCommonConversion
+  MLIRPTXTarget
   MLIRPTXTransforms
   MLIRReconcileUnrealizedCasts
   MLIRSCFToControlFlow

@@ -7,14 +7,15 @@
 
 #include "InlineAsm.h"
 
+#include "Bits.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
 
-static unsigned getWidth(Type type) {
-  return ISA::getBitWidth(getValueInfo(type).type);
+std::string ptx::escapeAsmText(StringRef text) {
+  return llvm::join(llvm::split(text, '$'), "$$");
 }
 
 static StringRef getConstraint(Type registerType) {
@@ -35,43 +36,44 @@ static StringRef getConstraint(Type registerType) {
 Type InlineAsmBuilder::getRegisterType(Type type) const {
   if (type.isF32() || type.isF64())
     return type;
-  return builder.getIntegerType(getWidth(type) == 8 ? 16 : getWidth(type));
+  return builder.getIntegerType(getBitWidth(type) == 8 ? 16
+                                                       : getBitWidth(type));
 }
 
 /// A pointer becomes an integer, so that no constraint can narrow it silently.
 Value InlineAsmBuilder::toRegister(Value value) {
-  Type type = value.getType(), wanted = getRegisterType(type);
-  if (isa<LLVM::LLVMPointerType>(type))
-    return LLVM::PtrToIntOp::create(builder, loc, wanted, value);
-  if (type != wanted && !type.isInteger())
-    value = LLVM::BitcastOp::create(
-        builder, loc, builder.getIntegerType(getWidth(type)), value);
-  if (value.getType() != wanted)
-    value = LLVM::ZExtOp::create(builder, loc, wanted, value);
-  return value;
+  Type wanted = getRegisterType(value.getType());
+  if (getBitWidth(value.getType()) != 8)
+    return createLLVMBitcast(builder, loc, value, wanted);
+  return LLVM::ZExtOp::create(
+      builder, loc, wanted,
+      createLLVMBitcast(builder, loc, value, builder.getI8Type()));
 }
 
 Value InlineAsmBuilder::fromRegister(Value value, Type type) {
-  if (isa<LLVM::LLVMPointerType>(type))
-    return LLVM::IntToPtrOp::create(builder, loc, type, value);
-  if (getWidth(type) == 8)
+  if (getBitWidth(type) == 8)
     value = LLVM::TruncOp::create(builder, loc, builder.getI8Type(), value);
-  if (value.getType() != type)
-    value = LLVM::BitcastOp::create(builder, loc, type, value);
-  return value;
+  return createLLVMBitcast(builder, loc, value, type);
 }
 
-std::string InlineAsmBuilder::declareByte() {
-  std::string name = "%byte" + std::to_string(numBytes++);
-  before += ".reg .b8 " + name + "; ";
+std::string InlineAsmBuilder::declare(ISA::DataType type) {
+  std::string name = "%tmp" + std::to_string(numDeclared++);
+  before += (".reg ." + ISA::getName(type) + " " + name + "; ").str();
   return name;
+}
+
+std::string InlineAsmBuilder::addConstant(Value value) {
+  inputs.push_back(value);
+  constraints.push_back("i");
+  return "$" + std::to_string(constraints.size() - 1);
 }
 
 std::string InlineAsmBuilder::addResult(Type type, bool exactWidth) {
   std::string name = "$" + std::to_string(constraints.size());
   resultTypes.push_back(type);
   constraints.push_back(("=" + getConstraint(getRegisterType(type))).str());
-  resultBytes.push_back(exactWidth && getWidth(type) == 8 ? declareByte() : "");
+  resultBytes.push_back(
+      exactWidth && getBitWidth(type) == 8 ? declare(ISA::DataType::B8) : "");
   if (resultBytes.back().empty())
     return name;
   after += " cvt.u16.u8 " + name + ", " + resultBytes.back() + ";";
@@ -82,9 +84,9 @@ std::string InlineAsmBuilder::addInput(Value value, bool exactWidth) {
   std::string name = "$" + std::to_string(constraints.size());
   inputs.push_back(toRegister(value));
   constraints.push_back(getConstraint(inputs.back().getType()).str());
-  if (!exactWidth || getWidth(value.getType()) != 8)
+  if (!exactWidth || getBitWidth(value.getType()) != 8)
     return name;
-  std::string byte = declareByte();
+  std::string byte = declare(ISA::DataType::B8);
   before += "cvt.u8.u16 " + byte + ", " + name + "; ";
   return byte;
 }
@@ -112,10 +114,14 @@ SmallVector<Value> InlineAsmBuilder::create(StringRef statement,
   if (registerTypes.size() > 1)
     registerTypes = {
         LLVM::LLVMStructType::getLiteral(builder.getContext(), registerTypes)};
+  if (effects.writesEarly)
+    for (std::string &output :
+         MutableArrayRef(constraints).take_front(resultTypes.size()))
+      output.insert(1, "&");
   if (effects.readsMemory || effects.writesMemory)
     constraints.push_back("~{memory}");
   std::string text = statement.str();
-  if (numBytes > 0)
+  if (numDeclared > 0)
     text = "{ " + before + text + after + " }";
 
   // To MLIR, assembly without side effects does not even read memory, so a load

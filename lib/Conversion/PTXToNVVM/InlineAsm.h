@@ -9,6 +9,7 @@
 #define PTX_LIB_CONVERSION_PTXTONVVM_INLINEASM_H
 
 #include "mlir/IR/Builders.h"
+#include "ptx/ISA/Modifier.h"
 
 namespace mlir::ptx {
 
@@ -18,7 +19,12 @@ struct AsmEffects {
   bool writesMemory = false;
   bool isVolatile = false;
   bool isConvergent = false;
+  /// It writes a result before it has read all inputs.
+  bool writesEarly = false;
 };
+
+/// The text with nothing in it that LLVM would take for an operand.
+std::string escapeAsmText(StringRef text);
 
 /// Binds values of LLVM's types to PTX registers. Add all results first.
 class InlineAsmBuilder {
@@ -31,6 +37,12 @@ public:
   /// own.
   std::string addResult(Type type, bool exactWidth = false);
   std::string addInput(Value value, bool exactWidth = false);
+  /// LLVM prints the constant, such as a global's name, in the text.
+  std::string addConstant(Value value);
+  /// Declares a register for this statement alone.
+  std::string declare(ISA::DataType type);
+  unsigned getNumResults() const { return resultTypes.size(); }
+
   /// What a result is if the statement does not write it.
   void tie(unsigned result, Value value);
 
@@ -40,7 +52,6 @@ private:
   Type getRegisterType(Type type) const;
   Value toRegister(Value value);
   Value fromRegister(Value value, Type type);
-  std::string declareByte();
 
   OpBuilder &builder;
   Location loc;
@@ -50,7 +61,7 @@ private:
   SmallVector<Value> inputs;
   SmallVector<std::string> constraints;
   std::string before, after;
-  unsigned numBytes = 0;
+  unsigned numDeclared = 0;
 };
 
 } // namespace mlir::ptx

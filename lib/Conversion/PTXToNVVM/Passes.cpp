@@ -7,11 +7,12 @@
 
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 
-#include "Patterns.h"
+#include "Module/Module.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/IR/Threading.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
 
@@ -27,22 +28,6 @@ using namespace mlir::ptx;
 //===----------------------------------------------------------------------===//
 // Conversion
 //===----------------------------------------------------------------------===//
-
-static LogicalResult checkLowerable(Operation *root) {
-  bool isLowerable = true;
-  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    std::string why = isa_and_nonnull<PTXDialect>(op->getDialect())
-                          ? explainNoLowering(op)
-                          : "";
-    if (why.empty())
-      return WalkResult::advance();
-    emitError(op->getLoc())
-        << "cannot lower '" << op->getName() << "': " << why;
-    isLowerable = false;
-    return WalkResult::skip();
-  });
-  return success(isLowerable);
-}
 
 /// Assembly does not say what it needs, so the module must.
 static LogicalResult recordPlatform(const ModuleNeeds &needs) {
@@ -60,22 +45,58 @@ static LogicalResult recordPlatform(const ModuleNeeds &needs) {
   return success();
 }
 
+/// Leaves only ops that have patterns, in modules that state their platform.
+static LogicalResult lowerModules(mlir::ModuleOp root) {
+  if (failed(checkLowerable(root)))
+    return failure();
+  if (!llvm::all_of(root.getOps(), llvm::IsaPred<ptx::ModuleOp>))
+    for (const ModuleNeeds &needs : ModuleNeeds::collect(root))
+      if (!isa<ptx::ModuleOp>(needs.getModule()) &&
+          failed(recordPlatform(needs)))
+        return failure();
+
+  SmallVector<ptx::ModuleOp> modules;
+  root.walk<WalkOrder::PreOrder>([&](ptx::ModuleOp module) {
+    modules.push_back(module);
+    return WalkResult::skip();
+  });
+  for (ptx::ModuleOp module : modules)
+    if (failed(lowerModule(module)))
+      return failure();
+  return success();
+}
+
+/// The parts of the module that can be converted independently.
+static SmallVector<Operation *> splitWork(mlir::ModuleOp root) {
+  SmallVector<Operation *> parts;
+  WalkResult result = root.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (op->hasTrait<OpTrait::SymbolTable>())
+      return WalkResult::advance();
+    parts.push_back(op);
+    return op->hasTrait<OpTrait::IsIsolatedFromAbove>()
+               ? WalkResult::skip()
+               : WalkResult::interrupt();
+  });
+  if (result.wasInterrupted())
+    return {root};
+  return parts;
+}
+
 namespace {
 struct ConvertPass : ptx::impl::ConvertPTXToNVVMBase<ConvertPass> {
   void runOnOperation() override {
-    if (failed(checkLowerable(getOperation())))
-      return signalPassFailure();
-    for (const ModuleNeeds &needs : ModuleNeeds::collect(getOperation()))
-      if (failed(recordPlatform(needs)))
-        return signalPassFailure();
-
     LLVMTypeConverter converter(&getContext());
     LLVMConversionTarget target(getContext());
     RewritePatternSet patterns(&getContext());
     configurePTXToNVVMConversion(target);
     populatePTXToNVVMConversionPatterns(converter, patterns);
-    if (failed(applyPartialConversion(getOperation(), target,
-                                      std::move(patterns))))
+    FrozenRewritePatternSet frozen(std::move(patterns));
+    auto convert = [&](Operation *op) {
+      return applyPartialConversion(op, target, frozen);
+    };
+    if (failed(lowerModules(getOperation())) ||
+        failed(failableParallelForEach(&getContext(), splitWork(getOperation()),
+                                       convert)))
       signalPassFailure();
   }
 };

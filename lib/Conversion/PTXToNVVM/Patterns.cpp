@@ -1,56 +1,25 @@
-//===- Patterns.cpp - From ptx ops to inline asm --------------------------===//
+//===- Patterns.cpp - Lowering ops in value form --------------------------===//
 //
 // Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Patterns.h"
-
+#include "Bits.h"
 #include "InlineAsm.h"
+#include "Refusals.h"
+#include "Statement.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
+#include "ptx/Dialect/PTX/IR/CompositeOps.h"
+#include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "ptx/Dialect/PTX/Transforms/Transforms.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
-
-using ISA::Effects;
 using ISA::Term;
-
-std::string ptx::explainNoLowering(Operation *op) {
-  auto instruction = dyn_cast<InstructionOpInterface>(op);
-  if (isa<ptx::ModuleOp>(op))
-    return "lowering takes ops in value form inside functions of other "
-           "dialects, not whole PTX modules; export this one with '--emit=ptx'";
-  if ((!instruction && !isa<AddressOp, SregOp>(op)) || isa<CallOp>(op) ||
-      llvm::any_of(op->getOperandTypes(),
-                   llvm::IsaPred<RegisterType, VariableType>))
-    return "lowering takes only instructions in value form, 'ptx.address' and "
-           "'ptx.sreg'";
-  if (isa<AddressOp>(op) &&
-      !llvm::all_of(op->getUsers(), llvm::IsaPred<InstructionOpInterface>))
-    return "only 'ptx' instructions can use an address";
-  if (!instruction)
-    return "";
-
-  for (Value operand : op->getOperands())
-    if (isa<AddressType>(operand.getType()) &&
-        !operand.getDefiningOp<AddressOp>())
-      return "an address must come straight from 'ptx.address'; pass its base "
-             "instead";
-  FailureOr<ISA::Binding> binding = instruction.bind();
-  if (failed(binding))
-    return "it is not valid";
-  if (binding->variant->hasEffect(Effects::ReadsCarry | Effects::WritesCarry))
-    return "LLVM cannot see the carry flag, and could separate its writer from "
-           "its reader";
-  if (binding->variant->hasEffect(Effects::AsyncResult))
-    return "its results arrive later, and LLVM could move their uses above the "
-           "wait";
-  return "";
-}
 
 namespace {
 /// The one pattern for all instructions: the table says how to write each.
@@ -61,27 +30,74 @@ struct InstructionLowering
   InstructionLowering(const TypeConverter &converter, MLIRContext *context)
       : OpInterfaceConversionPattern(context), converter(converter) {}
 
-  const TypeConverter &converter;
-
   LogicalResult
   matchAndRewrite(InstructionOpInterface op, ArrayRef<Value>,
                   ConversionPatternRewriter &rewriter) const override;
+
+  const TypeConverter &converter;
+};
+
+struct CompositeLowering : OpTraitConversionPattern<Composite> {
+  using OpTraitConversionPattern::OpTraitConversionPattern;
+  LogicalResult
+  matchAndRewrite(Operation *op, ArrayRef<Value>,
+                  ConversionPatternRewriter &rewriter) const override {
+    SmallVector<Value> results = expandCompositeOp(rewriter, op);
+    // Replacements take effect later, but a chain must see now that its flag
+    // is read.
+    for (auto [result, old] : llvm::zip(results, op->getResults()))
+      if (result.getType().isInteger(1) && !old.use_empty())
+        result = InstructionParts(getContext(), getCopySpelling(1))
+                     .addResult(result.getType())
+                     .add(result)
+                     .create(rewriter, op->getLoc())
+                     ->getResult(0);
+    rewriter.replaceOp(op, results);
+    return success();
+  }
 };
 
 struct SregLowering : ConvertOpToLLVMPattern<SregOp> {
   using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
-
   LogicalResult
   matchAndRewrite(SregOp op, OpAdaptor,
                   ConversionPatternRewriter &rewriter) const override;
 };
 
-/// An address becomes part of the text of each instruction that uses it.
-struct AddressLowering : ConvertOpToLLVMPattern<AddressOp> {
+struct ConstantLowering : ConvertOpToLLVMPattern<ConstantOp> {
   using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
-
   LogicalResult
-  matchAndRewrite(AddressOp op, OpAdaptor,
+  matchAndRewrite(ConstantOp op, OpAdaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    rewriter.replaceOp(
+        op, createLLVMConstant(rewriter, op.getLoc(),
+                               getTypeConverter()->convertType(op.getType()),
+                               *getConstantBits(op.getValue())));
+    return success();
+  }
+};
+
+struct UndefLowering : ConvertOpToLLVMPattern<UndefOp> {
+  using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
+  LogicalResult
+  matchAndRewrite(UndefOp op, OpAdaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    Type type = getTypeConverter()->convertType(op.getType());
+    // To LLVM, a branch on `undef` is undefined behavior.
+    if (type.isInteger(1))
+      rewriter.replaceOpWithNewOp<LLVM::ConstantOp>(op, type, 0);
+    else
+      rewriter.replaceOpWithNewOp<LLVM::UndefOp>(op, type);
+    return success();
+  }
+};
+
+/// These become part of the text of each instruction that uses them.
+template <typename OpT>
+struct OperandLowering : OpConversionPattern<OpT> {
+  using OpConversionPattern<OpT>::OpConversionPattern;
+  LogicalResult
+  matchAndRewrite(OpT op, typename OpT::Adaptor,
                   ConversionPatternRewriter &rewriter) const override {
     if (std::string why = explainNoLowering(op); !why.empty())
       return rewriter.notifyMatchFailure(op, why);
@@ -91,27 +107,42 @@ struct AddressLowering : ConvertOpToLLVMPattern<AddressOp> {
 };
 } // namespace
 
-/// Gives the value a type of LLVM; null if it has none.
-static Value convert(Value value, const TypeConverter &converter,
-                     ConversionPatternRewriter &rewriter) {
-  Type type = converter.convertType(value.getType());
-  Value current = rewriter.getRemappedValue(value);
-  if (!type || !current || current.getType() == type)
-    return type ? current : Value();
-  return converter.materializeTargetConversion(rewriter, value.getLoc(), type,
-                                               current);
+/// LLVM knows the ranges of the registers that NVVM has ops for. Null for the
+/// others, and for those that change, some of which LLVM takes to be constant.
+static Value createNVVMRead(OpBuilder &builder, Location loc,
+                            const ISA::SpecialRegister &special,
+                            StringRef component) {
+  std::string name = ("nvvm.read.ptx.sreg." + special.name +
+                      (component.empty() ? "" : ".") + component)
+                         .str();
+  llvm::replace(name, '_', '.');
+  auto nvvm = RegisteredOperationName::lookup(name, builder.getContext());
+  if (!nvvm || special.isVolatile || ISA::getBitWidth(special.type) != 32)
+    return {};
+  return builder.create(loc, nvvm->getIdentifier(), {}, builder.getI32Type())
+      ->getResult(0);
 }
 
-static AsmEffects getAsmEffects(const ISA::Variant &variant,
-                                ArrayRef<Term> terms) {
-  AsmEffects effects;
-  effects.readsMemory = variant.readsMemory();
-  effects.writesMemory = variant.writesMemory();
-  effects.isConvergent = variant.hasEffect(Effects::Convergent);
-  effects.isVolatile =
-      variant.hasEffect(Effects::Volatile | Effects::EndsThread) ||
-      ISA::readsVolatileRegister(terms);
-  return effects;
+/// What a `mov` gives, if LLVM needs no assembly for it.
+static Value lowerMove(OpBuilder &builder, InstructionOpInterface op,
+                       Converters convert) {
+  ArrayRef<Term> terms = op.getSyntaxAttr().getTerms();
+  if (op.getOpcode() != ISA::Opcode::Mov || op.getGuard() ||
+      terms.size() != 2 || op->getNumResults() != 1)
+    return {};
+  Type type = convert.type(op->getResult(0).getType());
+  Value source = getCopySource(op);
+  if (source)
+    source = convert.value(source);
+  else if (terms[1].kind == Term::Kind::SpecialRegister &&
+           !terms[1].hasOffset && getBitWidth(type) == 32)
+    source = createNVVMRead(builder, op.getLoc(), terms[1].getSpecialRegister(),
+                            ISA::getName(terms[1].selector));
+  else if (terms[1].isLiteral())
+    source = createLLVMConstant(builder, op.getLoc(), type, terms[1],
+                                op.bind()->operands[1]->types.front());
+  return source ? createLLVMBitcast(builder, op.getLoc(), source, type)
+                : Value();
 }
 
 LogicalResult InstructionLowering::matchAndRewrite(
@@ -119,65 +150,35 @@ LogicalResult InstructionLowering::matchAndRewrite(
     ConversionPatternRewriter &rewriter) const {
   if (std::string why = explainNoLowering(op); !why.empty())
     return rewriter.notifyMatchFailure(op, why);
-  FailureOr<ISA::Binding> binding = op.bind();
-  SmallVector<Type> resultTypes;
-  if (failed(binding) ||
-      failed(converter.convertTypes(op->getResultTypes(), resultTypes)))
-    return failure();
-  SyntaxAttr syntax = op.getSyntaxAttr();
-  ArrayRef<Term> terms = syntax.getTerms();
-  auto needsExactWidth = [&](unsigned at) {
-    return !binding->operands[at]->spec->has(ISA::Allows::WiderRegister);
+  auto convertType = [&](Type type) { return converter.convertType(type); };
+  auto convertValue = [&](Value value) {
+    Type type = convertType(value.getType());
+    Value current = rewriter.getRemappedValue(value);
+    return current.getType() == type
+               ? current
+               : converter.materializeTargetConversion(rewriter, value.getLoc(),
+                                                       type, current);
   };
+  Chain chain = findChain(op);
+  for (Operation *member : chain)
+    for (Type type : llvm::concat<Type>(member->getOperandTypes(),
+                                        member->getResultTypes()))
+      if (isValueType(type) && !convertType(type))
+        return rewriter.notifyMatchFailure(member, "a type has none in LLVM");
 
-  SmallVector<Value> operands;
-  for (Value operand : op->getOperands()) {
-    if (auto address = operand.getDefiningOp<AddressOp>())
-      operand = address.getBase();
-    operands.push_back(operand ? convert(operand, converter, rewriter)
-                               : Value());
-    if (operand && !operands.back())
-      return failure();
+  if (Value moved = lowerMove(rewriter, op, {convertValue, convertType})) {
+    rewriter.replaceOp(op, moved);
+    return success();
   }
-
-  InlineAsmBuilder assembly(rewriter, op.getLoc());
-  SmallVector<std::string> names(terms.size());
-  for (auto [at, term] : llvm::enumerate(terms))
-    if (term.kind == Term::Kind::Result)
-      names[at] =
-          assembly.addResult(resultTypes[term.index], needsExactWidth(at));
-
-  size_t bracketsEnd = 0;
-  for (auto [at, term] : llvm::enumerate(terms)) {
-    if (term.kind == Term::Kind::Brackets)
-      bracketsEnd = at + term.getSpan();
-    if (term.kind != Term::Kind::Input)
-      continue;
-    std::string &name = names[at];
-    auto address = op->getOperand(term.index).getDefiningOp<AddressOp>();
-    if (!address || address.getBase())
-      name = assembly.addInput(operands[term.index], needsExactWidth(at));
-    if (IntegerAttr offset = address ? address.getOffsetAttr() : nullptr)
-      name += (name.empty() ? "" : "+") + std::to_string(offset.getInt());
-    if (at >= bracketsEnd && (address || binding->operands[at]->spec->shape ==
-                                             ISA::OperandSpec::Shape::Address))
-      name = "[" + name + "]";
+  rewriter.setInsertionPoint(chain.back());
+  SmallVector<Value> results =
+      createStatement(rewriter, chain, {convertValue, convertType});
+  ArrayRef<Value> rest = results;
+  for (Operation *member : llvm::reverse(chain)) {
+    unsigned count = member->getNumResults();
+    rewriter.replaceOp(member, rest.take_back(count));
+    rest = rest.drop_back(count);
   }
-
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  if (syntax.isGuarded()) {
-    ArrayRef<Value> rest = ArrayRef(operands).drop_front(syntax.getGuardIndex());
-    os << (syntax.getGuard() == Guard::IfFalse ? "@!" : "@")
-       << assembly.addInput(rest.front()) << ' ';
-    for (auto [result, oldValue] : llvm::enumerate(rest.drop_front()))
-      assembly.tie(result, oldValue);
-  }
-  os << op.getMatch().getSpelling() << (terms.empty() ? "" : " ");
-  ISA::printTerms(os, terms, [&](unsigned at) { os << names[at]; });
-  os << ';';
-  rewriter.replaceOp(
-      op, assembly.create(text, getAsmEffects(*binding->variant, terms)));
   return success();
 }
 
@@ -190,14 +191,9 @@ SregLowering::matchAndRewrite(SregOp op, OpAdaptor,
                                                   ISA::warpSize);
     return success();
   }
-
-  // LLVM knows the ranges of the registers that NVVM has ops for.
-  std::string name = ("nvvm.read.ptx.sreg." + op.getBareName()).str();
-  llvm::replace(name, '_', '.');
-  if (auto nvvm = RegisteredOperationName::lookup(name, getContext());
-      nvvm && !special->isVolatile && op.getType().isInteger(32)) {
-    rewriter.replaceOp(op, rewriter.create(op.getLoc(), nvvm->getIdentifier(),
-                                           {}, op.getType()));
+  if (Value read = createNVVMRead(rewriter, op.getLoc(), *special,
+                                  op.getName().split('.').second)) {
+    rewriter.replaceOp(op, read);
     return success();
   }
 
@@ -214,6 +210,9 @@ SregLowering::matchAndRewrite(SregOp op, OpAdaptor,
 
 void ptx::populatePTXToNVVMConversionPatterns(
     const LLVMTypeConverter &converter, RewritePatternSet &patterns) {
-  patterns.add<InstructionLowering>(converter, patterns.getContext());
-  patterns.add<SregLowering, AddressLowering>(converter);
+  MLIRContext *context = patterns.getContext();
+  patterns.add<InstructionLowering>(converter, context);
+  patterns.add<ConstantLowering, SregLowering, UndefLowering>(converter);
+  patterns.add<CompositeLowering, OperandLowering<AddressOp>,
+               OperandLowering<SymbolOp>>(context);
 }

@@ -121,11 +121,12 @@ struct DiagnosticForwarder : llvm::DiagnosticHandler {
 static FailureOr<Operation *> findDeviceModule(mlir::ModuleOp module) {
   SmallVector<Operation *> found;
   for (Operation &op : module.getOps())
-    if (op.getName().getStringRef() == "gpu.module")
+    if (isa<mlir::ModuleOp>(op) || op.getName().getStringRef() == "gpu.module")
       found.push_back(&op);
   if (found.size() > 1)
-    return emitError(found[1]->getLoc(),
-                     "one run compiles one 'gpu.module'; this is a second");
+    return emitError(
+        found[1]->getLoc(),
+        "one run compiles one module of device code; this is a second");
   return found.empty() ? module.getOperation() : found.front();
 }
 
@@ -178,7 +179,10 @@ LogicalResult ptx::compile(mlir::ModuleOp module, raw_ostream &os,
     codeGenerator.run(*translated);
     text = buffer.str();
     setHeader(text, ".version", version.str());
-    setHeader(text, ".target", target.name);
+    setHeader(text, ".target",
+              (target.name +
+               (platform.independentTextures ? ", texmode_independent" : ""))
+                  .str());
   }
   if (context.getDiagHandlerPtr()->HasErrors)
     return failure();

@@ -17,9 +17,10 @@ namespace {
 /// Builds the instructions of one composite op, before it.
 class Expander {
 public:
-  using Values = SmallVector<Value, 4>;
+  using Values = SmallVector<Value>;
 
-  explicit Expander(Operation *op) : builder(op), loc(op->getLoc()) {}
+  Expander(Operation *op, OpBuilder::Listener *listener)
+      : builder(op, listener), loc(op->getLoc()) {}
 
   /// Each gives the values that replace the op's results.
   Values expand(AddWithCarryOp op);
@@ -192,18 +193,22 @@ Expander::Values Expander::expand(PredToIntOp op) {
   return emit(start("cvt.u8.u16", op.getType()).add(result));
 }
 
+SmallVector<Value> ptx::expandCompositeOp(OpBuilder &builder, Operation *op) {
+  return llvm::TypeSwitch<Operation *, SmallVector<Value>>(op)
+      .Case<AddWithCarryOp, SubWithBorrowOp, MulWideOp, MaskedLoadOp,
+            ReinterpretPointerOp, GlobalIndexOp, LoadElementOp, StoreElementOp,
+            StoreAtGlobalIndexOp, PredToIntOp>([&](auto composite) {
+        return Expander(op, builder.getListener()).expand(composite);
+      });
+}
+
 LogicalResult ptx::expandCompositeOps(Operation *root) {
+  OpBuilder builder(root->getContext());
   root->walk([&](Operation *op) {
     if (op == root || !op->hasTrait<Composite>())
       return;
-    llvm::TypeSwitch<Operation *>(op)
-        .Case<AddWithCarryOp, SubWithBorrowOp, MulWideOp, MaskedLoadOp,
-              ReinterpretPointerOp, GlobalIndexOp, LoadElementOp,
-              StoreElementOp, StoreAtGlobalIndexOp, PredToIntOp>(
-            [&](auto composite) {
-              op->replaceAllUsesWith(Expander(op).expand(composite));
-              op->erase();
-            });
+    op->replaceAllUsesWith(expandCompositeOp(builder, op));
+    op->erase();
   });
   return success();
 }

@@ -13,10 +13,10 @@
 #ifndef PTX_DIALECT_PTX_TRANSFORMS_TRANSFORMS_H
 #define PTX_DIALECT_PTX_TRANSFORMS_TRANSFORMS_H
 
-#include "mlir/Support/LLVM.h"
+#include "mlir/IR/Value.h"
 
 namespace mlir {
-class Operation;
+class OpBuilder;
 } // namespace mlir
 
 namespace mlir::ptx {
@@ -24,6 +24,10 @@ class ModuleOp;
 
 /// `--ptx-expand`, for the ops inside `root`.
 LogicalResult expandCompositeOps(Operation *root);
+
+/// Creates the instructions for one composite op in front of it, and gives the
+/// values that can replace its results.
+SmallVector<Value> expandCompositeOp(OpBuilder &builder, Operation *op);
 
 /// `--ptx-to-ssa`.
 LogicalResult convertToSSA(ModuleOp module);

@@ -1,0 +1,246 @@
+//===- Functions.cpp - Lowering functions and kernels ---------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Module.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/Transforms/RegionUtils.h"
+#include "llvm/ADT/StringSwitch.h"
+
+#include <numeric>
+
+using namespace mlir;
+using namespace mlir::ptx;
+using namespace mlir::ptx::lowering;
+using ISA::StateSpace;
+using NVVM::NVVMDialect;
+
+//===----------------------------------------------------------------------===//
+// Signatures
+//===----------------------------------------------------------------------===//
+
+static bool isAggregate(Type type) {
+  auto variable = dyn_cast<VariableType>(type);
+  return variable &&
+         (variable.isArray() || variable.getLanes() > 1 ||
+          variable.getEffectiveAlignment() != variable.getElementSize());
+}
+
+/// LLVM would align the other types of values as it likes.
+Type lowering::getPassedType(Type type) {
+  MLIRContext *context = type.getContext();
+  if (!isAggregate(type)) {
+    ISA::DataType dataType = getValueInfo(type).type;
+    if (isa<LLVM::LLVMPointerType>(type))
+      return type;
+    return dataType == ISA::DataType::F32 || dataType == ISA::DataType::F64
+               ? getValueType(context, dataType)
+               : IntegerType::get(context, getBitWidth(type));
+  }
+  // The elements give the array its alignment.
+  auto variable = cast<VariableType>(type);
+  uint64_t piece =
+      std::gcd(variable.getSize(),
+               std::min<uint64_t>(variable.getEffectiveAlignment(), 128));
+  Type element = piece <= 8 ? Type(IntegerType::get(context, 8 * piece))
+                            : VectorType::get(static_cast<int64_t>(piece / 8),
+                                              IntegerType::get(context, 64));
+  return LLVM::LLVMArrayType::get(element, variable.getSize() / piece);
+}
+
+static std::optional<StateSpace> getPointee(const Parameter &parameter) {
+  if (!parameter.pointer || !parameter.pointer.getIsPointer() ||
+      getBitWidth(parameter.type) != 64 || isAggregate(parameter.type))
+    return std::nullopt;
+  return ISA::getStateSpace(parameter.pointer.getPointee())
+      .value_or(StateSpace::Generic);
+}
+
+LLVM::LLVMFunctionType lowering::getFunctionType(const Signature &signature) {
+  MLIRContext *context = signature.name.getContext();
+  SmallVector<Type> inputs, results;
+  for (const Parameter &parameter : signature.parameters) {
+    Type type = getPassedType(parameter.type);
+    if (std::optional<StateSpace> space = getPointee(parameter))
+      type = getPointerType(context, *space);
+    else if (signature.isKernel && isAggregate(parameter.type))
+      type = getPointerType(context);
+    (parameter.isResult ? results : inputs).push_back(type);
+  }
+  return LLVM::LLVMFunctionType::get(
+      results.empty() ? LLVM::LLVMVoidType::get(context)
+      : results.size() == 1
+          ? results.front()
+          : LLVM::LLVMStructType::getLiteral(context, results),
+      inputs);
+}
+
+LogicalResult lowering::checkSignature(Operation *user,
+                                       const Signature &signature) {
+  if (signature.unified)
+    return refuse(user) << "LLVM cannot write '.unified' on a function";
+  for (const Parameter &parameter : signature.parameters) {
+    auto variable = dyn_cast<VariableType>(parameter.type);
+    if (variable && variable.isUnsized())
+      return refuse(user)
+             << "LLVM has no parameter that is an array without size";
+    if (ISA::getKind(getValueInfo(parameter.type).type) ==
+        ISA::TypeKind::Handle)
+      return refuse(user) << "LLVM has no parameter that is a texture, sampler "
+                             "or surface; pass a 64-bit handle";
+  }
+  return success();
+}
+
+static void describeKernelParameters(LLVM::LLVMFuncOp function,
+                                     const Signature &signature) {
+  // The most that `alignstack` can say.
+  constexpr uint64_t maxStackAlignment = 256;
+  Builder builder(function);
+  for (auto [index, parameter] : llvm::enumerate(signature.parameters)) {
+    uint64_t alignment =
+        getPointee(parameter) ? parameter.pointer.getAlignment() : 0;
+    if (isAggregate(parameter.type)) {
+      auto variable = cast<VariableType>(parameter.type);
+      alignment = variable.getEffectiveAlignment();
+      function.setArgAttr(index, LLVM::LLVMDialect::getByValAttrName(),
+                          TypeAttr::get(LLVM::LLVMArrayType::get(
+                              builder.getI8Type(), variable.getSize())));
+      // Or LLVM raises the alignment in a kernel without linkage.
+      if (alignment <= maxStackAlignment)
+        function.setArgAttr(index,
+                            LLVM::LLVMDialect::getStackAlignmentAttrName(),
+                            builder.getI64IntegerAttr(alignment));
+    }
+    if (alignment)
+      function.setArgAttr(index, LLVM::LLVMDialect::getAlignAttrName(),
+                          builder.getI64IntegerAttr(alignment));
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Directives
+//===----------------------------------------------------------------------===//
+
+static LogicalResult lowerDirective(Operation *op, LLVM::LLVMFuncOp function,
+                                    DirectiveAttr directive) {
+  Builder builder(function);
+  StringRef name = directive.getName();
+  SmallVector<int32_t> numbers;
+  for (Attribute argument : directive.getArguments())
+    if (auto number = dyn_cast<IntegerAttr>(argument))
+      numbers.push_back(number.getInt());
+
+  StringRef list =
+      llvm::StringSwitch<StringRef>(name)
+          .Case("maxntid", NVVMDialect::getMaxntidAttrName())
+          .Case("reqntid", NVVMDialect::getReqntidAttrName())
+          .Case("reqnctapercluster", NVVMDialect::getClusterDimAttrName())
+          .Default("");
+  StringRef number =
+      llvm::StringSwitch<StringRef>(name)
+          .Case("maxnreg", NVVMDialect::getMaxnregAttrName())
+          .Cases({"minnctapersm", "maxnctapersm"},
+                 NVVMDialect::getMinctasmAttrName())
+          .Case("maxclusterrank", NVVMDialect::getClusterMaxBlocksAttrName())
+          .Default("");
+  if (!list.empty()) {
+    function->setAttr(list, builder.getDenseI32ArrayAttr(numbers));
+  } else if (!number.empty()) {
+    function->setAttr(number, builder.getI32IntegerAttr(numbers.front()));
+  } else if (name == "explicitcluster") {
+    // LLVM writes it for any size of cluster, and alone for 0.
+    if (!function->hasAttr(NVVMDialect::getClusterDimAttrName()))
+      function->setAttr(NVVMDialect::getClusterDimAttrName(),
+                        builder.getDenseI32ArrayAttr({0}));
+  } else if (name == "blocksareclusters") {
+    function->setAttr(NVVMDialect::getBlocksAreClustersAttrName(),
+                      builder.getUnitAttr());
+  } else if (name == "noreturn") {
+    function.setPassthroughAttr(builder.getStrArrayAttr({"noreturn"}));
+  } else if (name != "pragma" && name != "language") {
+    return refuse(op) << "LLVM cannot write '." << name << "'";
+  }
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Bodies
+//===----------------------------------------------------------------------===//
+
+static LogicalResult lowerBody(ModuleState &state, LLVM::LLVMFuncOp function,
+                               const Signature &signature) {
+  // The translation to LLVM IR needs definitions before their uses.
+  IRRewriter rewriter(function.getContext());
+  (void)eraseUnreachableBlocks(rewriter, function.getBody());
+
+  Frame frame(function, signature);
+  WalkResult result = function.walk([&](Operation *op) -> WalkResult {
+    if (auto symbol = dyn_cast<SymbolOp>(op);
+        symbol && state.textual.contains(symbol.getSymbolAttr().getAttr()))
+      op->setAttr(PTXDialect::NameAttrHelper::getNameStr(),
+                  symbol.getSymbolAttr().getAttr());
+    if (isa<BranchTargetsOp, DeclaredHereOp, ForwardFuncOp, LabelOp,
+            LocIntermediateOp, ScopeBeginOp, ScopeEndOp, TargetOp>(op))
+      op->erase();
+    else if (auto instruction = dyn_cast<InstructionOpInterface>(op);
+             instruction && !isa<CallOp>(op))
+      return frame.lowerOperands(instruction);
+    return WalkResult::advance();
+  });
+  if (result.wasInterrupted() ||
+      failed(lowerControlFlow(state, function, frame)))
+    return failure();
+  frame.eraseVariables();
+
+  bool forbidsUnrolling = state.forbidsUnrolling;
+  rewriter.setInsertionPointToStart(&function.front());
+  for (DirectiveAttr directive : signature.directives) {
+    if (directive.getName() != "pragma")
+      continue;
+    PragmaOp::create(rewriter, function.getLoc(), directive.getArguments());
+    forbidsUnrolling |= llvm::is_contained(
+        directive.getArguments(), rewriter.getStringAttr(noUnrollPragma));
+  }
+  lowerPragmas(function, forbidsUnrolling);
+  return success();
+}
+
+FailureOr<LLVM::LLVMFuncOp> lowering::lowerFunction(ModuleState &state,
+                                                    FunctionOpInterface old) {
+  Signature signature = *Signature::of(old);
+  if (failed(checkSignature(old, signature)))
+    return failure();
+  // A definition without linkage takes that of its declaration.
+  std::optional<Linkage> linkage =
+      signature.linkage ? signature.linkage
+                        : state.declaredLinkage.lookup(signature.name);
+  auto function = LLVM::LLVMFuncOp::create(
+      state.builder, old.getLoc(), signature.name, getFunctionType(signature),
+      old.isExternal() ? LLVM::Linkage::External : getLLVMLinkage(linkage));
+  // ptxas decides what to inline, as it did before; and any callee may hold a
+  // barrier.
+  function.setNoInline(!signature.isKernel);
+  function.setConvergent(true);
+  function.setNoUnwind(true);
+  if (signature.isKernel) {
+    function->setAttr(NVVMDialect::getKernelFuncAttrName(),
+                      state.builder.getUnitAttr());
+    describeKernelParameters(function, signature);
+    if (function.getLinkage() == LLVM::Linkage::Internal)
+      state.kept.push_back(function);
+  }
+  for (DirectiveAttr directive : signature.directives)
+    if (failed(lowerDirective(old, function, directive)))
+      return failure();
+  if (old.isExternal())
+    return function;
+  function.getBody().takeBody(old.getFunctionBody());
+  if (failed(lowerBody(state, function, signature)))
+    return failure();
+  return function;
+}

@@ -1,0 +1,226 @@
+//===- Module.cpp - Lowering a whole ptx.module ---------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Module.h"
+
+#include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
+#include "ptx/Dialect/PTX/Transforms/Transforms.h"
+#include "llvm/Support/Regex.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+using namespace mlir::ptx::lowering;
+
+LLVM::Linkage lowering::getLLVMLinkage(std::optional<Linkage> linkage) {
+  if (!linkage)
+    return LLVM::Linkage::Internal;
+  if (*linkage == Linkage::Weak)
+    return LLVM::Linkage::Weak;
+  return *linkage == Linkage::Common ? LLVM::Linkage::Common
+                                     : LLVM::Linkage::External;
+}
+
+LLVM::LLVMPointerType lowering::getPointerType(MLIRContext *context,
+                                               ISA::StateSpace space) {
+  return LLVM::LLVMPointerType::get(context,
+                                    getAddressSpace(space).value_or(0));
+}
+
+/// The module's own, unless its version is older than any that LLVM writes.
+static FailureOr<ISA::Platform> choosePlatform(ptx::ModuleOp module) {
+  constexpr ISA::Version oldestVersion(3, 2);
+  constexpr unsigned oldestTarget = 20;
+  ISA::Platform platform = getPlatform(module);
+  module.walk([&](TargetOp later) {
+    const ISA::Target *target = ISA::Target::lookup(later.getTarget());
+    if (platform.target && target->getIndex() > platform.target->getIndex())
+      platform.target = target;
+  });
+  if (!platform.version || !platform.target)
+    return refuse(module) << "its version or target is not known";
+  if (platform.addressSize == 32)
+    return refuse(module) << "only 64-bit addresses can be lowered";
+  if (platform.target->number < oldestTarget)
+    return refuse(module) << "LLVM generates no code for "
+                          << platform.target->name
+                          << "; its oldest target is sm_" << oldestTarget;
+  if (*platform.version >= oldestVersion &&
+      platform.target->name == module.getTarget())
+    return platform;
+
+  platform.version = std::max(*platform.version, oldestVersion);
+  for (const ModuleNeeds &needs : ModuleNeeds::collect(module))
+    for (const ModuleNeeds::Need &need : needs.getNeeds())
+      if (!need.support.contains(*platform.version, *platform.target))
+        return refuse(need.op)
+               << "LLVM would write PTX " << platform.version->str() << " for "
+               << platform.target->name << ", which does not have it";
+  return platform;
+}
+
+/// Renames the symbols that LLVM cannot print, or that its own names in a
+/// function would hide.
+static LogicalResult avoidReservedNames(ModuleState &state) {
+  static const llvm::Regex reserved(
+      R"(^(%.*|\$L_.*|(__local_depot|func_retval|param|prototype_|retval)[0-9]+)$)");
+  for (auto symbol : state.module.getOps<SymbolOpInterface>()) {
+    StringRef name = symbol.getName();
+    auto [owner, number] = name.rsplit("_param_");
+    if (!reserved.match(name) &&
+        (number.empty() || !state.symbols.lookup<FunctionOpInterface>(owner)))
+      continue;
+    if (isa<KernelOp>(*symbol) || symbol->getAttr("linkage"))
+      return refuse(symbol) << "LLVM reserves the name '" << name << "'";
+    std::string fresh = ("_" + name.ltrim('%') + "_").str();
+    while (state.symbols.lookup(fresh))
+      fresh += '_';
+    if (failed(state.symbols.rename(symbol, fresh)))
+      return failure();
+  }
+  return success();
+}
+
+/// LLVM's integers have no sign, and one without suits every operand.
+static void dropSigns(ptx::ModuleOp module) {
+  auto drop = [](Value value) {
+    auto integer = dyn_cast<IntegerType>(value.getType());
+    if (integer && !integer.isSignless())
+      value.setType(IntegerType::get(value.getContext(), integer.getWidth()));
+  };
+  module.walk([&](Block *block) {
+    llvm::for_each(block->getArguments(), drop);
+    for (Operation &op : *block)
+      if (op.getDialect() == module->getDialect())
+        llvm::for_each(op.getResults(), drop);
+  });
+}
+
+static void lowerAlias(ModuleState &state, FuncOp declaration,
+                       StringAttr aliasee) {
+  OpBuilder builder = state.builder;
+  Location loc = declaration.getLoc();
+  auto alias = LLVM::AliasOp::create(
+      builder, loc, getFunctionType(*Signature::of(declaration)),
+      declaration.getLinkage() ? LLVM::Linkage::External
+                               : LLVM::Linkage::Internal,
+      declaration.getSymName());
+  builder.createBlock(&alias.getInitializerRegion());
+  LLVM::ReturnOp::create(
+      builder, loc,
+      LLVM::AddressOfOp::create(builder, loc, getPointerType(loc.getContext()),
+                                aliasee.getValue())
+          .getResult());
+}
+
+static void keepSymbols(ModuleState &state) {
+  if (state.kept.empty())
+    return;
+  OpBuilder builder = state.builder;
+  Location loc = state.module.getLoc();
+  Type pointer = getPointerType(loc.getContext());
+  auto type = LLVM::LLVMArrayType::get(pointer, state.kept.size());
+  auto list = LLVM::GlobalOp::create(builder, loc, type, /*isConstant=*/false,
+                                     LLVM::Linkage::Appending,
+                                     "llvm.compiler.used", Attribute());
+  list.setSection("llvm.metadata");
+  builder.createBlock(&list.getInitializerRegion());
+  Value all = LLVM::PoisonOp::create(builder, loc, type);
+  for (auto [index, symbol] : llvm::enumerate(state.kept)) {
+    auto global = dyn_cast<LLVM::GlobalOp>(symbol);
+    Value address = global ? LLVM::AddressOfOp::create(builder, loc, global)
+                           : LLVM::AddressOfOp::create(
+                                 builder, loc, cast<LLVM::LLVMFuncOp>(symbol));
+    if (address.getType() != pointer)
+      address = LLVM::AddrSpaceCastOp::create(builder, loc, pointer, address);
+    all = LLVM::InsertValueOp::create(builder, loc, all, address,
+                                      static_cast<int64_t>(index));
+  }
+  LLVM::ReturnOp::create(builder, loc, all);
+}
+
+/// Takes in all of module scope that is no symbol.
+static LogicalResult readDirectives(ModuleState &state) {
+  bool hasWarned = false;
+  for (Operation &op : state.module.getOps()) {
+    if (auto alias = dyn_cast<AliasOp>(op)) {
+      state.aliasees[alias.getAliasAttr().getAttr()] =
+          alias.getAliaseeAttr().getAttr();
+    } else if (auto forward = dyn_cast<ForwardFuncOp>(op)) {
+      state.declaredLinkage[forward.getNameAttr()] = forward.getLinkage();
+    } else if (auto pragma = dyn_cast<PragmaOp>(op)) {
+      for (StringRef text : pragma.getStrings().getAsValueRange<StringAttr>()) {
+        state.forbidsUnrolling |= text == noUnrollPragma;
+        state.assembly.push_back(
+            state.builder.getStringAttr(".pragma \"" + text + "\";"));
+      }
+    } else if (isa<SectionOp, DwarfOp, IntermediateSourceOp>(op)) {
+      if (!std::exchange(hasWarned, true))
+        emitWarning(
+            op.getLoc(),
+            "lowering drops debug sections; only line information is kept");
+    } else if (!isa<FuncOp, KernelOp, GlobalOp, ForwardGlobalOp, FileOp>(op)) {
+      return refuse(&op) << "it has no meaning at module scope";
+    }
+  }
+  return success();
+}
+
+static LogicalResult lowerContents(ptx::ModuleOp module,
+                                   mlir::ModuleOp lowered) {
+  ModuleState state(module);
+  state.builder.setInsertionPointToEnd(lowered.getBody());
+  hoistVariables(state);
+  if (failed(avoidReservedNames(state)) || failed(readDirectives(state)) ||
+      failed(lowerGlobals(state)))
+    return failure();
+
+  bool isLowered = true;
+  SmallVector<LLVM::LLVMFuncOp> functions;
+  for (auto function : module.getOps<FunctionOpInterface>()) {
+    if (StringAttr aliasee = state.aliasees.lookup(function.getNameAttr())) {
+      lowerAlias(state, cast<FuncOp>(*function), aliasee);
+      continue;
+    }
+    FailureOr<LLVM::LLVMFuncOp> created = lowerFunction(state, function);
+    if (succeeded(created) && succeeded(checkLowerable(*created)))
+      functions.push_back(*created);
+    else
+      isLowered = false;
+  }
+  if (!isLowered)
+    return failure();
+  lowerPositions(module, functions);
+  keepSymbols(state);
+  if (!state.assembly.empty())
+    lowered->setAttr(LLVM::LLVMDialect::getModuleLevelAsmAttrName(),
+                     state.builder.getArrayAttr(state.assembly));
+  return success();
+}
+
+LogicalResult ptx::lowerModule(ptx::ModuleOp module) {
+  FailureOr<ISA::Platform> platform = choosePlatform(module);
+  if (failed(platform) || failed(expandCompositeOps(module)) ||
+      failed(convertToSSA(module)))
+    return failure();
+  dropSigns(module);
+
+  OpBuilder builder(module);
+  auto lowered = dyn_cast<mlir::ModuleOp>(module->getParentOp());
+  if (!lowered || !llvm::hasSingleElement(lowered.getOps()))
+    lowered = mlir::ModuleOp::create(builder, module.getLoc());
+  setPlatform(lowered, *platform->version, *platform->target);
+  lowered->setAttr(LLVM::LLVMDialect::getTargetTripleAttrName(),
+                   builder.getStringAttr("nvptx64-nvidia-cuda"));
+  if (platform->independentTextures)
+    lowered->setAttr(PTXDialect::TexmodeIndependentAttrHelper::getNameStr(),
+                     builder.getUnitAttr());
+  if (failed(lowerContents(module, lowered)))
+    return failure();
+  module.erase();
+  return success();
+}

@@ -1,0 +1,137 @@
+//===- Module.h - Lowering a whole ptx.module -------------------*- C++ -*-===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// This replaces all that has no pattern: the module, its symbols, control flow,
+// calls and variables. Instructions in value form are left, in `llvm.func`s.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_LIB_CONVERSION_PTXTONVVM_MODULE_MODULE_H
+#define PTX_LIB_CONVERSION_PTXTONVVM_MODULE_MODULE_H
+
+#include "../Bits.h"
+#include "../InlineAsm.h"
+#include "../Refusals.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "ptx/Dialect/PTX/IR/InstructionParts.h"
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
+
+namespace mlir::ptx {
+
+/// Replaces a module by a builtin one, or moves its contents to the builtin
+/// module that holds nothing else.
+LogicalResult lowerModule(ptx::ModuleOp module);
+
+namespace lowering {
+
+/// What the steps share. The old module stays until all are done.
+struct ModuleState {
+  explicit ModuleState(ptx::ModuleOp module)
+      : module(module), symbols(module), builder(module.getContext()) {}
+
+  ptx::ModuleOp module;
+  SymbolTable symbols;
+  /// At the end of the new module.
+  OpBuilder builder;
+  DenseMap<StringAttr, StringAttr> aliasees;
+  /// What the forward declarations of functions say.
+  DenseMap<StringAttr, std::optional<Linkage>> declaredLinkage;
+  /// The variables that only the module's assembly declares.
+  DenseSet<StringAttr> textual;
+  SmallVector<Attribute> assembly;
+  /// The symbols that the host can name, though nothing else can.
+  SmallVector<Operation *> kept;
+  bool forbidsUnrolling = false;
+};
+
+LLVM::Linkage getLLVMLinkage(std::optional<Linkage> linkage);
+LLVM::LLVMPointerType
+getPointerType(MLIRContext *context,
+               ISA::StateSpace space = ISA::StateSpace::Generic);
+
+// In Globals.cpp.
+
+/// Moves the variables that outlive a call to module scope.
+void hoistVariables(ModuleState &state);
+LogicalResult lowerGlobals(ModuleState &state);
+
+// In Functions.cpp.
+
+/// The type that LLVM passes a parameter of a function as.
+Type getPassedType(Type type);
+LLVM::LLVMFunctionType getFunctionType(const Signature &signature);
+/// Fails if `user` has a signature that LLVM cannot express.
+LogicalResult checkSignature(Operation *user, const Signature &signature);
+/// Creates the new function, and moves the body there.
+FailureOr<LLVM::LLVMFuncOp> lowerFunction(ModuleState &state,
+                                          FunctionOpInterface function);
+
+// In Frame.cpp.
+
+/// The parameters and local variables of one function.
+class Frame {
+public:
+  /// Gives the body of `function` the arguments of LLVM.
+  Frame(LLVM::LLVMFuncOp function, const Signature &signature);
+
+  /// The memory of a `.param` or `.local` variable.
+  Value getMemory(Value variable);
+  /// The return parameter, if it is a variable.
+  Value getReturnVariable() const { return returnVariable; }
+
+  /// Leaves only symbols as the variables of an instruction, and no indexing.
+  LogicalResult lowerOperands(InstructionOpInterface op);
+  void eraseVariables();
+
+private:
+  /// `variable[index]+offset`, where the offset is in bytes.
+  struct Reference {
+    Value variable, index;
+    int64_t offset = 0;
+  };
+  static std::optional<Reference> getReference(InstructionOpInterface op,
+                                               unsigned at);
+  Value getScaledIndex(OpBuilder &builder, Location loc,
+                       const Reference &reference);
+  Value getAddress(OpBuilder &builder, Location loc, const Reference &reference,
+                   ISA::StateSpace space);
+  Value load(OpBuilder &builder, Location loc, const Reference &reference,
+             unsigned bitWidth);
+  std::pair<Value, unsigned> getPointer(OpBuilder &builder, Location loc,
+                                        const Reference &reference);
+  void lowerAccess(InstructionOpInterface op, const ISA::Binding &binding,
+                   Reference reference);
+
+  LLVM::LLVMFuncOp function;
+  Value returnVariable;
+  /// The arguments that input parameters in `.param` arrive as.
+  DenseMap<Value, Value> arguments;
+  DenseMap<Value, Value> memory;
+};
+
+/// A term that is a scalar source, as an integer with the bits of `type`.
+Value evaluateTerm(OpBuilder &builder, InstructionOpInterface op,
+                   ISA::Term term, ISA::DataType type);
+
+// In ControlFlow.cpp.
+
+/// Lowers calls and terminators.
+LogicalResult lowerControlFlow(ModuleState &state, LLVM::LLVMFuncOp function,
+                               Frame &frame);
+/// Lowers the `ptx.pragma` ops of a function whose control flow is lowered.
+void lowerPragmas(LLVM::LLVMFuncOp function, bool forbidsUnrolling);
+constexpr StringLiteral noUnrollPragma = "nounroll";
+
+// In LineInfo.cpp.
+
+/// Turns the `ptx.loc` ops of the functions into the locations of their ops.
+void lowerPositions(ptx::ModuleOp module, ArrayRef<LLVM::LLVMFuncOp> functions);
+
+} // namespace lowering
+} // namespace mlir::ptx
+
+#endif // PTX_LIB_CONVERSION_PTXTONVVM_MODULE_MODULE_H

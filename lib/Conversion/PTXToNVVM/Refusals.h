@@ -1,0 +1,28 @@
+//===- Refusals.h - What cannot be lowered ----------------------*- C++ -*-===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_LIB_CONVERSION_PTXTONVVM_REFUSALS_H
+#define PTX_LIB_CONVERSION_PTXTONVVM_REFUSALS_H
+
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/Operation.h"
+
+namespace mlir::ptx {
+
+/// Why the patterns cannot lower a verified `ptx` op; empty if they can.
+std::string explainNoLowering(Operation *op);
+
+/// Emits an error for each such op in `root`. It skips each `ptx.module`, and
+/// the `ptx.loc` ops that are left of one.
+LogicalResult checkLowerable(Operation *root);
+
+/// Starts the error that `op` cannot be lowered; the cause follows.
+InFlightDiagnostic refuse(Operation *op);
+
+} // namespace mlir::ptx
+
+#endif // PTX_LIB_CONVERSION_PTXTONVVM_REFUSALS_H

@@ -1,0 +1,25 @@
+//===- Lowering.h - Lowering probes through LLVM ----------------*- C++ -*-===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_TOOLS_PTX_CONFORMANCE_LOWERING_H
+#define PTX_TOOLS_PTX_CONFORMANCE_LOWERING_H
+
+#include "Assembler.h"
+
+namespace mlir::ptx::conformance {
+
+/// Whether LLVM generates code for the probe's version and target.
+bool canLower(const Probe &probe);
+
+/// Takes valid probes that share a platform into value form, every other one
+/// with a guard, lowers them, and has ptxas check what LLVM makes of that.
+llvm::Expected<Verdicts>
+askLowering(StringRef ptxas, ArrayRef<const Probe *> probes, bool generateCode);
+
+} // namespace mlir::ptx::conformance
+
+#endif // PTX_TOOLS_PTX_CONFORMANCE_LOWERING_H
