@@ -22,7 +22,7 @@ llvm.func @types(%p: i1, %h: f16, %pair: vector<2xbf16>, %d: f64, %at: !llvm.ptr
   // CHECK: llvm.ptrtoint %arg4 : !llvm.ptr<1> to i64
   // CHECK: "ld.global.b128 $0, [$1];", "=q,l,~{memory}"
   %3 = ptx.ld "global.b128" %at : (!llvm.ptr<1>) -> i128
-  // CHECK: "{ .reg .b8 %byte0; cvt.rn.satfinite.e2m1x2.f32 %byte0, $1, $2; cvt.u16.u8 $0, %byte0; }", "=h,f,f"
+  // CHECK: "{ .reg .b8 %tmp0; cvt.rn.satfinite.e2m1x2.f32 %tmp0, $1, $2; cvt.u16.u8 $0, %tmp0; }", "=h,f,f"
   %4 = ptx.cvt "rn.satfinite.e2m1x2.f32" %1, %1 : (f32, f32) -> i8
   // CHECK: "st.global.u8 [$0], $1;", "l,h,~{memory}"
   ptx.st "global.u8" %at, %4 : (!llvm.ptr<1>, i8)
@@ -32,7 +32,7 @@ llvm.func @types(%p: i1, %h: f16, %pair: vector<2xbf16>, %d: f64, %at: !llvm.ptr
 // CHECK-LABEL: @shapes
 llvm.func @shapes(%base: i32, %p: i1, %old: i32, %map: !llvm.ptr) attributes {nvvm.kernel} {
   %at = ptx.address %base + -8 : i32 -> !ptx.addr<shared>
-  // CHECK: %[[BOTH:.*]] = llvm.inline_asm {{.*}} "@!$3 ld.shared.v4.u32 {$0, _, $1, _}, [$2+-8];", "=r,=r,r,b,0,1,~{memory}" %arg0, %arg1, %arg2, %arg0
+  // CHECK: %[[BOTH:.*]] = llvm.inline_asm {{.*}} "@!$5 ld.shared.v4.u32 {$0, _, $1, _}, [$4+-8];", "=r,=r,0,1,r,b,~{memory}" %arg2, %arg0, %arg0, %arg1
   // CHECK: %[[FIRST:.*]] = llvm.extractvalue %[[BOTH]][0]
   // CHECK: %[[SECOND:.*]] = llvm.extractvalue %[[BOTH]][1]
   %v:2 = ptx.ld "shared.v4.u32" {out, _, out, _}, %at if not %p else %old, %base

@@ -1,9 +1,24 @@
 // RUN: ptx-opt %s --convert-ptx-to-nvvm --split-input-file --verify-diagnostics
 
-func.func @hidden_state(%a: i32, %at: !llvm.ptr<6>) {
-  // expected-error @below {{cannot lower 'ptx.tcgen05.ld': its results arrive later}}
-  %1 = ptx.tcgen05.ld "sync.aligned.32x32b.x1.b32" %at : (!llvm.ptr<6>) -> i32
-  return
+func.func @past_the_wait(%at: !llvm.ptr<6>) -> i32 {
+  // expected-error @below {{a result is used after a wait that it does not pass through}}
+  %0 = ptx.tcgen05.ld "sync.aligned.32x32b.x1.b32" %at : (!llvm.ptr<6>) -> i32
+  ptx.tcgen05.wait "ld.sync.aligned" : ()
+  return %0 : i32
+}
+
+// -----
+
+func.func @out_of_a_region(%at: !llvm.ptr<6>, %c: i1, %old: i32) -> i32 {
+  %0 = scf.if %c -> i32 {
+    // expected-error @below {{a result is used after a wait that it does not pass through}}
+    %1 = ptx.tcgen05.ld "sync.aligned.32x32b.x1.b32" %at : (!llvm.ptr<6>) -> i32
+    scf.yield %1 : i32
+  } else {
+    scf.yield %old : i32
+  }
+  ptx.tcgen05.wait "ld.sync.aligned" : ()
+  return %0 : i32
 }
 
 // -----
@@ -16,6 +31,8 @@ func.func @address_argument(%at: !ptx.addr<global>) {
 
 // -----
 
-// expected-error @below {{not whole PTX modules}}
-ptx.module version "8.0" target "sm_80" {
+func.func @registers() {
+  // expected-error @below {{outside a 'ptx.module', only ops in value form can be lowered}}
+  %r = ptx.reg "r" : !ptx.reg<b32>
+  return
 }

@@ -215,10 +215,9 @@ FailureOr<LLVM::LLVMFuncOp> lowering::lowerFunction(ModuleState &state,
   Signature signature = *Signature::of(old);
   if (failed(checkSignature(old, signature)))
     return failure();
-  // A definition without linkage takes that of its declaration.
+  auto device = dyn_cast<FuncOp>(*old);
   std::optional<Linkage> linkage =
-      signature.linkage ? signature.linkage
-                        : state.declaredLinkage.lookup(signature.name);
+      device ? getEffectiveLinkage(device) : signature.linkage;
   auto function = LLVM::LLVMFuncOp::create(
       state.builder, old.getLoc(), signature.name, getFunctionType(signature),
       old.isExternal() ? LLVM::Linkage::External : getLLVMLinkage(linkage));

@@ -150,8 +150,6 @@ static LogicalResult readDirectives(ModuleState &state) {
     if (auto alias = dyn_cast<AliasOp>(op)) {
       state.aliasees[alias.getAliasAttr().getAttr()] =
           alias.getAliaseeAttr().getAttr();
-    } else if (auto forward = dyn_cast<ForwardFuncOp>(op)) {
-      state.declaredLinkage[forward.getNameAttr()] = forward.getLinkage();
     } else if (auto pragma = dyn_cast<PragmaOp>(op)) {
       for (StringRef text : pragma.getStrings().getAsValueRange<StringAttr>()) {
         state.forbidsUnrolling |= text == noUnrollPragma;
@@ -163,7 +161,8 @@ static LogicalResult readDirectives(ModuleState &state) {
         emitWarning(
             op.getLoc(),
             "lowering drops debug sections; only line information is kept");
-    } else if (!isa<FuncOp, KernelOp, GlobalOp, ForwardGlobalOp, FileOp>(op)) {
+    } else if (!isa<FuncOp, KernelOp, GlobalOp, ForwardFuncOp, ForwardGlobalOp,
+                    FileOp>(op)) {
       return refuse(&op) << "it has no meaning at module scope";
     }
   }

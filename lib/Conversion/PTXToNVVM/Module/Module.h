@@ -38,8 +38,7 @@ struct ModuleState {
   /// At the end of the new module.
   OpBuilder builder;
   DenseMap<StringAttr, StringAttr> aliasees;
-  /// What the forward declarations of functions say.
-  DenseMap<StringAttr, std::optional<Linkage>> declaredLinkage;
+
   /// The variables that only the module's assembly declares.
   DenseSet<StringAttr> textual;
   SmallVector<Attribute> assembly;
