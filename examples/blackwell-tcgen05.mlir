@@ -57,9 +57,9 @@ gpu.module @kernels [#nvvm.target<chip = "sm_100a">] {
       // f16 factors and an f32 sum, with M = 128 and N = 16.
       %shape = arith.constant 0x8040010 : i32
       %accumulates = arith.constant false
-      %sum = ptx.address %memory : i32 -> !ptx.addr<tensor>
+      %sum = ptx.address %memory : i32 -> !ptx.addr<tmem>
       ptx.tcgen05.mma "cta_group::1.kind::f16" %sum, %a_descriptor, %b_descriptor, %shape, %accumulates
-          : (!ptx.addr<tensor>, i64, i64, i32, i1)
+          : (!ptx.addr<tmem>, i64, i64, i32, i1)
       ptx.tcgen05.commit "cta_group::1.mbarrier::arrive::one.shared::cluster.b64" %barrier
           : (!ptx.addr<shared>)
     }
@@ -79,8 +79,8 @@ gpu.module @kernels [#nvvm.target<chip = "sm_100a">] {
     scf.for %j0 = %c0 to %c16 step %c2 {
       %column = arith.index_cast %j0 : index to i32
       %start = arith.addi %rows, %column : i32
-      %at = ptx.address %start : i32 -> !ptx.addr<tensor>
-      %asked:2 = ptx.tcgen05.ld "sync.aligned.32x32b.x2.b32" %at : (!ptx.addr<tensor>) -> (f32, f32)
+      %at = ptx.address %start : i32 -> !ptx.addr<tmem>
+      %asked:2 = ptx.tcgen05.ld "sync.aligned.32x32b.x2.b32" %at : (!ptx.addr<tmem>) -> (f32, f32)
       %pair:2 = ptx.tcgen05.wait "ld.sync.aligned" with %asked#0, %asked#1 : (f32, f32) -> (f32, f32)
       %j1 = arith.addi %j0, %c1 : index
       memref.store %pair#0, %c[%thread, %j0] : memref<128x16xf32>

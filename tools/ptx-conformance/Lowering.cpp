@@ -25,7 +25,8 @@ using namespace mlir::ptx::conformance;
 bool conformance::canLower(const Probe &probe) {
   return probe.platform.version.value_or(ISA::Version::latest()) >=
              ISA::Version(3, 2) &&
-         probe.platform.target->number >= 20;
+         probe.platform.target->number >= 20 &&
+         ISA::Instruction::resolve(probe.spelling)->opcode != ISA::Opcode::Ret;
 }
 
 static void addGuards(ptx::ModuleOp module) {

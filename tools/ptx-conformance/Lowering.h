@@ -12,7 +12,7 @@
 
 namespace mlir::ptx::conformance {
 
-/// Whether LLVM generates code for the probe's version and target.
+/// Whether the probe becomes assembly, and LLVM has its version and target.
 bool canLower(const Probe &probe);
 
 /// Takes valid probes that share a platform into value form, every other one

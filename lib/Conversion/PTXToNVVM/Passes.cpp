@@ -88,11 +88,14 @@ struct ConvertPass : ptx::impl::ConvertPTXToNVVMBase<ConvertPass> {
     LLVMTypeConverter converter(&getContext());
     LLVMConversionTarget target(getContext());
     RewritePatternSet patterns(&getContext());
-    configurePTXToNVVMConversion(target);
+    configurePTXToNVVMConversion(target, patterns.getContext());
     populatePTXToNVVMConversionPatterns(converter, patterns);
     FrozenRewritePatternSet frozen(std::move(patterns));
+    // Optimizing is left to the passes before and after this one.
+    ConversionConfig config;
+    config.foldingMode = DialectConversionFoldingMode::Never;
     auto convert = [&](Operation *op) {
-      return applyPartialConversion(op, target, frozen);
+      return applyPartialConversion(op, target, frozen, config);
     };
     if (failed(lowerModules(getOperation())) ||
         failed(failableParallelForEach(&getContext(), splitWork(getOperation()),
@@ -110,15 +113,20 @@ struct PTXToLLVMInterface : ConvertToLLVMPatternInterface {
   void populateConvertToLLVMConversionPatterns(
       ConversionTarget &target, LLVMTypeConverter &converter,
       RewritePatternSet &patterns) const final {
-    configurePTXToNVVMConversion(target);
+    configurePTXToNVVMConversion(target, patterns.getContext());
     populatePTXToNVVMConversionPatterns(converter, patterns);
   }
 };
 } // namespace
 
-void ptx::configurePTXToNVVMConversion(ConversionTarget &target) {
+void ptx::configurePTXToNVVMConversion(ConversionTarget &target,
+                                       MLIRContext *context) {
   target.addIllegalDialect<PTXDialect>();
-  target.addLegalDialect<NVVM::NVVMDialect>();
+  // Some of NVVM's other ops have patterns of their own.
+  for (RegisteredOperationName name : context->getRegisteredOperationsByDialect(
+           NVVM::NVVMDialect::getDialectNamespace()))
+    if (name.getStringRef().starts_with("nvvm.read.ptx.sreg."))
+      target.addLegalOp(name);
 }
 
 void ptx::registerConvertPTXToLLVMInterface(DialectRegistry &registry) {

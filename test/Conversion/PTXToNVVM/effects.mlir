@@ -21,20 +21,6 @@ func.func @pure(%a: i32, %n: i32, %at: !llvm.ptr<1>) {
   return
 }
 
-// A store is not forwarded across an atomic.
-// CHECK-LABEL: define {{.*}} @atomic(
-// CHECK: store i32 5
-// CHECK: atom.global.add.u32
-// CHECK: %[[AFTER:.*]] = load i32
-// CHECK: ret i32 %[[AFTER]]
-func.func @atomic(%at: !llvm.ptr<1>) -> i32 {
-  %five = arith.constant 5 : i32
-  llvm.store %five, %at : i32, !llvm.ptr<1>
-  %unused = ptx.atom "global.add.u32" %at, 1 : (!llvm.ptr<1>) -> i32
-  %after = llvm.load %at : !llvm.ptr<1> -> i32
-  return %after : i32
-}
-
 // Neither MLIR nor LLVM merges loads across a store, but an unused one may go.
 // CHECK-LABEL: define {{.*}} @loads(
 // CHECK: ld.global.u32

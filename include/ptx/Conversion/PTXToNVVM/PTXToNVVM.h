@@ -28,7 +28,8 @@ void populatePTXToNVVMConversionPatterns(const LLVMTypeConverter &converter,
                                          RewritePatternSet &patterns);
 
 /// Makes `ptx` ops illegal and what the patterns create legal.
-void configurePTXToNVVMConversion(ConversionTarget &target);
+void configurePTXToNVVMConversion(ConversionTarget &target,
+                                  MLIRContext *context);
 
 /// Offers those patterns to `--convert-to-llvm` and `--convert-gpu-to-nvvm`.
 void registerConvertPTXToLLVMInterface(DialectRegistry &registry);
