@@ -167,18 +167,21 @@ static Lowered lowerAccepted(StringRef ptxas, ArrayRef<const Probe *> batch,
 
 /// Says whether all went well.
 static bool reportLowered(ArrayRef<Lowered> batches) {
-  size_t count = 0, failures = 0;
+  size_t count = 0, refusals = 0, failures = 0;
   for (const Lowered &batch : batches) {
     count += batch.probes.size();
     for (auto [probe, verdict] :
          llvm::zip_equal(batch.probes, batch.verdicts)) {
-      failures += !verdict.empty();
-      if (!verdict.empty())
+      if (verdict.empty())
+        continue;
+      bool isRefusal = StringRef(verdict).contains("has no value form");
+      if (++(isRefusal ? refusals : failures) <= examples || !isRefusal)
         llvm::outs() << describePlatform(probe->platform) << probe->getText()
                      << "  // lowered: " << verdict << '\n';
     }
   }
-  llvm::outs() << "lowered " << count << ", failed " << failures << '\n';
+  llvm::outs() << "lowered " << count << ", without value form " << refusals
+               << ", failed " << failures << '\n';
   return count > 0 && failures == 0;
 }
 

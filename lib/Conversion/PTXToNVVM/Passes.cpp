@@ -123,8 +123,7 @@ void ptx::configurePTXToNVVMConversion(ConversionTarget &target,
                                        MLIRContext *context) {
   target.addIllegalDialect<PTXDialect>();
   // Some of NVVM's other ops have patterns of their own.
-  for (RegisteredOperationName name : context->getRegisteredOperationsByDialect(
-           NVVM::NVVMDialect::getDialectNamespace()))
+  for (RegisteredOperationName name : context->getRegisteredOperations())
     if (name.getStringRef().starts_with("nvvm.read.ptx.sreg."))
       target.addLegalOp(name);
 }

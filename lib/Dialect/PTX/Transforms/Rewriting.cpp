@@ -39,23 +39,36 @@ Value ptx::createRegister(OpBuilder &builder, Location loc, Type type) {
       .getResult(0);
 }
 
-static InstructionParts startCopy(Type type) {
-  return {type.getContext(), getCopySpelling(getBitWidth(type))};
+static InstructionParts makeCopy(Type type, Term destination, Place from) {
+  unsigned width = getBitWidth(type),
+           sourceWidth = getBitWidth(from.value.getType());
+  InstructionParts copy(
+      type.getContext(),
+      width == sourceWidth ? getCopySpelling(width).str()
+      : width == 1         ? "setp.ne.b32"
+      : sourceWidth == 1
+          ? "selp.b32"
+          : ("cvt.u" + Twine(width) + ".u" + Twine(sourceWidth)).str());
+  copy.add(destination);
+  if (sourceWidth == 1 && width != 1)
+    copy.addInteger(1).addInteger(0);
+  copy.add(from.getTerm());
+  if (width == 1 && sourceWidth != 1)
+    copy.addInteger(0);
+  return copy;
 }
 
 void ptx::createCopy(OpBuilder &builder, Location loc, Place to, Place from) {
-  InstructionParts copy = startCopy(to.value.getType());
+  InstructionParts copy = makeCopy(to.value.getType(), to.getTerm(), from);
   copy.inputs = {to.value, from.value};
-  copy.add(to.getTerm()).add(from.getTerm()).create(builder, loc);
+  copy.create(builder, loc);
 }
 
 Value ptx::createRead(OpBuilder &builder, Location loc, Place from, Type type) {
-  InstructionParts copy = startCopy(type);
+  InstructionParts copy = makeCopy(type, Term::get(Term::Kind::Result), from);
   copy.inputs = {from.value};
-  return copy.addResult(type)
-      .add(from.getTerm())
-      .create(builder, loc)
-      ->getResult(0);
+  copy.resultTypes = {type};
+  return copy.create(builder, loc)->getResult(0);
 }
 
 static std::pair<InstructionParts, Value> startAccess(OpBuilder &builder,

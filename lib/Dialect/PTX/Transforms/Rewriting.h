@@ -30,7 +30,8 @@ RegisterType getBitsRegisterType(MLIRContext *context, unsigned bitWidth,
 
 Value createRegister(OpBuilder &builder, Location loc, Type type);
 
-/// Writes a register.
+/// Writes a register. This and `createRead` extend to, or truncate from, 32
+/// bits if the widths differ.
 void createCopy(OpBuilder &builder, Location loc, Place to, Place from);
 
 /// Reads a register as a value.

@@ -22,6 +22,19 @@ static VariableType getKernelParameterType(Type type) {
       /*lanes=*/1, {});
 }
 
+/// ptxas takes a narrower scalar only for a function that it inlines.
+static RegisterType getRegisterType(const Parameter &parameter) {
+  unsigned width = getBitWidth(parameter.type);
+  return getBitsRegisterType(parameter.type.getContext(),
+                             parameter.lanes > 1 ? width : std::max(width, 32u),
+                             parameter.lanes);
+}
+
+static bool needsPacking(const Parameter &parameter) {
+  return isValueType(parameter.type) &&
+         (parameter.lanes > 1 || getBitWidth(parameter.type) < 32);
+}
+
 Signature to_registers::withRegisterParameters(const Signature &signature,
                                                bool isPrototype) {
   MLIRContext *context = signature.name.getContext();
@@ -33,11 +46,9 @@ Signature to_registers::withRegisterParameters(const Signature &signature,
     index += parameter.lanes;
     unsigned number = counts[parameter.isResult]++;
     if (isValueType(parameter.type)) {
-      parameter.type =
-          signature.isKernel
-              ? Type(getKernelParameterType(parameter.type))
-              : getBitsRegisterType(context, getBitWidth(parameter.type),
-                                    parameter.lanes);
+      parameter.type = signature.isKernel
+                           ? Type(getKernelParameterType(parameter.type))
+                           : getRegisterType(parameter);
       parameter.lanes = 1;
       if (parameter.name.empty() && !isPrototype)
         parameter.name = StringAttr::get(
@@ -91,10 +102,8 @@ void to_registers::convertParameters(FunctionOpInterface function) {
   }
 }
 
-void to_registers::packLanes(CallOp call, const Signature &callee) {
-  if (llvm::all_of(callee.parameters, [](const Parameter &parameter) {
-        return parameter.lanes == 1;
-      }))
+void to_registers::packArguments(CallOp call, const Signature &callee) {
+  if (llvm::none_of(callee.parameters, needsPacking))
     return;
   OpBuilder before(call), after(call->getNextNode());
   Location loc = call.getLoc();
@@ -105,7 +114,7 @@ void to_registers::packLanes(CallOp call, const Signature &callee) {
   // All results become registers, since one of them may have to.
   const Parameter *parameter = callee.parameters.begin();
   size_t listEnd = 0;
-  Value vector;
+  Value packed;
   unsigned lane = 0;
   rewriteTerms(terms, parts, [&](unsigned at) {
     const Term &term = terms[at];
@@ -114,33 +123,30 @@ void to_registers::packLanes(CallOp call, const Signature &callee) {
     Value input =
         term.kind == Kind::Input ? call->getOperand(term.index) : Value();
     const Parameter *formal = at < listEnd ? parameter++ : nullptr;
-    if (formal && (!vector || ++lane == getValueInfo(vector).lanes)) {
+    if (formal && (!packed || ++lane == getValueInfo(packed).lanes)) {
       lane = 0;
-      vector = nullptr;
-      if (formal->lanes > 1 || term.kind == Kind::Result) {
-        vector = createRegister(before, loc,
-                                getBitsRegisterType(loc.getContext(),
-                                                    getBitWidth(formal->type),
-                                                    formal->lanes));
-        parts.add(vector);
+      packed = nullptr;
+      if (needsPacking(*formal) || term.kind == Kind::Result) {
+        packed = createRegister(before, loc, getRegisterType(*formal));
+        parts.add(packed);
       }
     }
-    if (!formal || !vector) {
+    if (!formal || !packed) {
       if (input)
         parts.inputs.push_back(input);
       parts.add(term);
     } else if (term.kind == Kind::Result) {
       Value result = call->getResult(term.index);
       if (!oldValues.empty())
-        createCopy(before, loc, {vector, lane}, oldValues[term.index]);
+        createCopy(before, loc, {packed, lane}, oldValues[term.index]);
       result.replaceAllUsesWith(
-          createRead(after, loc, {vector, lane}, result.getType()));
+          createRead(after, loc, {packed, lane}, result.getType()));
     } else if (term.kind != Kind::Sink) {
-      createCopy(before, loc, {vector, lane},
+      createCopy(before, loc, {packed, lane},
                  input ? input
                        : createConstant(before, loc, term, formal->type));
       if (formal->isResult)
-        createCopy(after, loc, input, {vector, lane});
+        createCopy(after, loc, input, {packed, lane});
     }
   });
   parts.create(before, loc);

@@ -16,8 +16,9 @@ namespace mlir::ptx::to_registers {
 /// The signature with a register, or a kernel's `.param`, for each value.
 Signature withRegisterParameters(const Signature &signature, bool isPrototype);
 
-/// Passes the values that are the lanes of one parameter in a vector register.
-void packLanes(CallOp call, const Signature &callee);
+/// Passes the lanes of one parameter in a vector register, and narrow values in
+/// 32 bits.
+void packArguments(CallOp call, const Signature &callee);
 
 /// Makes the body read and write the parameters of `withRegisterParameters`.
 /// The function keeps its signature attributes.

@@ -172,10 +172,10 @@ LogicalResult ptx::convertToRegisters(ptx::ModuleOp module) {
     if (failed(checkConvertible(body)))
       return failure();
     for (CallOp call : llvm::to_vector(body.getOps<CallOp>()))
-      to_registers::packLanes(call,
-                              *getCalleeSignature(call, [&](StringAttr name) {
-                                return symbols.lookup(name);
-                              }));
+      to_registers::packArguments(
+          call, *getCalleeSignature(call, [&](StringAttr name) {
+            return symbols.lookup(name);
+          }));
     to_registers::convertParameters(function);
     to_registers::placeCarries(body);
     to_registers::initializeAccumulators(body);

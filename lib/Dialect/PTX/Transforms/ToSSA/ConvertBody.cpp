@@ -35,7 +35,7 @@ private:
   LogicalResult convertBlock(Block &block);
   LogicalResult convert(InstructionOpInterface op);
   LogicalResult finish(InstructionParts &parts, Operation *old,
-                       ArrayRef<Slot> written);
+                       const ISA::Binding &binding, ArrayRef<Slot> written);
   LogicalResult passArguments(Operation *terminator);
   void eraseRegisters();
 
@@ -245,7 +245,7 @@ LogicalResult BodyConverter::convert(InstructionOpInterface op) {
          llvm::zip(slots.getReturned(), signature.getResults()))
       parts.implicit.push_back(
           createBitcast(builder, op.getLoc(), read(slot), result.type));
-  return finish(parts, op, written);
+  return finish(parts, op, binding, written);
 }
 
 /// Beside a register, a literal in braces is just its bits. Beside values, it
@@ -275,19 +275,31 @@ static void replaceLiteralElements(OpBuilder &builder, Location loc,
 }
 
 LogicalResult BodyConverter::finish(InstructionParts &parts, Operation *old,
+                                    const ISA::Binding &binding,
                                     ArrayRef<Slot> written) {
   for (Slot slot : written)
     parts.resultTypes.push_back(slots.getType(slot));
   InstructionOpInterface created = parts.create(builder, old->getLoc());
-  // Only for braces do registers and values follow different rules.
+  // Only around braces do registers and values follow different rules.
   auto isVector = [](const Term &term) { return term.kind == Kind::Vector; };
-  if (llvm::any_of(parts.terms, isVector) && failed(created.bind())) {
-    created.erase();
-    replaceLiteralElements(builder, old->getLoc(), parts);
-    created = parts.create(builder, old->getLoc());
-    if (failed(created.bind()))
+  if (llvm::any_of(parts.terms, isVector)) {
+    FailureOr<ISA::Binding> rebound = created.bind();
+    if (failed(rebound)) {
+      created.erase();
+      replaceLiteralElements(builder, old->getLoc(), parts);
+      created = parts.create(builder, old->getLoc());
+      rebound = created.bind();
+    }
+    if (failed(rebound))
       return old->emitError() << "this instruction has no value form: "
                               << created.check(getPlatform(old))->message;
+    StringRef last = binding.operands.back()->spec->name;
+    if (rebound->variant == binding.variant &&
+        rebound->operands.back()->spec->name != last)
+      return old->emitError() << "this instruction has no value form: only the "
+                                 "type of a register tells '"
+                              << last << "' from '"
+                              << rebound->operands.back()->spec->name << "'";
   }
   for (auto [slot, result] :
        llvm::zip(written, created->getResults().take_back(written.size())))

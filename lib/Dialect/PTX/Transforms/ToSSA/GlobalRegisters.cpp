@@ -34,11 +34,7 @@ static void useCopy(Operation *user, Value symbol, RegisterType type) {
                            : copy;
   createLoad(builder, loc, word, symbol);
   if (isPredicate)
-    InstructionParts(context, "setp.ne.b32")
-        .add(copy)
-        .add(word)
-        .addInteger(0)
-        .create(builder, loc);
+    createCopy(builder, loc, copy, word);
 
   bool mayWrite = false;
   for (OpOperand &operand : user->getOpOperands()) {
@@ -58,12 +54,7 @@ static void useCopy(Operation *user, Value symbol, RegisterType type) {
     return;
   builder.setInsertionPointAfter(user);
   if (isPredicate)
-    InstructionParts(context, "selp.b32")
-        .add(word)
-        .addInteger(1)
-        .addInteger(0)
-        .add(copy)
-        .create(builder, loc);
+    createCopy(builder, loc, word, copy);
   createStore(builder, loc, symbol, word);
 }
 
