@@ -83,6 +83,10 @@ static cl::opt<std::string>
     ptxasFlag("ptxas", cl::cat(category), cl::value_desc("path"),
               cl::desc("The assembler for --emit=cubin"));
 
+static cl::list<std::string>
+    ptxasArguments("ptxas-arg", cl::cat(category), cl::value_desc("argument"),
+                   cl::desc("A further argument for the assembler"));
+
 static LogicalResult reportError(const Twine &message) {
   llvm::WithColor::error(llvm::errs(), "ptx-opt") << message << '\n';
   return failure();
@@ -135,7 +139,7 @@ LogicalResult Job::write(mlir::ModuleOp module, raw_ostream &os) {
                    {emit == Emit::LLVM    ? Output::LLVM
                     : emit == Emit::NVPTX ? Output::PTX
                                           : Output::Cubin,
-                    optLevel, findPtxas(argv0)});
+                    optLevel, findPtxas(argv0), ptxasArguments});
   }
   if (config.shouldEmitBytecode()) {
     BytecodeWriterConfig writer;

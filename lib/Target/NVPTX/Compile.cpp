@@ -188,8 +188,7 @@ LogicalResult ptx::compile(mlir::ModuleOp module, raw_ostream &os,
     return failure();
 
   if (options.output == CompileOptions::Output::Cubin) {
-    FailureOr<std::string> cubin =
-        runPtxas(loc, options.ptxas, text, target, options.optLevel);
+    FailureOr<std::string> cubin = runPtxas(loc, text, target, options);
     if (failed(cubin))
       return failure();
     text = *cubin;

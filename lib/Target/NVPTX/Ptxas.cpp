@@ -23,10 +23,10 @@ static std::string readFile(const Twine &path) {
   return buffer ? (*buffer)->getBuffer().str() : "";
 }
 
-FailureOr<std::string> ptx::runPtxas(Location loc, StringRef program,
-                                     StringRef ptx, const ISA::Target &target,
-                                     unsigned optLevel) {
-  StringRef name = program.empty() ? "ptxas" : program;
+FailureOr<std::string> ptx::runPtxas(Location loc, StringRef ptx,
+                                     const ISA::Target &target,
+                                     const CompileOptions &options) {
+  StringRef name = options.ptxas.empty() ? StringRef("ptxas") : options.ptxas;
   llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(name);
   if (!path || !fs::can_execute(*path))
     return emitError(loc) << "cannot find the assembler '" << name
@@ -51,11 +51,12 @@ FailureOr<std::string> ptx::runPtxas(Location loc, StringRef program,
       "-arch=sm_" + std::to_string(std::max(target.number, ISA::oldestChip));
   if (target.suffix)
     architecture += target.suffix;
-  std::string why;
+  std::string level = "-O" + std::to_string(options.optLevel), why;
+  SmallVector<StringRef> arguments = {*path, architecture, level,
+                                      input, "-o",         output};
+  llvm::append_range(arguments, options.ptxasArguments);
   int status = llvm::sys::ExecuteAndWait(
-      *path,
-      {*path, architecture, "-O" + std::to_string(optLevel), input, "-o",
-       output},
+      *path, arguments,
       /*Env=*/std::nullopt, {StringRef(), StringRef(log), StringRef(log)},
       /*SecondsToWait=*/0, /*MemoryLimit=*/0, &why);
   std::string messages = StringRef(readFile(log) + why).rtrim().str();

@@ -10,12 +10,14 @@
 
 #include "mlir/IR/Location.h"
 #include "ptx/ISA/Platform.h"
+#include "ptx/Target/NVPTX/Compile.h"
 
 namespace mlir::ptx {
 
 /// Gives the cubin. What ptxas prints becomes a warning or error at `loc`.
-FailureOr<std::string> runPtxas(Location loc, StringRef program, StringRef ptx,
-                                const ISA::Target &target, unsigned optLevel);
+FailureOr<std::string> runPtxas(Location loc, StringRef ptx,
+                                const ISA::Target &target,
+                                const CompileOptions &options);
 
 } // namespace mlir::ptx
 

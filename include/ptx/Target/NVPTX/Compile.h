@@ -19,6 +19,8 @@ struct CompileOptions {
   unsigned optLevel = 3;
   /// The assembler. If empty, it is looked for on the PATH.
   std::string ptxas;
+  /// Further arguments for it, such as "-c" or "-lineinfo".
+  std::vector<std::string> ptxasArguments = {};
 };
 
 /// Compiles a module that `buildLowerToNVVMPipeline` has lowered, or the one
