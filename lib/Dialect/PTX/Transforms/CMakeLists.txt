@@ -22,6 +22,7 @@ ptx_add_library(MLIRPTXTransforms
   ToSSA/BlockArguments.cpp
   ToSSA/Calls.cpp
   ToSSA/ConvertBody.cpp
+  ToSSA/Dominators.cpp
   ToSSA/GlobalRegisters.cpp
   ToSSA/Slots.cpp
   ToSSA/ToSSA.cpp

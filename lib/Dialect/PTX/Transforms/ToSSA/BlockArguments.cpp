@@ -13,42 +13,17 @@
 
 #include "BlockArguments.h"
 
-#include "mlir/IR/Dominance.h"
-#include "llvm/ADT/DepthFirstIterator.h"
-
 using namespace mlir;
 using namespace mlir::ptx;
 using namespace mlir::ptx::to_ssa;
-
-DominatorTree::DominatorTree(Region &body) {
-  if (body.hasOneBlock()) {
-    nodes.push_back({&body.front(), 0, 0, 1});
-    numbers[&body.front()] = 0;
-    return;
-  }
-  DominanceInfo dominance;
-  for (DominanceInfoNode *node :
-       llvm::depth_first(dominance.getRootNode(&body))) {
-    unsigned number = nodes.size();
-    numbers[node->getBlock()] = number;
-    nodes.push_back({node->getBlock(),
-                     number ? numbers.lookup(node->getIDom()->getBlock()) : 0,
-                     node->getLevel(), number + 1});
-  }
-  for (const Node &node : llvm::reverse(nodes))
-    nodes[node.parent].end = std::max(nodes[node.parent].end, node.end);
-}
-
-std::optional<unsigned> DominatorTree::getNumber(Block *block) const {
-  auto found = numbers.find(block);
-  return found == numbers.end() ? std::nullopt : std::optional(found->second);
-}
 
 namespace {
 /// Works on the numbers of the tree's nodes.
 class ArgumentPlacer {
 public:
-  explicit ArgumentPlacer(const DominatorTree &tree);
+  explicit ArgumentPlacer(const DominatorTree &tree)
+      : tree(tree), nodes(tree.getNodes()), frontiers(tree),
+        roles(nodes.size()) {}
   void place(Slot slot, const SlotBlocks &blocks);
 
   DenseMap<Block *, SmallVector<Slot, 2>> arguments;
@@ -64,7 +39,7 @@ private:
 
   const DominatorTree &tree;
   ArrayRef<DominatorTree::Node> nodes;
-  std::vector<SmallVector<unsigned, 2>> frontiers;
+  Frontiers frontiers;
   std::vector<uint8_t> roles;
   /// The nodes that have a role for the current slot.
   SmallVector<unsigned> marked;
@@ -72,20 +47,6 @@ private:
   SmallVector<std::pair<unsigned, unsigned>> runs;
 };
 } // namespace
-
-ArgumentPlacer::ArgumentPlacer(const DominatorTree &tree)
-    : tree(tree), nodes(tree.getNodes()), frontiers(nodes.size()),
-      roles(nodes.size()) {
-  for (auto [number, node] : llvm::enumerate(nodes)) {
-    for (Block *predecessor : node.block->getPredecessors()) {
-      for (unsigned above = tree.getNumber(predecessor).value_or(node.parent);
-           above != node.parent &&
-           (frontiers[above].empty() || frontiers[above].back() != number);
-           above = nodes[above].parent)
-        frontiers[above].push_back(number);
-    }
-  }
-}
 
 void ArgumentPlacer::markDefinitions(ArrayRef<Block *> writers) {
   for (unsigned node : marked)
@@ -100,8 +61,8 @@ void ArgumentPlacer::markDefinitions(ArrayRef<Block *> writers) {
     if (std::optional<unsigned> node = tree.getNumber(writer))
       mark(*node, Writes);
   for (size_t index = 0; index < marked.size(); ++index)
-    for (unsigned node : frontiers[marked[index]])
-      mark(node, Merges);
+    frontiers.take(marked[index], [&](unsigned node) { mark(node, Merges); });
+  frontiers.restore();
 }
 
 void ArgumentPlacer::findRuns() {

@@ -8,6 +8,7 @@
 #ifndef PTX_LIB_DIALECT_PTX_TRANSFORMS_TOSSA_BLOCKARGUMENTS_H
 #define PTX_LIB_DIALECT_PTX_TRANSFORMS_TOSSA_BLOCKARGUMENTS_H
 
+#include "Dominators.h"
 #include "Slots.h"
 
 namespace mlir::ptx::to_ssa {
@@ -16,26 +17,6 @@ namespace mlir::ptx::to_ssa {
 /// start.
 struct SlotBlocks {
   SmallVector<Block *, 1> writers, readers;
-};
-
-class DominatorTree {
-public:
-  explicit DominatorTree(Region &body);
-
-  struct Node {
-    Block *block;
-    unsigned parent, depth;
-    /// One more than the number of the last node that it dominates.
-    unsigned end;
-  };
-  /// The reachable blocks, each before those that it dominates.
-  ArrayRef<Node> getNodes() const { return nodes; }
-  /// Empty if the block is unreachable.
-  std::optional<unsigned> getNumber(Block *block) const;
-
-private:
-  std::vector<Node> nodes;
-  DenseMap<Block *, unsigned> numbers;
 };
 
 /// For each block, the slots for which it needs an argument: those that have
