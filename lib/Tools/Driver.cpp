@@ -148,6 +148,19 @@ bool ptx::isFitForMLIRReader(StringRef contents) {
   return findMLIRObjection(contents).first.empty();
 }
 
+/// After a type, MLIR's parser reports a malformed token, skips it and
+/// succeeds.
+static OwningOpRef<mlir::ModuleOp> parseMLIR(llvm::SourceMgr &sourceMgr,
+                                             MLIRContext *context) {
+  bool hasError = false;
+  ScopedDiagnosticHandler watcher(context, [&](Diagnostic &diagnostic) {
+    hasError |= diagnostic.getSeverity() == DiagnosticSeverity::Error;
+    return failure();
+  });
+  auto module = parseSourceFile<mlir::ModuleOp>(sourceMgr, context);
+  return hasError ? nullptr : std::move(module);
+}
+
 OwningOpRef<mlir::ModuleOp> ptx::loadModule(llvm::SourceMgr &sourceMgr,
                                             MLIRContext *context, bool isPTX,
                                             const ImportOptions &options) {
@@ -157,7 +170,7 @@ OwningOpRef<mlir::ModuleOp> ptx::loadModule(llvm::SourceMgr &sourceMgr,
       sourceMgr.getMemoryBuffer(sourceMgr.getMainFileID());
   auto [objection, offset] = findMLIRObjection(buffer->getBuffer());
   if (objection.empty())
-    return parseSourceFile<mlir::ModuleOp>(sourceMgr, context);
+    return parseMLIR(sourceMgr, context);
   auto [line, column] = sourceMgr.getLineAndColumn(
       SMLoc::getFromPointer(buffer->getBufferStart() + offset));
   emitError(

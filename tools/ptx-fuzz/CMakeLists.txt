@@ -4,6 +4,7 @@ set(MLIRPTX_SANITIZERS "" CACHE STRING
 ptx_llvm_libraries(llvm_libraries FuzzerCLI)
 
 ptx_add_tool(ptx-fuzz
+  MutateBytecode.cpp
   Targets.cpp
   ptx-fuzz.cpp
 

@@ -40,6 +40,10 @@ void fuzzMLIR(Session &session, StringRef input);
 /// PTX text: the interpreter, on each kernel.
 void fuzzRun(Session &session, StringRef input);
 
+/// Changes one byte of what the dialect reads from bytecode. MLIR's reader
+/// trusts the frame around that, and crashes within seconds if it is changed.
+void mutateBytecode(MutableArrayRef<uint8_t> bytes, unsigned seed);
+
 } // namespace mlir::ptx::fuzz
 
 #endif // PTX_TOOLS_PTX_FUZZ_TARGETS_H

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Targets.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/FuzzMutate/FuzzerCLI.h"
 #include "llvm/Support/raw_ostream.h"
@@ -56,11 +57,21 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   return 0;
 }
 
-// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
+#ifdef MLIRPTX_HAS_LIBFUZZER
+extern "C" size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);
 
-#ifndef MLIRPTX_HAS_LIBFUZZER
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size,
+                                          size_t capacity, unsigned seed) {
+  if (!llvm::toStringRef(ArrayRef(data, size)).starts_with("ML\xEFR"))
+    return LLVMFuzzerMutate(data, size, capacity);
+  mutateBytecode({data, size}, seed);
+  return size;
+}
+#else
 int main(int argc, char **argv) {
   return llvm::runFuzzerOnInputs(argc, argv, LLVMFuzzerTestOneInput,
                                  LLVMFuzzerInitialize);
 }
 #endif
+
+// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)

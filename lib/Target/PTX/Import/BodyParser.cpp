@@ -35,7 +35,7 @@ ParsedBody BodyParser::parse() {
   if (isComplete) {
     tokens.take();
     tokens.takeLineEnd();
-  } else if (tokens.atEnd() && tokens.problems.empty()) {
+  } else if (tokens.atEnd() && countErrors(tokens.problems) == 0) {
     tokens.error(scopes.back().first, "this '{' is never closed");
   }
   if (tokens.keepsLayout())

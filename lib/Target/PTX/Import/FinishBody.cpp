@@ -16,8 +16,7 @@ void BodyParser::finishBody() {
   if (builder.getBlock())
     EndOp::create(builder, getLoc(tokens.getPrevious()));
   createRanges();
-  if (llvm::any_of(tokens.problems,
-                   [](const Problem &problem) { return !problem.isWarning; }))
+  if (countErrors(tokens.problems) > 0)
     return;
   connectBranches();
   hoistDeclarations();

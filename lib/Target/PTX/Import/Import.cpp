@@ -100,10 +100,7 @@ static void parse(ImportState &state, StringRef text, Block &parent,
   (void)failableParallelForEachN(
       state.context, 0, bodies.size(), [&](size_t index) {
         bodies[index] = BodyParser(state, outline.bodies[index]).parse();
-        numErrors +=
-            llvm::count_if(bodies[index].problems, [](const Problem &problem) {
-              return !problem.isWarning;
-            });
+        numErrors += countErrors(bodies[index].problems);
         return success(numErrors <= std::max(state.options.errorLimit, 1u));
       });
 

@@ -18,6 +18,11 @@
 
 namespace mlir::ptx {
 
+inline size_t countErrors(ArrayRef<Problem> problems) {
+  return llvm::count_if(
+      problems, [](const Problem &problem) { return !problem.isWarning; });
+}
+
 /// What an instruction's spelling stands for.
 struct ResolvedSpelling {
   /// Null if it is unknown.
