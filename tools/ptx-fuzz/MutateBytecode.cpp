@@ -30,40 +30,44 @@ static uint64_t takeVarInt(Bytes &bytes) {
   return value >> size;
 }
 
-/// The sections that hold names, attributes, types and properties.
-static SmallVector<Bytes> findSections(Bytes bytes) {
-  namespace Section = bytecode::Section;
+/// The contents of a section; empty if the file has none.
+static Bytes findSection(Bytes bytes, bytecode::Section::ID wanted) {
+
   // The header ends with the name of the producer.
   bytes = bytes.drop_until([](uint8_t byte) { return byte == 0; });
   bytes = bytes.drop_front(!bytes.empty());
-  SmallVector<Bytes> sections;
-  while (!bytes.empty() && bytes.front() < Section::kNumSections) {
+  while (!bytes.empty() && bytes.front() < bytecode::Section::kNumSections) {
     uint8_t id = bytes.consume_front();
     uint64_t size = takeVarInt(bytes);
     if (size > bytes.size())
       break;
-    // A section may start with a count, for which the reader reserves memory.
-    if (size > 2 && (id == Section::kString || id == Section::kAttrType ||
-                     id == Section::kProperties))
-      sections.push_back(bytes.take_front(size).drop_front(2));
+    if (id == wanted)
+      return bytes.take_front(size);
     bytes = bytes.drop_front(size);
   }
-  return sections;
+  return {};
 }
 
 void fuzz::mutateBytecode(Bytes bytes, unsigned seed) {
-  SmallVector<Bytes> sections = findSections(bytes);
-  if (sections.empty())
-    return;
+  using namespace bytecode::Section;
   std::minstd_rand random(seed);
-  Bytes section = sections[random() % sections.size()];
-  size_t at = random() % section.size();
+  ID id = std::array{kString, kAttrType, kProperties}[random() % 3];
+  Bytes section = findSection(bytes, id);
+  // A section may start with a count, for which the reader reserves memory.
+  constexpr size_t margin = 3;
+  if (section.size() <= margin)
+    return;
+  size_t at = margin + random() % (section.size() - margin);
   uint8_t other = section[random() % section.size()];
-  bool isText = llvm::all_of(
-      section.drop_front(at - std::min<size_t>(at, 3)).take_front(6),
-      llvm::isPrint);
-  if (isText && llvm::isPrint(other))
+
+  // Properties and builtin attributes are made of numbers, and odd bytes are
+  // whole ones. Names, and the dialect's attributes and types, are text.
+  Bytes before = section.slice(at - margin, margin);
+  bool isText =
+      llvm::isPrint(section[at]) && llvm::all_of(before, llvm::isPrint) &&
+      llvm::any_of(before, [](uint8_t byte) { return byte % 2 == 0; });
+  if (id == kProperties && section[at] % 2 == 1)
+    section[at] = other | 1;
+  else if (isText && llvm::isPrint(other))
     section[at] = other;
-  else if (section[at] % 2 == 1) // A number of one byte stays one.
-    section[at] = (random() % 2 ? other : section[at] + random() % 9 - 4) | 1;
 }

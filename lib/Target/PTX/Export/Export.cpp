@@ -45,6 +45,7 @@ private:
   /// Gives the last op that it covers.
   Operation *printOp(Operation *op);
   void declareAhead(ArrayRef<StringAttr> names);
+  bool isDeclaredInBody(StringAttr function);
   void printFile(FileOp op);
   void printSection(SectionOp op);
   void printSectionLine(Operation *op);
@@ -58,6 +59,7 @@ private:
   /// The symbols that the text so far declares, and the ops it has in full.
   DenseSet<StringAttr> declared;
   DenseSet<Operation *> written;
+  std::optional<DenseSet<StringAttr>> declaredInBodies;
   /// The variable that is being written, ahead of its place if `isAhead`.
   Operation *current = nullptr;
   bool isAhead = false;
@@ -117,11 +119,14 @@ void ModulePrinter::print(raw_ostream &os) {
 
   StringRef result = writer.getText();
   std::string converted;
-  // Import would take a carriage return that is there already for a line end.
+  // In text without a line feed, import takes each carriage return for a line
+  // end, even in a comment.
   if (usesCarriageReturns && !result.contains('\r')) {
     converted = result;
     llvm::replace(converted, '\n', '\r');
     result = converted;
+  } else if (!result.contains('\n') && result.contains('\r')) {
+    result = converted = (result + "\n").str();
   }
   os << (hasByteOrderMark ? StringRef(Lexer::byteOrderMark) : "") << result
      << nulBytes;
@@ -146,6 +151,16 @@ Operation *ModulePrinter::getDeclarationAt(Operation *op) {
            (!symbol->isBeforeInBlock(current) && !op->isBeforeInBlock(symbol));
   });
   return isReady ? op : nullptr;
+}
+
+bool ModulePrinter::isDeclaredInBody(StringAttr function) {
+  if (!declaredInBodies) {
+    declaredInBodies.emplace();
+    for (Operation *definition : functions.keys())
+      for (auto forward : definition->getRegion(0).getOps<ForwardFuncOp>())
+        declaredInBodies->insert(forward.getNameAttr());
+  }
+  return declaredInBodies->contains(function);
 }
 
 /// PTX needs each name to be declared above its use; MLIR does not.
@@ -206,7 +221,9 @@ Operation *ModulePrinter::printOp(Operation *op) {
       writer.append(std::exchange(printed.writer, Writer("")));
       llvm::append_range(failures, printed.failures);
       written.insert(op);
-    } else if (!symbol || written.contains(symbol) || getLayoutText(op) == "") {
+    } else if (!symbol || written.contains(symbol) ||
+               (op == symbol && getLayoutText(op) == "" &&
+                isDeclaredInBody(signature->name))) {
       // It is gone, or is defined above, or only a body declared it.
       return op;
     } else {

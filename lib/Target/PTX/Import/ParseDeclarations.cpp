@@ -128,7 +128,11 @@ ParseResult Parser::parseVariables(
         member.name.text = builder.getStringAttr(stem + Twine(index));
         member.spelledAt = stem;
       }
+      size_t numEarlier = tokens.problems.size();
       declare(qualifiers, member);
+      // The other members would have the same fault.
+      if (tokens.problems.size() > numEarlier)
+        break;
     }
     if (!goesOn)
       return success(isComplete);

@@ -70,3 +70,10 @@ for read, cases in [(opt, foreign + not_ptx), (run, foreign + not_mlir)]:
     for text, cause in cases:
         done = read(text)
         assert done.returncode == 1 and cause in done.stderr, done.stderr
+
+# Text after a carriage return in a comment stays a comment, also in a file of one line.
+edited = rb"""ptx.module version "8.0" target "sm_80"
+    attributes {ptx.layout = "_ _ _|// \0D.global .b8 smuggled;"} {}"""
+written = run(edited, "--emit=ptx").stdout
+reread = opt(written).stdout
+assert b"smuggled" in written and b"ptx.module" in reread and b"smuggled" not in reread, written
