@@ -29,6 +29,7 @@ config.substitutions += [
     ("%python", config.python),
     ("%shared", str(shared)),
     ("%root", str(source)),
+    ("%tools", str(tools)),
 ]
 
 # Only the assembler beside the tools is known to be new enough.
