@@ -67,13 +67,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--assemble", type=int, default=10, metavar="N", help="the N smallest")
-    parser.add_argument("--allow-refusals", action="store_true")
     options = parser.parse_args()
 
     paths = sorted(options.folder.glob("*.ptx"), key=lambda path: path.stat().st_size)
     outcomes = Counter(check(path, n < options.assemble) for n, path in enumerate(paths))
     print(", ".join(f"{count} {outcome}" for outcome, count in sorted(outcomes.items())))
-    failures = outcomes["different"] + (0 if options.allow_refusals else outcomes["refused"])
+    failures = outcomes["different"] + outcomes["refused"]
     return 1 if failures or not any(outcome.startswith("same") for outcome in outcomes) else 0
 
 

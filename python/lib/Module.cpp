@@ -157,12 +157,13 @@ static nb::bytes toBytecode(const StateRef &state) {
 }
 
 static nb::bytes compileModule(const StateRef &state, const std::string &output,
-                               unsigned optLevel, const std::string &ptxas) {
+                               unsigned optLevel, const std::string &ptxas,
+                               const std::vector<std::string> &ptxasArguments) {
   using Output = CompileOptions::Output;
   CompileOptions options{output == "llvm"    ? Output::LLVM
                          : output == "cubin" ? Output::Cubin
                                              : Output::PTX,
-                         optLevel, ptxas};
+                         optLevel, ptxas, ptxasArguments};
   return write(state, "LoweringError", [&](mlir::ModuleOp op, raw_ostream &os) {
     OwnedModule copy = op.clone();
     auto passes = PassManager::on<mlir::ModuleOp>(

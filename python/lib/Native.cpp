@@ -16,6 +16,7 @@ static int runCommand(const std::vector<nb::bytes> &arguments) {
   std::vector<std::string> copies;
   std::vector<char *> argv;
   copies.reserve(arguments.size());
+  argv.reserve(arguments.size() + 1);
   for (const nb::bytes &argument : arguments)
     argv.push_back(copies.emplace_back(getText(argument)).data());
   argv.push_back(nullptr);

@@ -91,7 +91,7 @@ static SmallVector<StringRef> splitAtBrackets(StringRef text) {
 
 void python::writeStatement(raw_ostream &os, unsigned depth,
                             StringRef statement) {
-  constexpr unsigned width = 100, step = 4;
+  constexpr size_t width = 100, step = 4;
   auto fits = [&](size_t size, unsigned at) {
     return at * step + size <= width;
   };

@@ -88,15 +88,27 @@ class Module:
 
     @overload
     def compile(
-        self, output: Literal["cubin"], *, opt_level: int = 3, ptxas: str | None = None
+        self,
+        output: Literal["cubin"],
+        *,
+        opt_level: int = 3,
+        ptxas: str | None = None,
+        ptxas_args: Sequence[str] = (),
     ) -> bytes: ...
     @overload
     def compile(self, output: Literal["llvm", "nvptx"], *, opt_level: int = 3) -> str: ...
-    def compile(self, output: str, *, opt_level: int = 3, ptxas: str | None = None) -> str | bytes:
+    def compile(
+        self,
+        output: str,
+        *,
+        opt_level: int = 3,
+        ptxas: str | None = None,
+        ptxas_args: Sequence[str] = (),
+    ) -> str | bytes:
         """Lowers a copy, and gives LLVM IR, the PTX of LLVM's back end, or a cubin."""
         if output not in ("llvm", "nvptx", "cubin") or opt_level not in range(4):
             raise ValueError("expected 'llvm', 'nvptx' or 'cubin', and a level from 0 to 3")
-        made = self._state.compile(output, opt_level, ptxas or find_ptxas())
+        made = self._state.compile(output, opt_level, ptxas or find_ptxas(), ptxas_args)
         return made if output == "cubin" else decode(made)
 
     def launch(

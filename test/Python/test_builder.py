@@ -54,10 +54,10 @@ def test_results_follow_from_the_table(module):
 
 
 def everywhere(module):
-    """The module as built, as text, and in value form."""
+    """The module as built, as text, in value form, and as LLVM compiles it."""
     values = module.clone()
     values.run("ptx-to-ssa,canonicalize")
-    return module, mlir_ptx.parse(module.to_ptx()), values
+    return module, values, *map(mlir_ptx.parse, [module.to_ptx(), module.compile("nvptx")])
 
 
 def test_loops_and_branches(module, ptxas):

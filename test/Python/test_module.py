@@ -8,6 +8,7 @@ import threading
 from pathlib import Path
 
 import mlir_ptx
+import numpy as np
 import pytest
 from mlir_ptx import isa
 
@@ -103,6 +104,17 @@ def test_lowering(vector_add):
         vector_add.kernel("k")
 
 
+def test_lowering_a_whole_module(saxpy):
+    compiled = mlir_ptx.parse(saxpy.compile("nvptx"))
+    x, y = np.float32([1, 2]), np.float32([10, 20])
+    compiled.launch("saxpy", 2, 3.0, x, y, block=2)
+    assert y.tolist() == [13, 26]
+    [kernel] = saxpy.functions
+    saxpy.lower()
+    with pytest.raises(mlir_ptx.StaleHandleError):
+        _ = kernel.instructions
+
+
 def test_lowering_errors():
     text = 'func.func @f() {\n%r = ptx.reg "r" : !ptx.reg<b32>\n'
     module = mlir_ptx.parse_mlir(text + 'ptx.mov "b32" %r, 1 : (!ptx.reg<b32>)\nreturn }')
@@ -114,6 +126,8 @@ def test_lowering_errors():
 
 def test_cubin(vector_add, ptxas):
     assert vector_add.compile("cubin", ptxas=ptxas).startswith(b"\x7fELF")
+    with pytest.raises(mlir_ptx.LoweringError, match="no-such-flag"):
+        vector_add.compile("cubin", ptxas=ptxas, ptxas_args=["--no-such-flag"])
 
 
 def test_linking():

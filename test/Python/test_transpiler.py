@@ -35,7 +35,7 @@ def test_the_program_is_readable_and_prints_its_module(saxpy):
 def test_corners_of_the_language(root, ptxas):
     corners = root / "test" / "Target" / "PTX" / "Inputs" / "corners"
     script = root / "utils" / "check_transpiler.py"
-    subprocess.run([sys.executable, script, "--allow-refusals", corners], check=True)
+    subprocess.run([sys.executable, script, corners], check=True)
 
 
 def test_value_form(saxpy):
