@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Loader.h"
+#include "ptx/Dialect/PTX/IR/Variables.h"
 
 namespace mlir::ptx::interpreter {
 
@@ -18,29 +19,10 @@ Word reserve(Word &used, Word size, Word alignment, Word start) {
   return start + std::exchange(used, used + std::min(size, maxVariableBytes));
 }
 
-/// The sizes of the variable, of an element of each dimension and of a scalar.
-static SmallVector<uint64_t> getStrides(VariableType type,
-                                        Attribute initializer) {
-  SmallVector<uint64_t> shape(type.getShape());
-  if (type.getLanes() > 1)
-    shape.push_back(type.getLanes());
-  if (type.isUnsized()) {
-    if (auto integers = dyn_cast_if_present<DenseI64ArrayAttr>(initializer))
-      shape.front() = integers.size();
-    else if (auto list = dyn_cast_if_present<ArrayAttr>(initializer))
-      shape.front() = list.size();
-  }
-  SmallVector<uint64_t> strides = {type.getElementSize() / type.getLanes()};
-  for (uint64_t extent : llvm::reverse(shape))
-    strides.insert(strides.begin(),
-                   llvm::SaturatingMultiply(strides.front(), extent));
-  return strides;
-}
-
 Operand ModuleLoader::allocate(Operation *op, const Storage &storage,
                                Location use) {
   auto type = cast<VariableType>(storage.type);
-  Word size = getStrides(type, storage.initializer).front();
+  Word size = getInitializedSize(type, storage.initializer);
   Word alignment = type.getEffectiveAlignment();
   Operand address{{ZeroRow}};
   address.space = type.getSpace();
@@ -121,23 +103,21 @@ Word ModuleLoader::getInitialBits(Operation *op, DataType type,
   return bits;
 }
 
+/// Unlike the manual, ptxas does not pad a short row.
 void ModuleLoader::initialize(Operation *op, VariableType type, Attribute value,
-                              ArrayRef<uint64_t> strides, Word offset,
                               std::vector<uint8_t> &bytes) {
-  auto write = [&](Word at, Word bits) {
-    Word size = strides.back();
-    bytes.resize(std::max<Word>(bytes.size(), at + size));
-    writeBytes(&bytes[at], std::min<Word>(size, 8), bits);
+  auto append = [&](Word bits) {
+    Word size = type.getElementSize() / type.getLanes();
+    bytes.resize(bytes.size() + size);
+    writeBytes(&bytes[bytes.size() - size], std::min<Word>(size, 8), bits);
   };
   if (auto integers = dyn_cast<DenseI64ArrayAttr>(value)) {
-    for (auto [i, integer] : llvm::enumerate(integers.asArrayRef()))
-      write(offset + i * strides[1], integer);
+    llvm::for_each(integers.asArrayRef(), append);
   } else if (auto list = dyn_cast<ArrayAttr>(value)) {
-    for (auto [i, element] : llvm::enumerate(list))
-      initialize(op, type, element, strides.drop_front(),
-                 offset + i * strides[1], bytes);
+    for (Attribute element : list)
+      initialize(op, type, element, bytes);
   } else {
-    write(offset, getInitialBits(op, type.getDataType(), value));
+    append(getInitialBits(op, type.getDataType(), value));
   }
 }
 
@@ -149,8 +129,7 @@ void ModuleLoader::initializeVariables() {
     Storage storage = Storage::of(op).value_or(Storage());
     auto type = cast<VariableType>(storage.type);
     std::vector<uint8_t> bytes;
-    initialize(op, type, storage.initializer,
-               getStrides(type, storage.initializer), 0, bytes);
+    initialize(op, type, storage.initializer, bytes);
 
     Word address = variables[op].offset;
     if (type.getSpace() == StateSpace::Const)

@@ -59,7 +59,7 @@ private:
 
   Operand allocate(Operation *op, const Storage &storage, Location use);
   void initialize(Operation *op, VariableType type, Attribute value,
-                  ArrayRef<uint64_t> strides, Word offset,
+
                   std::vector<uint8_t> &bytes);
   Word getInitialBits(Operation *op, ISA::DataType type, Attribute value);
   void initializeVariables();

@@ -11,7 +11,7 @@
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
-#include "ptx/Dialect/PTX/Transforms/Ties.h"
+#include "ptx/Dialect/PTX/IR/Ties.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -31,11 +31,22 @@ static bool bypassesWait(InstructionOpInterface start) {
     for (Value value : values)
       ahead.insert_range(llvm::make_pointer_range(value.getUses()));
   };
+  auto isWait = [&](Operation *op) {
+    auto wait = dyn_cast<InstructionOpInterface>(op);
+    return mayHaveEffect(wait, Effects::AwaitsResults) &&
+           haveSameFamily(wait.getOpcode(), start.getOpcode());
+  };
+  bool bypassesInnerWait = false;
   auto pass = [&](Operation *op) {
     bool takesAny = false;
     op->walk([&](Operation *inner) {
       for (OpOperand &operand : inner->getOpOperands())
         takesAny |= ahead.erase(&operand);
+      // A use outside the block of that wait may be on a path without it.
+      if (inner != op && isWait(inner))
+        bypassesInnerWait |= llvm::any_of(ahead, [&](OpOperand *use) {
+          return inner->getBlock()->findAncestorOpInBlock(*use->getOwner());
+        });
     });
     return takesAny;
   };
@@ -56,10 +67,8 @@ static bool bypassesWait(InstructionOpInterface start) {
     auto instruction = dyn_cast<InstructionOpInterface>(op);
     if (yields) {
       op = op->getParentOp();
-    } else if (instruction &&
-               mayHaveEffect(instruction, Effects::AwaitsResults) &&
-               haveSameFamily(instruction.getOpcode(), start.getOpcode())) {
-      return !ahead.empty();
+    } else if (isWait(op) || bypassesInnerWait) {
+      return bypassesInnerWait || !ahead.empty();
     } else if (instruction && takesAny && getCopySource(instruction)) {
       track(op->getResults());
     }
@@ -72,8 +81,10 @@ std::string ptx::explainNoLowering(Operation *op) {
   if (isa<ptx::ModuleOp>(op))
     return "only '--convert-ptx-to-nvvm' and '--ptx-lower-to-nvvm' take whole "
            "modules";
-  bool hasPattern = (instruction && !isa<CallOp>(op)) ||
-                    op->hasTrait<Composite>() ||
+  if (isa<CallOp>(op))
+    return "a call must stand directly in a function of a 'ptx.module', and "
+           "not in a region of another op";
+  bool hasPattern = instruction || op->hasTrait<Composite>() ||
                     isa<AddressOp, ConstantOp, SregOp, SymbolOp, UndefOp>(op);
   if (!hasPattern || llvm::any_of(op->getOperands(), [](Value operand) {
         return isa<RegisterType, VariableType>(operand.getType()) &&

@@ -12,7 +12,7 @@
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
-#include "ptx/Dialect/PTX/Transforms/Ties.h"
+#include "ptx/Dialect/PTX/IR/Ties.h"
 
 using namespace mlir;
 using namespace mlir::ptx;

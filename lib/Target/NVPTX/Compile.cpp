@@ -12,6 +12,9 @@
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -83,6 +86,20 @@ static void optimize(llvm::Module &module, llvm::TargetMachine &machine,
   using Level = llvm::OptimizationLevel;
   const Level levels[] = {Level::O0, Level::O1, Level::O2, Level::O3};
   passes.buildPerModuleDefaultPipeline(levels[optLevel]).run(module, modules);
+}
+
+/// Whether a collective updates registers in place, as `wgmma` does.
+static bool hasAccumulators(const llvm::Module &module) {
+  for (const llvm::Function &function : module)
+    for (const llvm::Instruction &instruction : llvm::instructions(function))
+      if (const auto *call = dyn_cast<llvm::CallInst>(&instruction);
+          call && call->isInlineAsm() && call->isConvergent())
+        for (const auto &constraint :
+             cast<llvm::InlineAsm>(call->getCalledOperand())
+                 ->ParseConstraints())
+          if (constraint.hasMatchingInput())
+            return true;
+  return false;
 }
 
 /// Replaces the first word after a directive of the header.
@@ -171,6 +188,9 @@ LogicalResult ptx::compile(mlir::ModuleOp module, raw_ostream &os,
   if (options.output == CompileOptions::Output::LLVM) {
     llvm::raw_string_ostream(text) << *translated;
   } else {
+    // Copies of accumulators would make ptxas serialize their instructions.
+    if (options.optLevel == 0 && hasAccumulators(*translated))
+      machine->setOptLevel(llvm::CodeGenOptLevel::Less);
     SmallString<0> buffer;
     llvm::raw_svector_ostream stream(buffer);
     llvm::legacy::PassManager codeGenerator;

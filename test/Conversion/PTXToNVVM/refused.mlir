@@ -36,3 +36,15 @@ func.func @registers() {
   %r = ptx.reg "r" : !ptx.reg<b32>
   return
 }
+
+// -----
+
+func.func @wait_in_a_region(%at: !llvm.ptr<6>, %c: i1, %out: !llvm.ptr) {
+  // expected-error @below {{a result is used after a wait that it does not pass through}}
+  %0 = ptx.tcgen05.ld "sync.aligned.32x32b.x1.b32" %at : (!llvm.ptr<6>) -> i32
+  scf.if %c {
+    ptx.tcgen05.wait "ld.sync.aligned" : ()
+    llvm.store %0, %out : i32, !llvm.ptr
+  }
+  return
+}

@@ -40,8 +40,7 @@ wgmma.wait_group.sync{.aligned} N;
   N = .s32 literal
   Needs PTX 8.0 and sm_90a
   Rule: the number of groups may not be negative
-  Effects: threads execute it together; orders memory accesses; waits for or fences asynchronous
-      results
+  Effects: threads execute it together; orders memory accesses; waits for asynchronous results
   Unlike the manual: ptxas does not insist on '.aligned'.
 )");
 }

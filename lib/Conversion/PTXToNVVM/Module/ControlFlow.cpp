@@ -92,6 +92,7 @@ SmallVector<Value> ControlLowering::createCall(CallOp call,
                                  state.aliasees.lookup_or(name, name), operands)
           : LLVM::CallOp::create(builder, loc, type, operands);
   created.setConvergent(true);
+  created.setArgAttrsAttr(getArgumentAlignments(callee));
 
   SmallVector<Value> values;
   for (auto [index, term] : llvm::enumerate(results)) {

@@ -96,6 +96,9 @@ Frame::Frame(LLVM::LLVMFuncOp function, const Signature &signature)
           builder.getNamedAttr("name", builder.getStringAttr("param")));
     }
     old.replaceAllUsesWith(variable);
+    if (!signature.isKernel &&
+        !llvm::all_of(variable.getUsers(), llvm::IsaPred<AddressOp>))
+      addressed.insert(variable);
     if (isResult)
       returnVariable = variable;
     else if (!signature.isKernel ||
@@ -221,7 +224,8 @@ std::pair<Value, unsigned> Frame::getPointer(OpBuilder &builder, Location loc,
 Value Frame::load(OpBuilder &builder, Location loc, const Reference &reference,
                   unsigned bitWidth) {
   Value argument = arguments.lookup(reference.variable);
-  if (argument && isValueType(argument.getType()) && !reference.index &&
+  if (argument && !addressed.contains(reference.variable) &&
+      isValueType(argument.getType()) && !reference.index &&
       reference.offset == 0 && bitWidth <= getBitWidth(argument.getType()))
     return resize(builder, loc, argument, bitWidth);
   auto [pointer, alignment] = getPointer(builder, loc, reference);

@@ -83,6 +83,9 @@ LogicalResult lowering::checkSignature(Operation *user,
                                        const Signature &signature) {
   if (signature.unified)
     return refuse(user) << "LLVM cannot write '.unified' on a function";
+  for (StringRef name : {"abi_preserve", "abi_preserve_control"})
+    if (signature.hasDirective(name))
+      return refuse(user) << "LLVM cannot write '." << name << "'";
   for (const Parameter &parameter : signature.parameters) {
     auto variable = dyn_cast<VariableType>(parameter.type);
     if (variable && variable.isUnsized())
@@ -96,25 +99,45 @@ LogicalResult lowering::checkSignature(Operation *user,
   return success();
 }
 
+ArrayAttr lowering::getArgumentAlignments(const Signature &signature) {
+  // The most that `alignstack` can say.
+  constexpr uint64_t maxAlignment = 256;
+  Builder builder(signature.name.getContext());
+  SmallVector<Attribute> all;
+  for (const Parameter &parameter : signature.getInputs()) {
+    NamedAttrList attrs;
+    if (isAggregate(parameter.type))
+      if (uint64_t alignment =
+              cast<VariableType>(parameter.type).getEffectiveAlignment();
+          alignment <= maxAlignment)
+        attrs.set(LLVM::LLVMDialect::getStackAlignmentAttrName(),
+                  builder.getI64IntegerAttr(alignment));
+    all.push_back(attrs.getDictionary(builder.getContext()));
+  }
+  return llvm::any_of(signature.getInputs(),
+                      [](const Parameter &parameter) {
+                        return isAggregate(parameter.type);
+                      })
+             ? builder.getArrayAttr(all)
+             : nullptr;
+}
+
 static void describeKernelParameters(LLVM::LLVMFuncOp function,
                                      const Signature &signature) {
-  // The most that `alignstack` can say.
-  constexpr uint64_t maxStackAlignment = 256;
+  constexpr uint64_t defaultPointeeAlignment = 4;
   Builder builder(function);
   for (auto [index, parameter] : llvm::enumerate(signature.parameters)) {
-    uint64_t alignment =
-        getPointee(parameter) ? parameter.pointer.getAlignment() : 0;
+    uint64_t alignment = 0;
+    if (getPointee(parameter))
+      alignment = parameter.pointer.getAlignment()
+                      ? parameter.pointer.getAlignment()
+                      : defaultPointeeAlignment;
     if (isAggregate(parameter.type)) {
       auto variable = cast<VariableType>(parameter.type);
       alignment = variable.getEffectiveAlignment();
       function.setArgAttr(index, LLVM::LLVMDialect::getByValAttrName(),
                           TypeAttr::get(LLVM::LLVMArrayType::get(
                               builder.getI8Type(), variable.getSize())));
-      // Or LLVM raises the alignment in a kernel without linkage.
-      if (alignment <= maxStackAlignment)
-        function.setArgAttr(index,
-                            LLVM::LLVMDialect::getStackAlignmentAttrName(),
-                            builder.getI64IntegerAttr(alignment));
     }
     if (alignment)
       function.setArgAttr(index, LLVM::LLVMDialect::getAlignAttrName(),
@@ -226,6 +249,7 @@ FailureOr<LLVM::LLVMFuncOp> lowering::lowerFunction(ModuleState &state,
   function.setNoInline(!signature.isKernel);
   function.setConvergent(true);
   function.setNoUnwind(true);
+  function.setArgAttrsAttr(getArgumentAlignments(signature));
   if (signature.isKernel) {
     function->setAttr(NVVMDialect::getKernelFuncAttrName(),
                       state.builder.getUnitAttr());

@@ -73,6 +73,9 @@ static Value createAddress(ModuleState &state, OpBuilder &builder, Location loc,
                            AddressOfAttr address) {
   MLIRContext *context = builder.getContext();
   auto name = cast<FlatSymbolRefAttr>(address.getSymbol());
+  // LLVM would write the address of an alias as that of a variable.
+  name = FlatSymbolRefAttr::get(
+      state.aliasees.lookup_or(name.getAttr(), name.getAttr()));
   auto global = state.symbols.lookup<GlobalOp>(name.getAttr());
   Value pointer = LLVM::AddressOfOp::create(
       builder, loc,

@@ -7,6 +7,7 @@
 
 #include "InitialValue.h"
 
+#include "ptx/Dialect/PTX/IR/Variables.h"
 #include "ptx/Semantics/Numbers.h"
 
 using namespace mlir;
@@ -15,16 +16,16 @@ using namespace mlir::ptx::lowering;
 using ISA::Term;
 
 namespace {
+/// Unlike the manual, ptxas does not pad a short row, so values just follow
+/// each other.
 struct Flattener {
-  /// `extent` is the size of all that `value` stands for.
-  void add(Attribute value, uint64_t offset, uint64_t extent, unsigned depth);
-  void addNumber(Term::Kind kind, int64_t bits, uint64_t offset,
-                 uint64_t extent);
-  void addAddress(AddressOfAttr address, uint64_t offset, uint64_t extent);
+  void add(Attribute value);
+  void addNumber(Term::Kind kind, int64_t bits);
+  void addAddress(AddressOfAttr address);
 
   ISA::DataType dataType;
-  /// The dimensions, and then the lanes.
-  SmallVector<uint64_t> shape;
+  /// The bytes of one value.
+  unsigned size;
   InitialValue result;
   /// The bytes that the last address still lacks.
   unsigned missing = 0;
@@ -32,33 +33,23 @@ struct Flattener {
 };
 } // namespace
 
-static uint64_t getLength(Attribute list) {
-  auto integers = dyn_cast<DenseI64ArrayAttr>(list);
-  return integers ? integers.size() : cast<ArrayAttr>(list).size();
-}
-
-void Flattener::addNumber(Term::Kind kind, int64_t bits, uint64_t offset,
-                          uint64_t extent) {
-  APInt value =
-      APInt(64, semantics::getLiteralBits(Term::get(kind, bits), dataType))
-          .sextOrTrunc(8 * extent);
-  // Here the meaning is the assembler's to say.
+void Flattener::addNumber(Term::Kind kind, int64_t bits) {
+  // Otherwise the meaning is the assembler's to say.
   isExpressible &= kind == Term::Kind::Integer
-                       ? extent <= 8
+                       ? size <= 8
                        : dataType == ISA::DataType::F32 ||
-                             extent == (kind == Term::Kind::Single ? 4 : 8);
-  result.bytes.resize(offset);
-  for (unsigned byte : llvm::seq(extent))
-    result.bytes +=
-        static_cast<char>(value.extractBitsAsZExtValue(8, 8 * byte));
+                             size == (kind == Term::Kind::Single ? 4 : 8);
+  uint64_t value = semantics::getLiteralBits(Term::get(kind, bits), dataType);
+  for (unsigned byte = 0; byte < size; ++byte, value >>= 8)
+    result.bytes += static_cast<char>(value);
 }
 
 /// LLVM takes an address whole, but PTX may give it as eight masked bytes.
-void Flattener::addAddress(AddressOfAttr address, uint64_t offset,
-                           uint64_t extent) {
+void Flattener::addAddress(AddressOfAttr address) {
   auto whole =
       AddressOfAttr::get(address.getContext(), address.getSymbol(),
                          address.getGeneric(), address.getOffset(), /*mask=*/0);
+  uint64_t offset = result.bytes.size();
   if (missing == 0) {
     result.addresses.emplace_back(offset, whole);
     missing = 8;
@@ -67,29 +58,29 @@ void Flattener::addAddress(AddressOfAttr address, uint64_t offset,
   isExpressible &=
       result.addresses.back() == std::pair(offset - byte, whole) &&
       (address.getMask()
-           ? extent == 1 && address.getMask() == uint64_t(0xff) << 8 * byte
-           : extent == missing);
-  missing -= std::min<uint64_t>(missing, extent);
-  result.bytes.resize(offset + extent);
+           ? size == 1 && address.getMask() == uint64_t(0xff) << 8 * byte
+           : size == missing);
+  // LLVM would write `a-4`, which ptxas refuses.
+  isExpressible &= !address.getOffset() || address.getOffset().getInt() >= 0;
+  missing -= std::min(missing, size);
+  result.bytes.resize(offset + size);
 }
 
-void Flattener::add(Attribute value, uint64_t offset, uint64_t extent,
-                    unsigned depth) {
-  uint64_t stride = depth < shape.size() ? extent / shape[depth] : 0;
+void Flattener::add(Attribute value) {
   if (auto integers = dyn_cast<DenseI64ArrayAttr>(value)) {
-    for (auto [index, bits] : llvm::enumerate(integers.asArrayRef()))
-      addNumber(Term::Kind::Integer, bits, offset + index * stride, stride);
+    for (int64_t bits : integers.asArrayRef())
+      addNumber(Term::Kind::Integer, bits);
   } else if (auto list = dyn_cast<ArrayAttr>(value)) {
-    for (auto [index, element] : llvm::enumerate(list))
-      add(element, offset + index * stride, stride, depth + 1);
+    for (Attribute element : list)
+      add(element);
   } else if (auto address = dyn_cast<AddressOfAttr>(value)) {
-    addAddress(address, offset, extent);
+    addAddress(address);
   } else {
     APInt bits = *getConstantBits(value);
     addNumber(isa<IntegerAttr>(value)    ? Term::Kind::Integer
               : bits.getBitWidth() == 32 ? Term::Kind::Single
                                          : Term::Kind::Double,
-              static_cast<int64_t>(bits.getZExtValue()), offset, extent);
+              static_cast<int64_t>(bits.getZExtValue()));
   }
 }
 
@@ -97,20 +88,13 @@ std::optional<InitialValue> InitialValue::of(VariableType type,
                                              Attribute initializer) {
   // LLVM's printer holds the whole variable in memory, with its zeros.
   constexpr uint64_t maxBytes = 16 << 20;
-  Flattener flattener{
-      type.getDataType(), SmallVector<uint64_t>(type.getShape()), {}};
-  if (initializer && type.isUnsized())
-    flattener.shape.front() = getLength(initializer);
-  uint64_t size = type.getElementSize();
-  for (uint64_t dimension : flattener.shape)
-    size = llvm::SaturatingMultiply(size, dimension);
+  uint64_t size = getInitializedSize(type, initializer);
   if (size > (initializer ? maxBytes : UINT32_MAX))
     return std::nullopt;
-  if (type.getLanes() > 1)
-    flattener.shape.push_back(type.getLanes());
+  Flattener flattener{type.getDataType(), getBitWidth(type) / 8, {}};
   flattener.result.size = size;
   if (initializer)
-    flattener.add(initializer, 0, size, 0);
+    flattener.add(initializer);
   if (!flattener.isExpressible || flattener.missing > 0)
     return std::nullopt;
   return std::move(flattener.result);

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Module.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 
 using namespace mlir;
@@ -14,9 +15,11 @@ using namespace mlir::ptx;
 void lowering::lowerPositions(ptx::ModuleOp module,
                               ArrayRef<LLVM::LLVMFuncOp> functions) {
   MLIRContext *context = module.getContext();
-  std::map<int64_t, StringRef> paths;
+  // LLVM doubles each backslash, as the compiler that wrote the path has done.
+  std::map<int64_t, std::string> paths;
   for (auto file : module.getOps<FileOp>())
-    paths[file.getIndexAttr().getInt()] = file.getPath();
+    paths[file.getIndexAttr().getInt()] =
+        llvm::join(llvm::split(file.getPath(), R"(\\)"), R"(\)");
   auto getFile = [&](LocOp position) {
     return LLVM::DIFileAttr::get(context, paths[position.getPosition()[0]], "");
   };

@@ -67,7 +67,7 @@ static FailureOr<ISA::Platform> choosePlatform(ptx::ModuleOp module) {
 /// function would hide.
 static LogicalResult avoidReservedNames(ModuleState &state) {
   static const llvm::Regex reserved(
-      R"(^(%.*|\$L_.*|(__local_depot|func_retval|param|prototype_|retval)[0-9]+)$)");
+      R"(^(%.*|\$L_.*|__nvvm_reflect.*|(__local_depot|func_retval|param|prototype_|retval)[0-9]+)$)");
   for (auto symbol : state.module.getOps<SymbolOpInterface>()) {
     StringRef name = symbol.getName();
     auto [owner, number] = name.rsplit("_param_");
@@ -85,18 +85,19 @@ static LogicalResult avoidReservedNames(ModuleState &state) {
   return success();
 }
 
-/// LLVM's integers have no sign, and one without suits every operand.
-static void dropSigns(ptx::ModuleOp module) {
-  auto drop = [](Value value) {
-    auto integer = dyn_cast<IntegerType>(value.getType());
-    if (integer && !integer.isSignless())
-      value.setType(IntegerType::get(value.getContext(), integer.getWidth()));
+/// A signless integer suits every operand, so it can stand for each type that
+/// LLVM lacks.
+static void useLLVMTypes(ptx::ModuleOp module) {
+  auto convert = [](Value value) {
+    Type type = value.getType();
+    if (isValueType(type) && !LLVM::isCompatibleType(type))
+      value.setType(IntegerType::get(value.getContext(), getBitWidth(type)));
   };
   module.walk([&](Block *block) {
-    llvm::for_each(block->getArguments(), drop);
+    llvm::for_each(block->getArguments(), convert);
     for (Operation &op : *block)
       if (op.getDialect() == module->getDialect())
-        llvm::for_each(op.getResults(), drop);
+        llvm::for_each(op.getResults(), convert);
   });
 }
 
@@ -182,7 +183,10 @@ static LogicalResult lowerContents(ptx::ModuleOp module,
   SmallVector<LLVM::LLVMFuncOp> functions;
   for (auto function : module.getOps<FunctionOpInterface>()) {
     if (StringAttr aliasee = state.aliasees.lookup(function.getNameAttr())) {
-      lowerAlias(state, cast<FuncOp>(*function), aliasee);
+      auto declaration = cast<FuncOp>(*function);
+      if (declaration.getLinkage() == Linkage::Weak)
+        return refuse(declaration) << "LLVM cannot write a '.weak' alias";
+      lowerAlias(state, declaration, aliasee);
       continue;
     }
     FailureOr<LLVM::LLVMFuncOp> created = lowerFunction(state, function);
@@ -206,7 +210,7 @@ LogicalResult ptx::lowerModule(ptx::ModuleOp module) {
   if (failed(platform) || failed(expandCompositeOps(module)) ||
       failed(convertToSSA(module)))
     return failure();
-  dropSigns(module);
+  useLLVMTypes(module);
 
   OpBuilder builder(module);
   auto lowered = dyn_cast<mlir::ModuleOp>(module->getParentOp());

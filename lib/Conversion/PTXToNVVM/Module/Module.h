@@ -63,6 +63,9 @@ LogicalResult lowerGlobals(ModuleState &state);
 /// The type that LLVM passes a parameter of a function as.
 Type getPassedType(Type type);
 LLVM::LLVMFunctionType getFunctionType(const Signature &signature);
+/// The attributes that keep LLVM from choosing other alignments for the
+/// arguments. Null if there is no need.
+ArrayAttr getArgumentAlignments(const Signature &signature);
 /// Fails if `user` has a signature that LLVM cannot express.
 LogicalResult checkSignature(Operation *user, const Signature &signature);
 /// Creates the new function, and moves the body there.
@@ -109,6 +112,8 @@ private:
   Value returnVariable;
   /// The arguments that input parameters in `.param` arrive as.
   DenseMap<Value, Value> arguments;
+  /// The parameters that a function may change through their address.
+  DenseSet<Value> addressed;
   DenseMap<Value, Value> memory;
 };
 

@@ -21,10 +21,11 @@ ptx_add_library(MLIRPTXDialect
   PTXInterfaces.cpp
   PTXOps.cpp
   PTXTypes.cpp
-  Parameters.cpp
   Platform.cpp
   TermSyntax.cpp
+  Ties.cpp
   Values.cpp
+  Variables.cpp
 
   DEPENDS
   PTXCompositeOpsIncGen

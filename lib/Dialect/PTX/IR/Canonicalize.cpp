@@ -10,6 +10,7 @@
 #include "mlir/IR/PatternMatch.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
+#include "ptx/Dialect/PTX/IR/Ties.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -61,23 +62,20 @@ static LogicalResult dropGuard(InstructionOpInterface op,
 }
 
 static LogicalResult skipInstruction(InstructionOpInterface op,
-                                     const ISA::Binding &binding,
                                      PatternRewriter &rewriter) {
   if (op->hasSuccessors())
     return jumpToSuccessor(op, op->getNumSuccessors() - 1, rewriter);
   if (isAsynchronous(op) || hasUsedBytesPragma(op) ||
       llvm::any_of(op->getResults(), isAsynchronousRegister))
     return failure();
-  SyntaxAttr syntax = op.getSyntaxAttr();
-  SmallVector<Value> kept(op.getOldValues());
-  while (kept.size() < syntax.getNumResults())
-    kept.push_back(UndefOp::create(rewriter, op.getLoc(),
-                                   op->getResult(kept.size()).getType()));
-  for (auto [term, operand] : llvm::zip(syntax.getTerms(), binding.operands))
-    if (term.kind == Term::Kind::Input && operand->isWritten())
-      kept.push_back(op->getOperand(term.index));
-  llvm::append_range(kept, op.getImplicitOperands());
-  kept.truncate(op->getNumResults());
+  SmallVector<Value> kept(op->getNumResults());
+  for (const Tie &tie : getTies(op))
+    kept[tie.result.getResultNumber()] = tie.operand->get();
+  if (getCarryOut(op))
+    kept.back() = getCarryIn(op)->get();
+  for (auto [value, type] : llvm::zip(kept, op->getResultTypes()))
+    if (!value)
+      value = UndefOp::create(rewriter, op.getLoc(), type);
   rewriter.replaceOp(op, kept);
   return success();
 }
@@ -93,7 +91,7 @@ static LogicalResult resolveGuard(InstructionOpInterface op,
     return failure();
   return bits->isOne() == (op.getSyntaxAttr().getGuard() == Guard::IfTrue)
              ? dropGuard(op, *binding, rewriter)
-             : skipInstruction(op, *binding, rewriter);
+             : skipInstruction(op, rewriter);
 }
 
 /// The source of an unguarded copy or `not` that gives a value.

@@ -47,7 +47,8 @@ void OpChecker::checkType(Type type, StringRef name) {
     return;
   require(variable.getAlignment() <= UINT32_MAX,
           "an alignment must be below 2^32");
-  require(llvm::isPowerOf2_64(variable.getEffectiveAlignment()),
+  require(!variable.getAlignment() ||
+              llvm::isPowerOf2_64(variable.getAlignment()),
           "an alignment must be a power of two; found " +
               Twine(variable.getAlignment()));
   require(!variable.isArray() ||

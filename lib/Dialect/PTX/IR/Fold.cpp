@@ -14,6 +14,7 @@
 
 #include "mlir/Interfaces/FoldInterfaces.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
+#include "ptx/Dialect/PTX/IR/Ties.h"
 #include "ptx/Semantics/Arithmetic.h"
 
 using namespace mlir;
@@ -33,13 +34,6 @@ std::optional<uint64_t> ptx::getExactLiteral(const Term &term, DataType type) {
                 (term.kind == Term::Kind::Double && width == 64))
     return semantics::getLiteralBits(term, type);
   return std::nullopt;
-}
-
-static bool mayHaveEffect(InstructionOpInterface op, Effects effects) {
-  return op && llvm::any_of(op.getMatch().getVariants(),
-                            [&](const ISA::Variant &variant) {
-                              return variant.hasEffect(effects);
-                            });
 }
 
 bool ptx::isAsynchronous(InstructionOpInterface op) {

@@ -11,7 +11,8 @@
 #include "mlir/Transforms/InliningUtils.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
-#include "ptx/Dialect/PTX/IR/Parameters.h"
+#include "ptx/Dialect/PTX/IR/Ties.h"
+#include "ptx/Dialect/PTX/IR/Variables.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -79,6 +80,11 @@ static bool canInlineOp(Operation *op, Region *destination,
     return !wouldBeCloned || space == StateSpace::Local ||
            space == StateSpace::Param;
   }
+  // It may be for the caller's results, which would then not pass through it.
+  if (op->getNumResults() == 0 && isa<FuncOp>(op->getParentOp()) &&
+      mayHaveEffect(dyn_cast<InstructionOpInterface>(op),
+                    ISA::Effects::AwaitsResults))
+    return false;
   // What a computed `.param` address means depends on the function.
   if (auto address = dyn_cast<AddressOp>(op);
       address && address.getType().getSpace() == StateSpace::Param &&

@@ -14,7 +14,7 @@
 
 #include "mlir/IR/PatternMatch.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
-#include "ptx/Dialect/PTX/IR/Parameters.h"
+#include "ptx/Dialect/PTX/IR/Variables.h"
 #include "llvm/ADT/MapVector.h"
 
 #include <map>

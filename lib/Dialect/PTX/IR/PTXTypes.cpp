@@ -133,7 +133,7 @@ uint64_t VariableType::getSize() const {
 }
 
 uint64_t VariableType::getEffectiveAlignment() const {
-  return getAlignment() ? getAlignment() : getElementSize();
+  return std::max(getAlignment(), getElementSize());
 }
 
 Type VariableType::parse(AsmParser &parser) {

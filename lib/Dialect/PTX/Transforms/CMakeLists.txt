@@ -10,12 +10,12 @@ ptx_add_library(MLIRPTXTransforms
   Passes.cpp
   Rewriting.cpp
   Targets.cpp
-  Ties.cpp
   ToRegisters/Accumulators.cpp
   ToRegisters/AssignRegisters.cpp
   ToRegisters/Carries.cpp
   ToRegisters/Coalescer.cpp
   ToRegisters/DebugInfo.cpp
+  ToRegisters/LiveBlocks.cpp
   ToRegisters/Parameters.cpp
   ToRegisters/ToRegisters.cpp
   ToSSA/AsyncSlots.cpp

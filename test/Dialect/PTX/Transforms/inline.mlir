@@ -144,3 +144,20 @@ ptx.module version "8.0" target "sm_80" ["debug"] address_size 64 {
     ptx.end
   }
 }
+
+// -----
+
+// Inlined, the wait would stand between the load and its use without a tie.
+// CHECK-LABEL: @waits_elsewhere
+// CHECK: ptx.call @wait
+ptx.module version "8.6" target "sm_100a" address_size 64 {
+  ptx.func @wait() {
+    ptx.tcgen05.wait "ld.sync.aligned" : ()
+    ptx.ret : ()
+  }
+  ptx.func visible @waits_elsewhere(%at: !llvm.ptr<6>) -> i32 {
+    %0 = ptx.tcgen05.ld "sync.aligned.32x32b.x1.b32" %at : (!llvm.ptr<6>) -> i32
+    ptx.call @wait : ()
+    ptx.ret with %0 : (i32)
+  }
+}

@@ -42,7 +42,7 @@ def PTX_VariableType : PTX_Type<"Variable", "var"> {
     uint64_t getElementSize() const;
     /// In bytes; it saturates, and is 0 if the first dimension is open.
     uint64_t getSize() const;
-    /// The stated alignment, or else the natural one.
+    /// The stated alignment, but at least the natural one, as in ptxas.
     uint64_t getEffectiveAlignment() const;
   }];
   let hasCustomAssemblyFormat = 1;

@@ -35,8 +35,9 @@ Value to_registers::getValueRead(Value operand,
 Coalescer::Coalescer(Region &body) {
   SmallVector<std::pair<unsigned, unsigned>> wishes = findWishes(body);
   findUses(body);
-  for (unsigned member : llvm::seq(members.size()))
-    computeRange(member);
+  LiveBlocks liveBlocks(body);
+  for (Member &member : members)
+    computeRange(member, liveBlocks);
   for (auto [first, second] : wishes)
     tryToJoin(find(first), find(second));
 }
@@ -92,9 +93,9 @@ void Coalescer::findUses(Region &body) {
   for (Block &block : body) {
     auto use = [&](Value value, Position end) {
       if (Member *member = lookup(value))
-        member->uses.emplace_back(&block, end);
+        member->uses.emplace_back(blockStarts.size() - 1, end);
     };
-    Position start = position++;
+    Position start = blockStarts.emplace_back(position++);
     for (Value argument : block.getArguments())
       define(argument, start);
     for (auto op : block.getOps<InstructionOpInterface>()) {
@@ -117,25 +118,29 @@ void Coalescer::findUses(Region &body) {
     for (OperandRange passed : getAllSuccessorOperands(block.getTerminator()))
       for (Value value : passed)
         use(value, position);
-    spans[&block] = {start, position};
   }
+  blockStarts.push_back(position);
 }
 
-void Coalescer::computeRange(unsigned index) {
-  Member &member = members[index];
+void Coalescer::computeRange(Member &member, const LiveBlocks &liveBlocks) {
+  Position definition = member.definition;
+  unsigned home =
+      llvm::upper_bound(blockStarts, definition) - blockStarts.begin() - 1;
   SmallVector<std::pair<Position, Position>> intervals = {
-      {member.definition, member.definition + 1}};
-  while (!member.uses.empty()) {
-    auto [block, end] = member.uses.pop_back_val();
-    Span &span = spans[block];
-    bool isDefinedAbove =
-        span.start <= member.definition && member.definition < end;
-    intervals.emplace_back(isDefinedAbove ? member.definition : span.start,
+      {definition, definition + 1}};
+  SmallVector<unsigned> readers;
+  for (auto [block, end] : member.uses) {
+    bool isDefinedAbove = block == home && definition < end;
+    intervals.emplace_back(isDefinedAbove ? definition : blockStarts[block],
                            end);
-    if (!isDefinedAbove && std::exchange(span.visitor, index) != index)
-      for (Block *predecessor : block->getPredecessors())
-        member.uses.emplace_back(predecessor, spans[predecessor].end);
+    if (!isDefinedAbove && (readers.empty() || readers.back() != block))
+      readers.push_back(block);
   }
+  if (!readers.empty())
+    liveBlocks.find(home, readers, [&](unsigned first, unsigned last) {
+      intervals.emplace_back(first == home ? definition : blockStarts[first],
+                             blockStarts[last + 1]);
+    });
   llvm::sort(intervals);
   for (auto [start, end] : intervals) {
     auto last = member.range.rbegin();

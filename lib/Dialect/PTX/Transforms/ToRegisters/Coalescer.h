@@ -8,6 +8,7 @@
 #ifndef PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_COALESCER_H
 #define PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_COALESCER_H
 
+#include "LiveBlocks.h"
 #include "Steps.h"
 
 #include <map>
@@ -36,27 +37,23 @@ private:
     Value value;
     unsigned parent;
     Position definition = 0;
-    /// For each use, its block and the first position after it.
-    SmallVector<std::pair<Block *, Position>, 2> uses;
+    /// For each use, the number of its block and the first position after it.
+    SmallVector<std::pair<unsigned, Position>, 2> uses;
     /// That of the whole class, for a leader.
     LiveRange range;
-  };
-  struct Span {
-    Position start, end;
-    /// The last member that was found to be live at the start.
-    unsigned visitor = ~0u;
   };
 
   SmallVector<std::pair<unsigned, unsigned>> findWishes(Region &body);
   void findUses(Region &body);
-  void computeRange(unsigned member);
+  void computeRange(Member &member, const LiveBlocks &liveBlocks);
   void tryToJoin(unsigned first, unsigned second);
   unsigned find(unsigned member);
   Member *lookup(Value value);
 
   std::vector<Member> members;
   DenseMap<Value, unsigned> indices;
-  DenseMap<Block *, Span> spans;
+  /// The position of each block, and of the end.
+  std::vector<Position> blockStarts;
 };
 
 /// The ties for which a copy may be needed. A wait has none.

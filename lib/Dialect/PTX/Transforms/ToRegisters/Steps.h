@@ -9,7 +9,7 @@
 #define PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_STEPS_H
 
 #include "../Rewriting.h"
-#include "ptx/Dialect/PTX/Transforms/Ties.h"
+#include "ptx/Dialect/PTX/IR/Ties.h"
 
 namespace mlir::ptx::to_registers {
 

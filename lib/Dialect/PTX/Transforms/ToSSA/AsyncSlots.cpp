@@ -7,7 +7,7 @@
 
 #include "Slots.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
-#include "ptx/Dialect/PTX/Transforms/Ties.h"
+#include "ptx/Dialect/PTX/IR/Ties.h"
 #include "llvm/ADT/SparseBitVector.h"
 
 using namespace mlir;

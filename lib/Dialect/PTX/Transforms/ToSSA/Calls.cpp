@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Steps.h"
-#include "ptx/Dialect/PTX/IR/Parameters.h"
+#include "ptx/Dialect/PTX/IR/Variables.h"
 
 using namespace mlir;
 using namespace mlir::ptx;

@@ -7,6 +7,7 @@
 
 #include "Dominators.h"
 
+#include "../SegmentTree.h"
 #include "mlir/IR/Dominance.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 
@@ -71,27 +72,14 @@ void Frontiers::setDepth(unsigned edge, unsigned depth) {
 }
 
 void Frontiers::take(unsigned node, function_ref<void(unsigned)> visit) {
-  SmallVector<size_t, 32> pending;
-  for (size_t first = edges.size() + firstEdges[node],
-              end = edges.size() + firstEdges[nodes[node].end];
-       first < end; first /= 2, end /= 2) {
-    if (first % 2)
-      pending.push_back(first++);
-    if (end % 2)
-      pending.push_back(--end);
-  }
-  while (!pending.empty()) {
-    size_t at = pending.pop_back_val();
-    if (leastDepths[at] > nodes[node].depth)
-      continue;
-    if (at < edges.size()) {
-      pending.append({2 * at, 2 * at + 1});
-      continue;
-    }
-    taken.push_back(at - edges.size());
-    setDepth(taken.back(), never);
-    visit(edges[taken.back()].target);
-  }
+  searchSegmentTree(
+      edges.size(), firstEdges[node], firstEdges[nodes[node].end],
+      [&](size_t at) { return leastDepths[at] <= nodes[node].depth; },
+      [&](size_t edge) {
+        taken.push_back(edge);
+        setDepth(edge, never);
+        visit(edges[edge].target);
+      });
 }
 
 void Frontiers::restore() {

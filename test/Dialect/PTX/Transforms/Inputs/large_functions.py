@@ -32,6 +32,14 @@ def nest():
         yield f"setp.eq.u32 p, x, 3; @p bra l{i};"
 
 
+def survivors():
+    """Each link may write a register that lives to the end."""
+    for i in range(BLOCKS // 2):
+        yield f"add.u32 r{i}, x, 1; setp.eq.u32 p, x, {i}; @p bra s{i}; not.b32 r{i}, r{i}; s{i}:"
+    for i in range(BLOCKS // 2):
+        yield f"add.u32 x, x, r{i};"
+
+
 def table():
     labels = ", ".join(f"c{i}" for i in range(BLOCKS))
     yield f"cases: .branchtargets {labels}; add.u32 n, x, {BLOCKS // 2}; brx.idx n, cases;"
@@ -47,7 +55,7 @@ def result(file):
     return data.read_bytes()
 
 
-for shape in (diamonds, ladder, nest, table):
+for shape in (diamonds, ladder, nest, survivors, table):
     before, after = scratch / "before.ptx", scratch / "after.ptx"
     body = "\n".join(shape())
     before.write_text(f""".version 8.0 .target sm_80 .address_size 64

@@ -1,11 +1,11 @@
-//===- Parameters.cpp - The variables of calls ----------------------------===//
+//===- Variables.cpp - The size and place of variables --------------------===//
 //
 // Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "ptx/Dialect/PTX/IR/Parameters.h"
+#include "ptx/Dialect/PTX/IR/Variables.h"
 
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,6 +14,18 @@ using namespace mlir;
 using namespace mlir::ptx;
 using ISA::StateSpace;
 using ISA::Term;
+
+uint64_t ptx::getInitializedSize(VariableType type, Attribute initializer) {
+  if (!type.isUnsized() || !initializer)
+    return type.getSize();
+  auto integers = dyn_cast<DenseI64ArrayAttr>(initializer);
+  uint64_t size =
+      type.getElementSize() *
+      (integers ? integers.size() : cast<ArrayAttr>(initializer).size());
+  for (uint64_t extent : type.getShape().drop_front())
+    size = llvm::SaturatingMultiply(size, extent);
+  return size;
+}
 
 bool ptx::isReturnParameter(CallOp call, OpOperand &operand) {
   ArrayRef<Term> terms = call.getSyntax().getTerms();

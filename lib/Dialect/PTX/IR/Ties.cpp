@@ -5,16 +5,17 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ptx/Dialect/PTX/Transforms/Ties.h"
+#include "ptx/Dialect/PTX/IR/Ties.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
 using ISA::Effects;
 
 bool ptx::mayHaveEffect(InstructionOpInterface op, Effects effects) {
-  return llvm::any_of(
-      op.getMatch().getVariants(),
-      [&](const ISA::Variant &variant) { return variant.hasEffect(effects); });
+  return op && llvm::any_of(op.getMatch().getVariants(),
+                            [&](const ISA::Variant &variant) {
+                              return variant.hasEffect(effects);
+                            });
 }
 
 SmallVector<Tie, 2> ptx::getTies(InstructionOpInterface op) {

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_DIALECT_PTX_TRANSFORMS_TIES_H
-#define PTX_DIALECT_PTX_TRANSFORMS_TIES_H
+#ifndef PTX_DIALECT_PTX_IR_TIES_H
+#define PTX_DIALECT_PTX_IR_TIES_H
 
 #include "ptx/Dialect/PTX/IR/PTXInterfaces.h"
 
@@ -22,7 +22,8 @@ struct Tie {
 /// those that pass through it.
 SmallVector<Tie, 2> getTies(InstructionOpInterface op);
 
-/// Whether some form with the op's modifiers has one of these effects.
+/// Whether some form with the op's modifiers has one of these effects. The op
+/// may be null.
 bool mayHaveEffect(InstructionOpInterface op, ISA::Effects effects);
 
 /// The carry flag that an op in value form reads, and the one that it gives.
@@ -35,4 +36,4 @@ bool completesAllResults(InstructionOpInterface wait);
 
 } // namespace mlir::ptx
 
-#endif // PTX_DIALECT_PTX_TRANSFORMS_TIES_H
+#endif // PTX_DIALECT_PTX_IR_TIES_H

@@ -1,0 +1,42 @@
+//===- LiveBlocks.h - The blocks that a value lives through -----*- C++ -*-===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_LIVEBLOCKS_H
+#define PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_LIVEBLOCKS_H
+
+#include "mlir/IR/Region.h"
+
+namespace mlir::ptx::to_registers {
+
+/// Walks back from uses to a definition, over whole runs of blocks at once, so
+/// that many long lives do not cost their total length. Blocks are numbered in
+/// the order of the text.
+class LiveBlocks {
+public:
+  explicit LiveBlocks(Region &body);
+
+  /// For a value that the block `definition` defines and that is live at the
+  /// start of `readers`, visits runs that hold the blocks at whose end it is
+  /// live. `definition` is a run of its own.
+  void find(unsigned definition, ArrayRef<unsigned> readers,
+            function_ref<void(unsigned first, unsigned last)> visit) const;
+
+private:
+  void addPredecessorsOutside(unsigned first, unsigned last,
+                              SmallVectorImpl<unsigned> &found) const;
+
+  std::vector<SmallVector<unsigned, 2>> predecessors;
+  /// From each of these on, every block can reach that one by forward edges.
+  std::vector<unsigned> runStarts;
+  /// A segment tree with the first and last predecessor of each range of
+  /// blocks.
+  std::vector<std::pair<unsigned, unsigned>> bounds;
+};
+
+} // namespace mlir::ptx::to_registers
+
+#endif // PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_LIVEBLOCKS_H
