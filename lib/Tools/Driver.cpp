@@ -179,12 +179,16 @@ OwningOpRef<mlir::ModuleOp> ptx::loadModule(llvm::SourceMgr &sourceMgr,
   return nullptr;
 }
 
-void ptx::handleResourceLimits() {
-  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) {
-    llvm::errs() << "error: out of memory\n";
+void ptx::handleFatalErrors() {
+  static constexpr auto exitWith = [](const char *source, const char *reason) {
+    llvm::errs() << "error: " << source << reason << '\n';
     llvm::sys::RunInterruptHandlers();
     std::_Exit(1);
-  });
+  };
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { exitWith("", "out of memory"); });
+  llvm::install_fatal_error_handler(
+      [](void *, const char *reason, bool) { exitWith("LLVM: ", reason); });
 #ifdef SIGXFSZ
   std::signal(SIGXFSZ, SIG_IGN);
 #endif

@@ -285,7 +285,7 @@ static LogicalResult runTool(int argc, char **argv) {
 
 int ptx::runPTXOpt(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
-  handleResourceLimits();
+  handleFatalErrors();
 #ifdef __GLIBC__
   // Otherwise each thread grows its heap by a system call for every page.
   mallopt(M_TOP_PAD, 16 << 20);

@@ -213,7 +213,7 @@ static LogicalResult run(const Flags &flags) {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
-  handleResourceLimits();
+  handleFatalErrors();
   Flags flags;
   cl::HideUnrelatedOptions(flags.category);
   cl::ParseCommandLineOptions(argc, argv, "Runs a PTX kernel on the CPU\n");

@@ -43,9 +43,10 @@ constexpr unsigned maxMLIRNesting = 512;
 /// Whether `loadModule` would hand these bytes to MLIR's readers.
 bool isFitForMLIRReader(StringRef contents);
 
-/// For `main`, after `InitLLVM`. A lack of memory then ends the process with a
-/// message and the status 1, and a limit on file size is an error of writing.
-void handleResourceLimits();
+/// For `main`, after `InitLLVM`. A lack of memory or a fatal error of LLVM then
+/// ends the process with a message and the status 1, and a limit on file size
+/// is an error of writing.
+void handleFatalErrors();
 
 /// Replaces a file all at once, or leaves it as it was. "-" is standard output.
 llvm::Error writeFile(StringRef path, StringRef contents);
