@@ -109,7 +109,7 @@ static size_t findDeepNesting(StringRef text) {
   for (size_t at = 0; at < text.size(); ++at) {
     char c = text[at];
     if (c == '"') {
-      while (++at < text.size() && text[at] != '"')
+      for (++at; at < text.size() && text[at] != '"'; ++at)
         at += text[at] == '\\';
     } else if (c == '/' && text.substr(at).starts_with("//")) {
       at = std::min(text.find_first_of("\r\n", at), text.size());

@@ -1,5 +1,5 @@
 set(MLIRPTX_SANITIZERS "" CACHE STRING
-  "Sanitizers for what ptx-fuzz runs: 'fuzzer,address,undefined' or 'thread'")
+  "Sanitizers for the libraries: 'fuzzer,address,undefined' or 'thread'")
 
 ptx_llvm_libraries(llvm_libraries FuzzerCLI)
 
@@ -31,7 +31,7 @@ target_link_options(PTXISA INTERFACE -fsanitize=${sanitizers})
 set(options -O1 -UNDEBUG -fsanitize=${sanitizers} -fno-sanitize-recover=all)
 
 foreach(library MLIRPTXDialect MLIRPTXInterpreter MLIRPTXTarget MLIRPTXTools
-                MLIRPTXTransforms PTXISA PTXSemantics)
+                MLIRPTXToNVVM MLIRPTXTransforms PTXISA PTXSemantics)
   get_target_property(directory ${library} SOURCE_DIR)
   get_target_property(sources ${library} SOURCES)
   # It holds only generated code, and would take as long as all the rest.

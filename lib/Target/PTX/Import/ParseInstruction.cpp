@@ -37,9 +37,15 @@ const ResolvedSpelling &BodyParser::resolve(StringRef spelling) {
     return found->second;
 
   const ISA::Instruction *instruction = ISA::Instruction::resolve(spelling);
-  auto modifiers = ModifiersAttr::get(
-      state.context,
-      instruction ? instruction->getChain(spelling) : spelling.str());
+  std::string chain =
+      instruction ? instruction->getChain(spelling) : spelling.str();
+  // What follows the `::` of a mnemonic need not be a modifier by itself.
+  if (StringRef first = StringRef(chain).split('.').first;
+      ISA::getModifierLength(first) != first.size()) {
+    instruction = nullptr;
+    chain = spelling;
+  }
+  auto modifiers = ModifiersAttr::get(state.context, chain);
   const ISA::Match *match =
       instruction ? &modifiers.match(instruction->opcode) : nullptr;
   // A future ISA adds modifiers to old mnemonics too, but control flow cannot
