@@ -159,7 +159,7 @@ LogicalResult InstructionLowering::matchAndRewrite(
                : converter.materializeTargetConversion(rewriter, value.getLoc(),
                                                        type, current);
   };
-  Chain chain = findChain(op);
+  CarryChain chain = findCarryChain(op);
   for (Operation *member : chain)
     for (Type type : llvm::concat<Type>(member->getOperandTypes(),
                                         member->getResultTypes()))

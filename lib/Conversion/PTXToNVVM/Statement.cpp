@@ -19,11 +19,11 @@ using namespace mlir::ptx;
 using ISA::Effects;
 using ISA::Term;
 
-Chain ptx::findChain(InstructionOpInterface first) {
+CarryChain ptx::findCarryChain(InstructionOpInterface first) {
   // Past this many other ops, passing the flag in a register costs less than
   // keeping all operands alive.
   constexpr unsigned maxGap = 64;
-  Chain chain = {first};
+  CarryChain chain = {first};
   Value flag = getCarryOut(first);
   if (!flag)
     return chain;
@@ -58,7 +58,8 @@ Chain ptx::findChain(InstructionOpInterface first) {
 namespace {
 class StatementBuilder {
 public:
-  StatementBuilder(OpBuilder &builder, const Chain &chain, Converters convert)
+  StatementBuilder(OpBuilder &builder, const CarryChain &chain,
+                   Converters convert)
       : builder(builder), chain(chain), convert(convert),
         loc(chain.front()->getLoc()), assembly(builder, loc) {}
 
@@ -74,7 +75,7 @@ private:
   void noteEffects(const ISA::Variant &variant, ArrayRef<Term> terms);
 
   OpBuilder &builder;
-  const Chain &chain;
+  const CarryChain &chain;
   Converters convert;
   Location loc;
   InlineAsmBuilder assembly;
@@ -243,7 +244,8 @@ SmallVector<Value> StatementBuilder::create() {
   return results;
 }
 
-SmallVector<Value> ptx::createStatement(OpBuilder &builder, const Chain &chain,
+SmallVector<Value> ptx::createStatement(OpBuilder &builder,
+                                        const CarryChain &chain,
                                         Converters convert) {
   return StatementBuilder(builder, chain, convert).create();
 }

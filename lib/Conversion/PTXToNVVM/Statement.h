@@ -14,11 +14,11 @@
 namespace mlir::ptx {
 
 /// Instructions of one block that become one statement of assembly.
-using Chain = SmallVector<InstructionOpInterface, 1>;
+using CarryChain = SmallVector<InstructionOpInterface, 1>;
 
 /// The instruction, and those after it that can read its carry flag, or that of
 /// one another, if all of them move down to the last.
-Chain findChain(InstructionOpInterface first);
+CarryChain findCarryChain(InstructionOpInterface first);
 
 /// Gives a value or type of LLVM for one that a `ptx` op has.
 struct Converters {
@@ -29,7 +29,7 @@ struct Converters {
 /// Creates the statement, and gives the results of each op of the chain in
 /// turn. A carry flag that only the chain reads is null. `builder` must be at
 /// the last op.
-SmallVector<Value> createStatement(OpBuilder &builder, const Chain &chain,
+SmallVector<Value> createStatement(OpBuilder &builder, const CarryChain &chain,
                                    Converters convert);
 
 } // namespace mlir::ptx

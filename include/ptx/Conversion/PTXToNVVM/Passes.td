@@ -11,10 +11,11 @@
 include "mlir/Pass/PassBase.td"
 
 def ConvertPTXToNVVM : Pass<"convert-ptx-to-nvvm", "::mlir::ModuleOp"> {
-  let summary = "Turn ptx ops in value form into inline assembly";
+  let summary = "Turn ptx ops into inline assembly";
   let description = [{
-    Also gives each module that held such ops `ptx.target` and `ptx.version`:
-    those that it states, or else the least that its ops need.
+    A `ptx.module` in either form becomes LLVM functions and globals. Each
+    module that held `ptx` ops gets `ptx.target` and `ptx.version`: those that
+    it states, or else the least that its ops need.
   }];
   let dependentDialects = ["::mlir::LLVM::LLVMDialect",
                            "::mlir::NVVM::NVVMDialect"];
