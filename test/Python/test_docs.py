@@ -3,13 +3,16 @@
 import doctest
 import re
 
+import pytest
 
-def test_the_examples_of_the_page(root, monkeypatch):
+
+@pytest.mark.parametrize(("name", "least"), [("README.md", 4), ("docs/python.md", 10)])
+def test_the_examples_of_a_page(root, monkeypatch, name, least):
     monkeypatch.chdir(root)
-    page = root / "docs" / "python.md"
+    page = root / name
     # An empty line in place of a fence ends the output of the example above it.
     text = re.sub(r"^```.*$", "", page.read_text(), flags=re.M)
     examples = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     outcome = doctest.DocTestRunner(optionflags=flags).run(examples)
-    assert outcome.attempted > 10 and outcome.failed == 0
+    assert outcome.attempted >= least and outcome.failed == 0
