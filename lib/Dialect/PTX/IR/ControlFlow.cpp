@@ -65,16 +65,22 @@ ptx::getAllSuccessorOperands(Operation *terminator) {
   return all;
 }
 
+/// MLIR asks for these before the op's own verifier has refused wrong sizes.
 static SuccessorOperands getPassed(InstructionOpInterface op, unsigned index) {
   DenseI32ArrayAttr sizes = getSuccessorSizes(op);
   if (!sizes)
     sizes = DenseI32ArrayAttr::get(
         op.getContext(), SmallVector<int32_t>(op->getNumSuccessors(), 0));
   ArrayRef<int32_t> all = sizes.asArrayRef();
+  auto none = [&] { return SuccessorOperands(MutableOperandRange(op, 0, 0)); };
+  if (index >= all.size() || all[index] < 0)
+    return none();
   SyntaxAttr syntax = op.getSyntaxAttr();
-  unsigned start = syntax.getGuardIndex() + syntax.isGuarded();
+  int64_t start = int64_t(syntax.getGuardIndex()) + syntax.isGuarded();
   if (start < op->getNumOperands())
     start = std::accumulate(all.begin(), all.begin() + index, start);
+  if (start < 0 || start + all[index] > op->getNumOperands())
+    return none();
   return SuccessorOperands(MutableOperandRange(
       op, start, all[index],
       MutableOperandRange::OperandSegment(
