@@ -107,6 +107,11 @@ void ModulePrinter::print(raw_ostream &os) {
   Layout layout = Layout::parse(text.drop_back(nulBytes.size()));
 
   printFunctions();
+  // Growing would copy the text, and touch twice the pages.
+  size_t size = 0;
+  for (const PrintedFunction &printed : functions.values())
+    size += printed.writer.getText().size();
+  writer.reserve(size + size / 4);
   printHeader(layout.getPart(0));
   Block &body = *module.getBody();
   for (Operation *op = body.empty() ? nullptr : &body.front(); op;

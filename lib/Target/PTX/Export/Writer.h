@@ -91,6 +91,7 @@ public:
   /// The last token ran to the end of its line.
   void endLine() { needsNewline = true; }
 
+  void reserve(size_t size) { text.reserve(size); }
   /// Adds what another writer wrote.
   void append(const Writer &other);
   /// Adds the white space and comments that end the file.
