@@ -11,5 +11,7 @@ files '*.c' '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 # The build tree has the package together with the stub of its extension.
 files '*.py' ':!python' ':!test' | xargs -0 .venv/bin/mypy build/python/mlir_ptx
 # Generated code counts as a system header, which clang-tidy skips.
-files '*.c' '*.cpp' | xargs -0 -n 1 -P "$(nproc)" \
-  clang-tidy-22 -p build --quiet --extra-arg="-isystem$PWD/build/include"
+tidy=(clang-tidy-22 --quiet --extra-arg="-isystem$PWD/build/include")
+files '*.c' '*.cpp' ':!examples/downstream' | xargs -0 -n 1 -P "$(nproc)" "${tidy[@]}" -p build
+# That is a project of its own, so the build has no commands for it.
+"${tidy[@]}" examples/downstream/*.cpp -- -std=c++17 -Iinclude -isystem/usr/lib/llvm-22/include
