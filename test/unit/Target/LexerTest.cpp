@@ -79,3 +79,16 @@ TEST(Lexer, SkipsBracesInCommentsAndStrings) {
   EXPECT_EQ(close.line, 2u);
   EXPECT_EQ(lexer.next().text, "next");
 }
+
+TEST(Lexer, SkipsToABraceAtAnyDistance) {
+  for (unsigned distance = 0; distance < 100; ++distance) {
+    std::string filler(distance, 'a');
+    std::string text = filler + "{\n" + filler + "}/*}*/\n" + filler + "}";
+    Lexer lexer(text);
+    lexer.skipToClosingBrace();
+    Token close = lexer.next();
+    EXPECT_EQ(close.text.begin(), &text.back());
+    EXPECT_EQ(close.line, 3u);
+    EXPECT_EQ(close.column, distance + 1);
+  }
+}

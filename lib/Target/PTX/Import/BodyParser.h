@@ -108,13 +108,14 @@ private:
   const ResolvedSpelling &resolve(StringRef spelling);
   ParseResult checkSpelling(const ResolvedSpelling &resolved,
                             ArrayRef<Token> segments);
-  SyntaxAttr getSyntax(Guard guard);
+  /// Null after an error.
+  SyntaxAttr getSyntax(Guard guard, ArrayRef<Token> segments);
   std::optional<CheckKey> getCheckKey(const ResolvedSpelling &resolved,
                                       SyntaxAttr syntax) const;
   ISA::MaybeFault checkInstruction(Operation *op,
                                    const std::optional<CheckKey> &key);
   void createInstruction(const ResolvedSpelling &resolved,
-                         ArrayRef<Token> segments, Guard guard);
+                         ArrayRef<Token> segments, SyntaxAttr syntax);
 
   // In ParseOperands.cpp.
   ParseResult parseOperands(const ISA::Match *match);

@@ -62,9 +62,10 @@ const ResolvedSpelling &BodyParser::resolve(StringRef spelling) {
                      state.context);
   return caches.spellings
       .try_emplace(spelling,
-                   ResolvedSpelling{match, name, modifiers,
-                                    match ? match->getNumJoinedSegments() : 0,
-                                    name.hasTrait<OpTrait::IsTerminator>()})
+                   ResolvedSpelling{
+                       match, name, name.getInterface<InstructionOpInterface>(),
+                       modifiers, match ? match->getNumJoinedSegments() : 0,
+                       name.hasTrait<OpTrait::IsTerminator>()})
       .first->second;
 }
 
@@ -134,18 +135,17 @@ ParseResult BodyParser::parseInstruction() {
       tokens.expect(";"))
     return failure();
 
-  ISA::numberTerms(operands.terms);
-  if (ISA::MaybeFault fault = ISA::checkStructure(operands.terms)) {
-    report(*fault, locate(*fault, segments, operands.places));
+  SyntaxAttr syntax = getSyntax(guard, segments);
+  if (!syntax)
     return failure();
-  }
   if (predicate)
     operands.inputs.push_back(predicate);
-  createInstruction(resolved, segments, guard);
+  createInstruction(resolved, segments, syntax);
   return success();
 }
 
-SyntaxAttr BodyParser::getSyntax(Guard guard) {
+SyntaxAttr BodyParser::getSyntax(Guard guard, ArrayRef<Token> segments) {
+  ISA::numberTerms(operands.terms);
   ArrayRef<ISA::Term> terms = operands.terms;
   auto hash = static_cast<uint64_t>(guard);
   for (const ISA::Term &term : terms)
@@ -156,16 +156,24 @@ SyntaxAttr BodyParser::getSyntax(Guard guard) {
       [&](SyntaxAttr recent) {
         return recent.getTerms() == terms && recent.getGuard() == guard;
       },
-      [&] { return SyntaxAttr::get(state.context, terms, guard); });
+      [&]() -> SyntaxAttr {
+        if (ISA::MaybeFault fault = ISA::checkStructure(terms)) {
+          report(*fault, locate(*fault, segments, operands.places));
+          return nullptr;
+        }
+        return SyntaxAttr::get(state.context, terms, guard);
+      });
 }
 
-/// Variables, special registers and control flow tie a check to the function,
-/// so instructions with those have no key.
+/// Variables, special registers, calls, returns and tables of labels tie a
+/// check to the function, so instructions with those have no key.
 std::optional<CheckKey>
 BodyParser::getCheckKey(const ResolvedSpelling &resolved,
                         SyntaxAttr syntax) const {
-  if (!resolved.match || resolved.isTerminator ||
-      resolved.match->getInstruction().opcode == ISA::Opcode::Call ||
+  if (!resolved.match ||
+      llvm::is_contained(
+          {ISA::Opcode::Call, ISA::Opcode::Ret, ISA::Opcode::BrxIdx},
+          resolved.match->getInstruction().opcode) ||
       llvm::any_of(operands.terms, [](const ISA::Term &term) {
         return term.kind == ISA::Term::Kind::SpecialRegister;
       }))
@@ -216,23 +224,22 @@ BodyParser::checkInstruction(Operation *op,
 }
 
 void BodyParser::createInstruction(const ResolvedSpelling &resolved,
-                                   ArrayRef<Token> segments, Guard guard) {
-  SyntaxAttr syntax = getSyntax(guard);
-  Region &body = function.getFunctionBody();
-
+                                   ArrayRef<Token> segments,
+                                   SyntaxAttr syntax) {
   // Labels may come later, so the entry block stands in for their blocks.
   SmallVector<Block *> successors(
       operands.targets ? operands.targets->labels.size() : 0, &entry);
   Block *next = nullptr;
-  if (resolved.isTerminator && guard != Guard::None)
-    successors.push_back(next = &body.emplaceBlock());
+  if (resolved.isTerminator && syntax.isGuarded())
+    successors.push_back(next = &function.getFunctionBody().emplaceBlock());
 
   Operation *op = builder.insert(Operation::create(
       getLoc(statementStart), resolved.name, /*resultTypes=*/{},
       operands.inputs, builder.getDictionaryAttr({}), /*properties=*/nullptr,
       successors,
       /*numRegions=*/0));
-  if (auto instruction = dyn_cast<InstructionOpInterface>(op)) {
+  if (resolved.interface) {
+    InstructionOpInterface instruction(op, resolved.interface);
     instruction.setModifiersAttr(resolved.modifiers);
     instruction.setSyntaxAttr(syntax);
   } else {

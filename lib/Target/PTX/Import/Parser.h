@@ -28,6 +28,7 @@ struct ResolvedSpelling {
   /// Null if it is unknown.
   const ISA::Match *match;
   OperationName name;
+  const InstructionOpInterface::Concept *interface;
   ModifiersAttr modifiers;
   unsigned numJoinedSegments;
   bool isTerminator;
@@ -124,7 +125,7 @@ protected:
   /// Ends the statement that `op` stands for, and checks it. A fault is
   /// reported at `place`, or else at the whole statement.
   void finish(Operation *op, std::optional<Token> place = std::nullopt);
-  void report(const ISA::Fault &fault, const Token &place);
+  [[gnu::cold]] void report(const ISA::Fault &fault, const Token &place);
   void reportDuplicate(const Token &name, const Token &earlier);
   void requireFeature(ISA::Feature feature, const Token &place);
   /// The module's symbol with this name, if it is declared before `use`.

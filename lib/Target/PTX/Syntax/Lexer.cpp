@@ -14,6 +14,8 @@ using namespace mlir::ptx;
 
 using Kind = Token::Kind;
 
+static constexpr StringLiteral sourceBegin = ".source_begin";
+
 static size_t getLineLength(StringRef text) {
   return std::min(text.find('\n'), text.size());
 }
@@ -102,15 +104,10 @@ static Kind classifyNumber(StringRef word) {
                                                      : Kind::Error;
 }
 
-/// The kind and length of the token at the start of `text`.
-static std::pair<Kind, size_t> lexToken(StringRef text) {
+/// Numbers, strings, operators and long modifiers.
+LLVM_ATTRIBUTE_NOINLINE static std::pair<Kind, size_t>
+lexOtherToken(StringRef text) {
   char first = text.front();
-  if (llvm::isAlpha(first) || first == '%' || first == '_' || first == '$') {
-    size_t length = countWhile(text, 1, isNameCharacter);
-    if (length > 1 || (first != '%' && first != '$'))
-      return {Kind::Identifier, length};
-    return {first == '%' ? Kind::Punctuation : Kind::Error, 1};
-  }
   if (first == '.' || llvm::isDigit(first)) {
     size_t length = countWhile(text, 1, isNameCharacter);
     if (first != '.' || (length > 1 && llvm::isDigit(text[1])))
@@ -120,7 +117,7 @@ static std::pair<Kind, size_t> lexToken(StringRef text) {
       return {classifyNumber(text.take_front(length)), length};
     if (text.substr(length).starts_with(":"))
       length = 1 + ISA::getModifierLength(text.drop_front());
-    if (text.take_front(length) != ".source_begin")
+    if (text.take_front(length) != sourceBegin)
       return {length > 1 ? Kind::DotWord : Kind::Error, length};
     StringRef close = ".source_end";
     size_t at = text.find(close);
@@ -158,22 +155,6 @@ static std::pair<Kind, size_t> lexToken(StringRef text) {
                                text.take_front(2))
                 ? 2
                 : 1};
-  case ',':
-  case ';':
-  case ':':
-  case '[':
-  case ']':
-  case '{':
-  case '}':
-  case '(':
-  case ')':
-  case '+':
-  case '-':
-  case '*':
-  case '~':
-  case '^':
-  case '?':
-    return {Kind::Punctuation, 1};
   default:
     // One error for all the bytes of a character outside ASCII.
     return {Kind::Error,
@@ -183,12 +164,34 @@ static std::pair<Kind, size_t> lexToken(StringRef text) {
   }
 }
 
+/// The kind and length of the token at the start of `text`.
+LLVM_ATTRIBUTE_ALWAYS_INLINE static std::pair<Kind, size_t>
+lexToken(StringRef text) {
+  static constexpr ByteSet standsAlone(",;:[]{}()+-*~^?");
+  char first = text.front();
+  if (standsAlone(first))
+    return {Kind::Punctuation, 1};
+  if (llvm::isAlpha(first) || first == '%' || first == '_' || first == '$') {
+    size_t length = countWhile(text, 1, isNameCharacter);
+    if (length > 1 || (first != '%' && first != '$'))
+      return {Kind::Identifier, length};
+    return {first == '%' ? Kind::Punctuation : Kind::Error, 1};
+  }
+  if (first == '.' && text.size() > 1 && llvm::isAlpha(text[1])) {
+    size_t length = countWhile(text, 2, isNameCharacter);
+    if (!text.substr(length).starts_with(":") &&
+        text.take_front(length) != sourceBegin)
+      return {Kind::DotWord, length};
+  }
+  return lexOtherToken(text);
+}
+
 std::string Token::getErrorMessage() const {
   if (text.starts_with("/*"))
     return "this comment has no '*/'";
   if (text.starts_with("\""))
     return "this string has no closing '\"' on its line";
-  if (text.starts_with(".source_begin"))
+  if (text.starts_with(sourceBegin))
     return "this source text has no '.source_end'";
   if (text.starts_with("#"))
     return "PTX has no preprocessor directives; run 'cpp' on the file first";
@@ -223,20 +226,28 @@ void Lexer::advance(size_t length) {
 }
 
 void Lexer::skipTrivia() {
-  while (size_t length = getTriviaLength(rest())) {
-    if (length > 1) {
-      advance(length);
-    } else if (*position++ == '\n') {
+  static constexpr ByteSet isBlank(" \t\r\v\f");
+  while ((position += countWhile(rest(), 0, isBlank)) != end) {
+    if (*position == '\n') {
       ++line;
-      lineStart = position;
+      lineStart = ++position;
+    } else if (size_t length = getTriviaLength(rest())) {
+      advance(length);
+    } else {
+      if (*position == '\0' && rest().ltrim('\0').empty())
+        position = end;
+      return;
     }
   }
-  if (position != end && *position == '\0' && rest().ltrim('\0').empty())
-    position = end;
 }
 
 void Lexer::read(Token &token) {
-  skipTrivia();
+  // Most tokens follow at once, or after one space.
+  static constexpr ByteSet mayStartTrivia({" \t\r\v\f\n/#\0", 9});
+  if (position != end && *position == ' ')
+    ++position;
+  if (position != end && mayStartTrivia(*position))
+    skipTrivia();
   token.kind = Kind::End;
   token.leading = StringRef(leadingStart, position - leadingStart);
   token.line = line;
@@ -252,24 +263,38 @@ void Lexer::read(Token &token) {
   leadingStart = position;
 }
 
+/// The first brace, or place where a comment or string may start, from `at` on.
+static size_t findBraceOrOpener(StringRef text, size_t at) {
+  auto matters = [](char c) {
+    return c == '{' || c == '}' || c == '/' || c == '"' || c == '#';
+  };
+  // With a fixed size and no early exit, the inner loop becomes vector code.
+  constexpr size_t blockSize = 32;
+  for (; at + blockSize <= text.size(); at += blockSize) {
+    uint8_t found = 0;
+    for (size_t index = 0; index < blockSize; ++index)
+      found |= matters(text[at + index]);
+    if (found)
+      break;
+  }
+  return countWhile(text, at, [&](char c) { return !matters(c); });
+}
+
 void Lexer::skipToClosingBrace() {
-  static constexpr ByteSet matters("{}/\"#\n");
-  size_t depth = 0;
-  while ((position +=
-          countWhile(rest(), 0, [](char c) { return !matters(c); })) != end) {
-    char c = *position;
+  StringRef text = rest();
+  size_t at = 0, depth = 0;
+  while ((at = findBraceOrOpener(text, at)) < text.size()) {
+    char c = text[at];
     if (c == '}' && depth == 0)
       break;
-    if (c == '\n') {
-      ++line;
-      lineStart = ++position;
-    } else if (c == '{' || c == '}') {
+    if (c == '{' || c == '}') {
       depth += c == '{' ? 1 : -1;
-      ++position;
+      ++at;
     } else {
-      size_t trivia = getTriviaLength(rest());
-      advance(trivia ? trivia : lexToken(rest()).second);
+      size_t trivia = getTriviaLength(text.substr(at));
+      at += trivia ? trivia : lexOtherToken(text.substr(at)).second;
     }
   }
+  advance(at);
   leadingStart = position;
 }

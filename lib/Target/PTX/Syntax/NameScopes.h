@@ -20,7 +20,7 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <array>
-#include <charconv>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -32,11 +32,16 @@ splitIndex(StringRef name) {
   size_t length = name.size();
   while (length > 0 && name[length - 1] >= '0' && name[length - 1] <= '9')
     --length;
+  StringRef stem = name.take_front(length), digits = name.drop_front(length);
   uint64_t index = 0;
-  if (std::from_chars(name.begin() + length, name.end(), index).ec !=
-      std::errc())
-    return {name.take_front(length), std::nullopt};
-  return {name.take_front(length), index};
+  if (digits.empty() ||
+      (digits.size() > std::numeric_limits<uint64_t>::digits10 &&
+       digits.getAsInteger(/*Radix=*/10, index)))
+    return {stem, std::nullopt};
+  index = 0;
+  for (char digit : digits)
+    index = index * 10 + (digit - '0');
+  return {stem, index};
 }
 
 /// Nested scopes of names, and of ranges such as `%r<4>`. A `T` says by
@@ -127,7 +132,11 @@ private:
 
   /// Most keys have a few characters, for which plain loops are the fastest.
   struct KeyInfo : DenseMapInfo<StringRef> {
+    static constexpr size_t maxShort = 8;
+
     static unsigned getHashValue(StringRef key) {
+      if (key.size() > maxShort)
+        return DenseMapInfo::getHashValue(key);
       uint32_t hash = 2166136261;
       for (char c : key)
         hash = (hash ^ static_cast<uint8_t>(c)) * 16777619;
@@ -135,7 +144,7 @@ private:
     }
     static bool isEqual(StringRef a, StringRef b) {
       // Empty keys include the table's own two.
-      if (a.empty() || a.size() != b.size())
+      if (a.empty() || a.size() > maxShort || a.size() != b.size())
         return DenseMapInfo::isEqual(a, b);
       return std::equal(a.begin(), a.end(), b.begin(), std::equal_to<>());
     }

@@ -16,7 +16,9 @@ using Kind = Token::Kind;
 
 void TokenStream::skip() {
   if (recordsLayout) {
-    if (!token.leading.empty())
+    if (token.leading.size() == 1)
+      layout += token.leading.front();
+    else if (!token.leading.empty())
       layout += token.leading;
     layout += layout::tokenMark;
   }

@@ -88,7 +88,8 @@ public:
   /// scope. `start` is the first token of the statement.
   void skipStatement(const Token &start);
 
-  Problem &error(const Token &place, const Twine &message);
+  // These are marked cold so that the code for valid text stays compact.
+  [[gnu::cold]] Problem &error(const Token &place, const Twine &message);
   /// An error in a statement whose syntax is right.
   Problem &reject(const Token &place, const Twine &message) {
     error(place, message).isWellFormed = true;
@@ -98,7 +99,7 @@ public:
     error(place, message).isWarning = true;
   }
   /// Reports that the next token is not `what`.
-  Problem &expected(const Twine &what);
+  [[gnu::cold]] Problem &expected(const Twine &what);
   std::vector<Problem> problems;
 
   /// Where a phrase begins: tokens for which export has one usual spelling.
