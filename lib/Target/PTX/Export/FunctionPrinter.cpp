@@ -39,6 +39,9 @@ void FunctionPrinter::print() {
 }
 
 Operation *FunctionPrinter::printOp(Operation *op) {
+  // These are written where they are used.
+  if (isa<AddressOp, SymbolOp, SregOp>(op))
+    return op;
   if (auto instruction = dyn_cast<InstructionOpInterface>(op)) {
     if (auto branch = dyn_cast<BrxIdxOp>(op))
       if (auto [name, isNew] = names.getTable(branch); isNew)
@@ -62,9 +65,9 @@ Operation *FunctionPrinter::printOp(Operation *op) {
   }
 
   llvm::TypeSwitch<Operation *>(op)
-      // These are written where they are used, or were written elsewhere.
-      .Case<AddressOp, SymbolOp, SregOp, DeclaredHereOp, RegOp, VarOp,
-            CallTargetsOp, CallPrototypeOp>([](auto) {})
+      // These are written elsewhere.
+      .Case<DeclaredHereOp, RegOp, VarOp, CallTargetsOp, CallPrototypeOp>(
+          [](auto) {})
       .Case([&](LocOp loc) { printLoc(loc); })
       .Case([&](LocIntermediateOp loc) {
         statement(op, Margin::Indented, [&] {

@@ -9,6 +9,8 @@
 
 #include "mlir/IR/Dominance.h"
 
+#include <charconv>
+
 using namespace mlir;
 using namespace mlir::ptx;
 
@@ -71,20 +73,26 @@ FunctionNames::Name &FunctionNames::add(StringRef wish, Operation *op) {
       first->hasRival = name.hasRival = true;
   if (op)
     declared[op] = &name;
+  if (auto range = dyn_cast_or_null<RegOp>(op))
+    name.indices = range.getIndices().value_or(ArrayRef<int64_t>());
   return name;
 }
 
 void FunctionNames::collect() {
-  for (Operation &op : body.getOps())
+  SmallVector<DeclaredHereOp> markers;
+  for (Operation &op : body.getOps()) {
     if (isa<RegOp, VarOp, LabelOp, BranchTargetsOp, CallTargetsOp,
             CallPrototypeOp, ForwardFuncOp>(op))
       add(op.getAttrOfType<StringAttr>("name"), &op).isLabel = isa<LabelOp>(op);
+    else if (auto marker = dyn_cast<DeclaredHereOp>(op))
+      markers.push_back(marker);
+  }
+  for (DeclaredHereOp marker : markers)
+    if (Name *name = declared.lookup(marker.getDeclared().getDefiningOp()))
+      name->place = marker;
 
-  for (Operation &op : body.getOps()) {
-    if (auto marker = dyn_cast<DeclaredHereOp>(op))
-      if (Name *name = declared.lookup(marker.getDeclared().getDefiningOp()))
-        name->place = &op;
-    for (Block *block : getWrittenSuccessors(&op)) {
+  for (Block &source : body) {
+    for (Block *block : getWrittenSuccessors(&source.back())) {
       Name *&label = blockLabels[block];
       if (!label && isa<LabelOp>(block->front()))
         label = declared.lookup(&block->front());
@@ -117,9 +125,9 @@ bool FunctionNames::assignScopes() {
       } else if (isa<LabelOp>(op)) {
         scopes[current].labels.push_back(declared.lookup(&op));
       }
-      for (Block *successor : getWrittenSuccessors(&op))
-        branches.emplace_back(successor, current);
     }
+    for (Block *successor : getWrittenSuccessors(&block.back()))
+      branches.emplace_back(successor, current);
   }
   return current == 0 && llvm::all_of(branches, [&](const auto &branch) {
            unsigned outer = blockScopes.lookup(branch.first);
@@ -185,21 +193,19 @@ FunctionNames::Name *FunctionNames::find(Value value) const {
 
 StringRef FunctionNames::getName(Value value,
                                  SmallVectorImpl<char> &storage) const {
-  if (auto symbol = value.getDefiningOp<SymbolOp>())
-    return symbol.getSymbol();
   Name *name = find(value);
-  if (!name)
-    return "";
-  storage.clear();
-  auto range = dyn_cast_or_null<RegOp>(name->op);
-  DenseI64ArrayAttr indices = range ? range.getIndicesAttr() : nullptr;
-  if (!indices)
+  if (!name) {
+    auto symbol = value.getDefiningOp<SymbolOp>();
+    return symbol ? symbol.getSymbol() : "";
+  }
+  if (name->indices.empty())
     return name->name;
-  char digits[20];
-  int64_t index = indices[cast<OpResult>(value).getResultNumber()];
-  storage.append(name->name.begin(), name->name.end());
-  storage.append(digits, std::to_chars(digits, std::end(digits), index).ptr);
-  return StringRef(storage.data(), storage.size());
+  constexpr size_t maxDigits = 20;
+  storage.resize_for_overwrite(name->name.size() + maxDigits);
+  int64_t index = name->indices[cast<OpResult>(value).getResultNumber()];
+  char *digits = llvm::copy(name->name, storage.begin());
+  char *end = std::to_chars(digits, storage.end(), index).ptr;
+  return StringRef(storage.data(), end - storage.data());
 }
 
 /// Renames whatever would capture a name that is declared outside the function.
@@ -220,14 +226,14 @@ void FunctionNames::use(Value value) {
     value = address.getBase();
   if (!value)
     return;
-  if (auto symbol = value.getDefiningOp<SymbolOp>())
-    return useSymbol(symbol.getSymbolAttr().getAttr());
-  if (auto special = value.getDefiningOp<SregOp>())
-    return useGlobalName(("%" + special.getBareName()).str());
-
   Name *name = find(value);
-  if (!name)
+  if (!name) {
+    if (auto symbol = value.getDefiningOp<SymbolOp>())
+      useSymbol(symbol.getSymbolAttr().getAttr());
+    else if (auto special = value.getDefiningOp<SregOp>())
+      useGlobalName(("%" + special.getBareName()).str());
     return;
+  }
   if (!name->isVisible && name->place) {
     name->place = nullptr;
     hoisted.push_back(name->op);
@@ -267,16 +273,20 @@ void FunctionNames::useTable(BrxIdxOp branch) {
 }
 
 void FunctionNames::visit(Operation *op, unsigned scope) {
-  Operation *declaration = getDeclarationAt(op);
+  if (isa<AddressOp, LocOp>(op))
+    return;
+  auto instruction = dyn_cast<InstructionOpInterface>(op);
+  Operation *declaration = instruction ? nullptr : getDeclarationAt(op);
   Operation *user = declaration ? declaration : op;
-  if (!isa<AddressOp, DeclaredHereOp>(user) &&
-      (declaration || !declared.contains(op))) {
+  if (instruction || declaration ||
+      !(isa<DeclaredHereOp>(op) || declared.contains(op))) {
     for (Value operand : user->getOperands())
       use(operand);
-    for (StringAttr symbol : getNamedSymbols(user))
-      useSymbol(symbol);
+    if (!instruction || isa<CallOp>(op))
+      for (StringAttr symbol : getNamedSymbols(user))
+        useSymbol(symbol);
   }
-  if (auto instruction = dyn_cast<InstructionOpInterface>(op))
+  if (instruction)
     for (const ISA::Term &term : instruction.getSyntaxAttr().getTerms())
       if (term.kind == ISA::Term::Kind::SpecialRegister)
         useGlobalName(("%" + term.getSpecialRegister().name).str());

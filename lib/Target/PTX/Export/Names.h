@@ -68,6 +68,8 @@ private:
     /// Whether another declaration could capture its uses.
     bool hasRival = false;
     SmallVector<Name *, 0> labels;
+    /// For a range: the number of each result.
+    ArrayRef<int64_t> indices;
 
     bool isHidden() const { return isRenamed; }
   };

@@ -15,11 +15,12 @@ using Kind = Term::Kind;
 
 /// A special register is written in place as a guard or in an address.
 void FunctionPrinter::printValue(Operation *op, Value value, Gap gap) {
-  if (auto special = value.getDefiningOp<SregOp>())
-    return writer.token("%" + special.getBareName(), gap);
-  StringRef name = getName(value);
-  if (name.empty())
+  StringRef name = names.getName(value, storage);
+  if (name.empty()) {
+    if (auto special = value.getDefiningOp<SregOp>())
+      return writer.token("%" + special.getBareName(), gap);
     return fail(op, "an operand of this op has no name in PTX");
+  }
   // `%r01` is another way to write `%r1` of a range.
   writer.phrase(name, gap, [&](TokenStream &tokens) {
     StringRef other = tokens.take().text;

@@ -71,6 +71,10 @@ void Writer::writeTrivia(StringRef trivia) {
       !trivia.ltrim(" \t\r").empty())
     writeGap(Gap::Line);
   text += trivia;
+  if (trivia.ends_with("\n")) {
+    needsNewline = false;
+    return;
+  }
   while (size_t length = Lexer::getTriviaLength(trivia)) {
     if (!llvm::isSpace(trivia.front()) || trivia.front() == '\n')
       needsNewline = trivia.starts_with("//") || trivia.starts_with("#");
@@ -98,15 +102,16 @@ bool Writer::endsWithNumber() const {
                              StringRef("%:.").contains(before.back()));
 }
 
-void Writer::writeText(StringRef piece) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE void Writer::writeText(StringRef piece) {
   if (piece.empty())
     return;
   if (needsNewline)
     writeGap(Gap::Line);
   // A layout that was made for other tokens must not let these run together.
-  if (!text.empty() && ISA::isNameCharacter(text.back()) &&
-      (ISA::isNameCharacter(piece.front()) ||
-       (piece.front() == '.' && endsWithNumber())))
+  if (piece.front() == '.'
+          ? endsWithNumber()
+          : ISA::isNameCharacter(piece.front()) && !text.empty() &&
+                ISA::isNameCharacter(text.back()))
     text += ' ';
   tokenStart = text.size();
   if (piece.size() == 1)
@@ -115,7 +120,13 @@ void Writer::writeText(StringRef piece) {
     text += piece;
 }
 
-void Writer::writePhrase(StringRef piece, Gap gap, Meaning isSame) {
+LLVM_ATTRIBUTE_NOINLINE static bool hasMeaning(StringRef spelling,
+                                               Writer::Meaning isSame) {
+  TokenStream tokens(spelling);
+  return isSame(tokens) && tokens.atEnd();
+}
+
+void Writer::phrase(StringRef piece, Gap gap, Meaning isSame) {
   if (!slots) {
     if (!piece.empty() && !std::exchange(atStatementStart, false))
       writeGap(gap);
@@ -126,13 +137,15 @@ void Writer::writePhrase(StringRef piece, Gap gap, Meaning isSame) {
     return;
   }
   const Layout::Slot &slot = slots->consume_front();
-  if (gap != Gap::Joined && !slot.leading.empty())
-    writeTrivia(slot.leading);
-  if (slot.spelling && isSame) {
-    TokenStream tokens(*slot.spelling);
-    if (isSame(tokens) && tokens.atEnd())
-      piece = *slot.spelling;
+  if (gap != Gap::Joined && !slot.leading.empty()) {
+    // One character is no comment.
+    if (slot.leading.size() == 1 && !needsNewline)
+      text += slot.leading.front();
+    else
+      writeTrivia(slot.leading);
   }
+  if (slot.spelling && isSame && hasMeaning(*slot.spelling, isSame))
+    piece = *slot.spelling;
   writeText(piece);
 }
 

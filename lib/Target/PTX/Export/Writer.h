@@ -61,20 +61,17 @@ public:
                  function_ref<void()> write);
 
   void token(const Twine &piece, Gap gap = Gap::Blank) {
-    phrase(piece, gap, nullptr);
+    SmallString<64> storage;
+    phrase(piece.toStringRef(storage), gap, nullptr);
   }
   void token(StringRef piece, Gap gap = Gap::Blank) {
-    writePhrase(piece, gap, nullptr);
+    phrase(piece, gap, nullptr);
   }
   void token(const char *piece, Gap gap = Gap::Blank) {
-    writePhrase(piece, gap, nullptr);
+    phrase(piece, gap, nullptr);
   }
   /// Tokens that the layout may spell in another way.
-  void phrase(const Twine &usual, Gap gap, Meaning isSame) {
-
-    SmallString<64> storage;
-    writePhrase(usual.toStringRef(storage), gap, isSame);
-  }
+  void phrase(StringRef piece, Gap gap, Meaning isSame);
   void string(StringRef text) { token("\"" + text + "\""); }
   /// Where PTX takes an expression, and where it takes only a literal.
   void constant(ISA::Term::Kind kind, int64_t bits, Gap gap = Gap::Blank);
@@ -100,7 +97,6 @@ public:
 
 private:
   bool writeWith(const Layout::Part &layout, function_ref<void()> write);
-  void writePhrase(StringRef piece, Gap gap, Meaning isSame);
   void writeGap(Gap gap);
   void writeTrivia(StringRef trivia);
   void writeText(StringRef piece);
