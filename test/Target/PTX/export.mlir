@@ -52,5 +52,33 @@ ptx.module version "8.0" target "sm_80" {
 
 // -----
 
+// CHECK: add.s32 r, r, 1;
+ptx.module version "8.0" target "sm_80" {
+  ptx.kernel @k() {
+    %r = ptx.reg "r" : !ptx.reg<b32>
+    ptx.unknown "add.s32" %r, %r, 1 : (!ptx.reg<b32>, !ptx.reg<b32>)
+    ptx.end
+  }
+}
+
+// -----
+
+ptx.module version "8.0" target "sm_80" {
+  ptx.kernel @k() {
+    %r = ptx.reg "r" : !ptx.reg<b32>
+    // expected-error @below {{'teleport.2' cannot be written as an instruction}}
+    ptx.unknown "teleport.2" %r : (!ptx.reg<b32>)
+    // expected-error @below {{'teleport.source_begin' cannot be written}}
+    ptx.unknown "teleport.source_begin" %r : (!ptx.reg<b32>)
+    // expected-error @below {{this instruction is known, and not valid}}
+    ptx.unknown "add.s32" %r : (!ptx.reg<b32>)
+    // expected-error @below {{'bra' has no modifier '.far'}}
+    ptx.unknown "bra.far" %r : (!ptx.reg<b32>)
+    ptx.end
+  }
+}
+
+// -----
+
 // expected-error @below {{export needs exactly one 'ptx.module'; found 0}}
 module {}

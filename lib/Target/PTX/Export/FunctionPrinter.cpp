@@ -91,10 +91,7 @@ Operation *FunctionPrinter::printOp(Operation *op) {
           printTarget(target.getTarget(), nullptr, Gap::Blank);
         });
       })
-      .Case([&](UnknownOp unknown) {
-        printInstruction(op, unknown.getModifiers().getChain(), 0,
-                         unknown.getSyntax());
-      })
+      .Case([&](UnknownOp unknown) { printUnknown(unknown); })
       .Default([&](Operation *) {
         fail(op, "'" + op->getName().getStringRef() + "' has no PTX form");
       });

@@ -49,6 +49,7 @@ private:
   // In PrintInstruction.cpp.
   void printInstruction(Operation *op, StringRef spelling, unsigned numJoined,
                         SyntaxAttr syntax);
+  void printUnknown(UnknownOp op);
   void printTerm(Operation *op, ArrayRef<ISA::Term> terms, unsigned at, Gap gap,
                  bool inBrackets);
   void printInput(Operation *op, Value value, Gap gap, bool inBrackets);

@@ -5,7 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Syntax/Opaque.h"
 #include "FunctionPrinter.h"
+#include "ptx/Dialect/PTX/IR/Checks.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -129,4 +131,40 @@ void FunctionPrinter::printInstruction(Operation *op, StringRef spelling,
     }
     writer.token(";", Gap::None);
   });
+}
+
+/// Whether the text is read as a mnemonic and modifiers. `.2` is a number.
+static bool isSpelling(StringRef text) {
+  Lexer lexer(text);
+  Token token = lexer.next();
+  if (!isName(token))
+    return false;
+  do
+    token = lexer.next();
+  while (token.is(Token::Kind::DotWord));
+  return token.is(Token::Kind::End);
+}
+
+void FunctionPrinter::printUnknown(UnknownOp op) {
+  StringRef spelling = op.getModifiers().getChain();
+  if (!isSpelling(spelling))
+    return fail(op, "'" + spelling + "' cannot be written as an instruction");
+
+  // Import checks what the table has. The verifier does not, so that the op
+  // still loads once a later table knows it.
+  unsigned numJoined = 0;
+  if (const ISA::Instruction *known = ISA::Instruction::resolve(spelling)) {
+    ISA::Match match(*known, known->getChain(spelling));
+    if (!isOpaque(match)) {
+      auto inputs = llvm::map_to_vector(
+          op->getOperands().take_front(op.getSyntax().getNumInputs()),
+          [](Value input) { return getValueInfo(input); });
+      if (ISA::MaybeFault fault = ISA::check(
+              match, {op.getSyntax().getTerms(), inputs, {}}, getPlatform(op)))
+        return fail(op, "this instruction is known, and not valid: " +
+                            fault->message);
+      numJoined = match.getNumJoinedSegments();
+    }
+  }
+  printInstruction(op, spelling, numJoined, op.getSyntax());
 }

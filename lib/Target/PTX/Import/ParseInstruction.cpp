@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Syntax/Opaque.h"
 #include "BodyParser.h"
 #include "llvm/ADT/PointerIntPair.h"
 
@@ -48,12 +49,7 @@ const ResolvedSpelling &BodyParser::resolve(StringRef spelling) {
   auto modifiers = ModifiersAttr::get(state.context, chain);
   const ISA::Match *match =
       instruction ? &modifiers.match(instruction->opcode) : nullptr;
-  // A future ISA adds modifiers to old mnemonics too, but control flow cannot
-  // be opaque.
-  if (match && match->getFault() && state.options.allowUnknown &&
-      !llvm::is_contained({ISA::Opcode::Bra, ISA::Opcode::BrxIdx,
-                           ISA::Opcode::Call, ISA::Opcode::Ret},
-                          instruction->opcode)) {
+  if (match && state.options.allowUnknown && isOpaque(*match)) {
     match = nullptr;
     modifiers = ModifiersAttr::get(state.context, spelling);
   }
