@@ -90,8 +90,8 @@ OptionalParseResult TermParser::parseOptionalLeaf(Term &term) {
 ParseResult TermParser::parseSuffix(Term &term) {
   if (succeeded(parser.parseOptionalLess())) {
     SMLoc loc = parser.getCurrentLocation();
-    StringRef name;
-    if (parser.parseKeyword(&name) || parser.parseGreater())
+    std::string name;
+    if (parser.parseKeywordOrString(&name) || parser.parseGreater())
       return failure();
     term.selector = ISA::lookupModifier(name);
     if (term.selector == ISA::Modifier::None)
@@ -241,8 +241,11 @@ void TermPrinter::print(unsigned at) {
                      close);
   }
   }
-  if (!selector.empty())
-    printer << '<' << selector << '>';
+  if (!selector.empty()) {
+    printer << '<';
+    printer.printKeywordOrString(selector);
+    printer << '>';
+  }
   if (term.hasOffset)
     printer << " + " << term.value;
 }
