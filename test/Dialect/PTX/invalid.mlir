@@ -174,3 +174,13 @@ ptx.module version "8.0" target "sm_80" {
     ptx.end
   }
 }
+
+// -----
+
+ptx.module version "8.0" target "sm_80" {
+  // expected-error @below {{this section has the label 'here' twice}}
+  ptx.section ".debug_info" {
+    ptx.label "here"
+    ptx.label "here"
+  }
+}

@@ -338,10 +338,16 @@ void OpChecker::checkOp(IntermediateSourceOp op) {
 void OpChecker::checkOp(SectionOp op) {
   require(isSectionName(op.getName()),
           "a section's name is a dot and an identifier, such as '.debug_info'");
-  for (Block &block : op.getBodyRegion())
-    for (Operation &inner : block)
-      require(isa<DataOp, DataRefOp, LabelOp>(inner),
-              "a section holds only data and labels");
+  DenseSet<StringAttr> labels;
+  for (Operation &inner : op.getBodyRegion().getOps()) {
+    require(isa<DataOp, DataRefOp, LabelOp>(inner),
+            "a section holds only data and labels");
+    // The label's own verifier has yet to see that it has a name.
+    auto label = dyn_cast<LabelOp>(inner);
+    if (StringAttr name = label ? label.getProperties().name : nullptr)
+      require(labels.insert(name).second,
+              "this section has the label '" + name.getValue() + "' twice");
+  }
   require(Feature::SectionDirective);
 }
 

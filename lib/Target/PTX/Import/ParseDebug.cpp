@@ -59,7 +59,8 @@ ParseResult ModuleParser::parseSectionLine(llvm::StringMap<Token> &labels) {
       return failure();
     if (auto [entry, isNew] = labels.try_emplace(name.text, name); !isNew)
       reportDuplicate(name, entry->second);
-    finish(LabelOp::create(builder, loc, name.text));
+    else
+      finish(LabelOp::create(builder, loc, name.text));
     return success();
   }
 
