@@ -28,7 +28,6 @@ public:
   ArrayRef<const Operand *> getBound() const { return bound; }
   /// After failure: the fault, and how far the check got, to compare forms.
   const MaybeFault &getFault() const { return fault; }
-  unsigned getProgress() const { return progress; }
 
   /// A register or literal in braces.
   struct Element {

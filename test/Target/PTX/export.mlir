@@ -74,6 +74,12 @@ ptx.module version "8.0" target "sm_80" {
     ptx.unknown "add.s32" %r : (!ptx.reg<b32>)
     // expected-error @below {{'bra' has no modifier '.far'}}
     ptx.unknown "bra.far" %r : (!ptx.reg<b32>)
+    // expected-error @below {{'brx.idx' has no modifier '.far'}}
+    ptx.unknown "brx.idx.far" %r : (!ptx.reg<b32>)
+    // expected-error @below {{'call' has no modifier '.far'}}
+    ptx.unknown "call.far" %r : (!ptx.reg<b32>)
+    // expected-error @below {{'ret' has no modifier '.far'}}
+    ptx.unknown "ret.far" %r : (!ptx.reg<b32>)
     ptx.end
   }
 }

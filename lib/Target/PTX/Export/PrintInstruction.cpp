@@ -155,7 +155,7 @@ void FunctionPrinter::printUnknown(UnknownOp op) {
   unsigned numJoined = 0;
   if (const ISA::Instruction *known = ISA::Instruction::resolve(spelling)) {
     ISA::Match match(*known, known->getChain(spelling));
-    if (!isOpaque(match)) {
+    if (!isOpaque(match, op.getContext())) {
       auto inputs = llvm::map_to_vector(
           op->getOperands().take_front(op.getSyntax().getNumInputs()),
           [](Value input) { return getValueInfo(input); });

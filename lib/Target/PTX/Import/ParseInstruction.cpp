@@ -49,7 +49,7 @@ const ResolvedSpelling &BodyParser::resolve(StringRef spelling) {
   auto modifiers = ModifiersAttr::get(state.context, chain);
   const ISA::Match *match =
       instruction ? &modifiers.match(instruction->opcode) : nullptr;
-  if (match && state.options.allowUnknown && isOpaque(*match)) {
+  if (match && state.options.allowUnknown && isOpaque(*match, state.context)) {
     match = nullptr;
     modifiers = ModifiersAttr::get(state.context, spelling);
   }

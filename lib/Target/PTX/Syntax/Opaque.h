@@ -8,17 +8,18 @@
 #ifndef PTX_LIB_TARGET_PTX_SYNTAX_OPAQUE_H
 #define PTX_LIB_TARGET_PTX_SYNTAX_OPAQUE_H
 
-#include "ptx/ISA/Match.h"
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
 
 namespace mlir::ptx {
 
 /// Whether a known mnemonic with these modifiers is a `ptx.unknown`. A future
 /// ISA adds modifiers to old mnemonics too, but control flow cannot be opaque.
-inline bool isOpaque(const ISA::Match &match) {
-  return match.getFault() &&
-         !llvm::is_contained({ISA::Opcode::Bra, ISA::Opcode::BrxIdx,
-                              ISA::Opcode::Call, ISA::Opcode::Ret},
-                             match.getInstruction().opcode);
+inline bool isOpaque(const ISA::Match &match, MLIRContext *context) {
+  if (!match.getFault())
+    return false;
+  OperationName name(getOpName(match.getInstruction()), context);
+  return !name.hasTrait<OpTrait::IsTerminator>() &&
+         !name.hasInterface<CallOpInterface>();
 }
 
 } // namespace mlir::ptx
