@@ -26,7 +26,7 @@ public:
 
   /// After success: the operand of the form for each term.
   ArrayRef<const Operand *> getBound() const { return bound; }
-  /// After failure: the fault, and how far the check got, to compare forms.
+  /// After failure: the fault that the check got furthest with.
   const MaybeFault &getFault() const { return fault; }
 
   /// A register or literal in braces.
