@@ -5,10 +5,7 @@ add_subdirectory(ptx-run)
 ptx_export(ptx-opt ptx-opt)
 ptx_export(ptx-run ptx-run)
 
-# Only the project's own developers need these.
+# Only the project's own developers need this.
 if(top_level OR MLIRPTX_INCLUDE_TESTS)
-  add_subdirectory(ptx-conformance)
-  add_subdirectory(ptx-differential)
-  add_subdirectory(ptx-fuzz)
   add_subdirectory(ptx-reference)
 endif()

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_TOOLS_PTX_DIFFERENTIAL_PROGRAM_H
-#define PTX_TOOLS_PTX_DIFFERENTIAL_PROGRAM_H
+#ifndef PTX_TEST_TOOLS_PTX_DIFFERENTIAL_PROGRAM_H
+#define PTX_TEST_TOOLS_PTX_DIFFERENTIAL_PROGRAM_H
 
 #include "mlir/Support/LLVM.h"
 
@@ -33,4 +33,4 @@ struct Piece {
 
 } // namespace mlir::ptx::differential
 
-#endif // PTX_TOOLS_PTX_DIFFERENTIAL_PROGRAM_H
+#endif // PTX_TEST_TOOLS_PTX_DIFFERENTIAL_PROGRAM_H

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_TOOLS_PTX_CONFORMANCE_GENERATOR_H
-#define PTX_TOOLS_PTX_CONFORMANCE_GENERATOR_H
+#ifndef PTX_TEST_TOOLS_PTX_CONFORMANCE_GENERATOR_H
+#define PTX_TEST_TOOLS_PTX_CONFORMANCE_GENERATOR_H
 
 #include "Probe.h"
 
@@ -56,4 +56,4 @@ private:
 
 } // namespace mlir::ptx::conformance
 
-#endif // PTX_TOOLS_PTX_CONFORMANCE_GENERATOR_H
+#endif // PTX_TEST_TOOLS_PTX_CONFORMANCE_GENERATOR_H

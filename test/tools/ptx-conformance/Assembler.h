@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_TOOLS_PTX_CONFORMANCE_ASSEMBLER_H
-#define PTX_TOOLS_PTX_CONFORMANCE_ASSEMBLER_H
+#ifndef PTX_TEST_TOOLS_PTX_CONFORMANCE_ASSEMBLER_H
+#define PTX_TEST_TOOLS_PTX_CONFORMANCE_ASSEMBLER_H
 
 #include "Probe.h"
 #include "llvm/Support/Error.h"
@@ -44,4 +44,4 @@ askPtxas(StringRef ptxas, ArrayRef<const Probe *> probes, bool generateCode);
 
 } // namespace mlir::ptx::conformance
 
-#endif // PTX_TOOLS_PTX_CONFORMANCE_ASSEMBLER_H
+#endif // PTX_TEST_TOOLS_PTX_CONFORMANCE_ASSEMBLER_H

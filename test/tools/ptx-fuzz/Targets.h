@@ -9,8 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_TOOLS_PTX_FUZZ_TARGETS_H
-#define PTX_TOOLS_PTX_FUZZ_TARGETS_H
+#ifndef PTX_TEST_TOOLS_PTX_FUZZ_TARGETS_H
+#define PTX_TEST_TOOLS_PTX_FUZZ_TARGETS_H
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/MLIRContext.h"
@@ -46,4 +46,4 @@ void mutateBytecode(MutableArrayRef<uint8_t> bytes, unsigned seed);
 
 } // namespace mlir::ptx::fuzz
 
-#endif // PTX_TOOLS_PTX_FUZZ_TARGETS_H
+#endif // PTX_TEST_TOOLS_PTX_FUZZ_TARGETS_H

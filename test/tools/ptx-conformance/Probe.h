@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_TOOLS_PTX_CONFORMANCE_PROBE_H
-#define PTX_TOOLS_PTX_CONFORMANCE_PROBE_H
+#ifndef PTX_TEST_TOOLS_PTX_CONFORMANCE_PROBE_H
+#define PTX_TEST_TOOLS_PTX_CONFORMANCE_PROBE_H
 
 #include "ptx/ISA/Check.h"
 
@@ -38,4 +38,4 @@ struct Probe {
 
 } // namespace mlir::ptx::conformance
 
-#endif // PTX_TOOLS_PTX_CONFORMANCE_PROBE_H
+#endif // PTX_TEST_TOOLS_PTX_CONFORMANCE_PROBE_H

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_TOOLS_PTX_DIFFERENTIAL_GENERATOR_H
-#define PTX_TOOLS_PTX_DIFFERENTIAL_GENERATOR_H
+#ifndef PTX_TEST_TOOLS_PTX_DIFFERENTIAL_GENERATOR_H
+#define PTX_TEST_TOOLS_PTX_DIFFERENTIAL_GENERATOR_H
 
 #include "Program.h"
 
@@ -18,4 +18,4 @@ Piece generateProgram(uint64_t seed, unsigned size);
 
 } // namespace mlir::ptx::differential
 
-#endif // PTX_TOOLS_PTX_DIFFERENTIAL_GENERATOR_H
+#endif // PTX_TEST_TOOLS_PTX_DIFFERENTIAL_GENERATOR_H

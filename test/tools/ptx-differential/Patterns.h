@@ -32,8 +32,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_TOOLS_PTX_DIFFERENTIAL_PATTERNS_H
-#define PTX_TOOLS_PTX_DIFFERENTIAL_PATTERNS_H
+#ifndef PTX_TEST_TOOLS_PTX_DIFFERENTIAL_PATTERNS_H
+#define PTX_TEST_TOOLS_PTX_DIFFERENTIAL_PATTERNS_H
 
 #include "mlir/Support/LLVM.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -84,4 +84,4 @@ ArrayRef<CallingConvention> getCallingConventions();
 
 } // namespace mlir::ptx::differential
 
-#endif // PTX_TOOLS_PTX_DIFFERENTIAL_PATTERNS_H
+#endif // PTX_TEST_TOOLS_PTX_DIFFERENTIAL_PATTERNS_H

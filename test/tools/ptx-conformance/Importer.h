@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_TOOLS_PTX_CONFORMANCE_IMPORTER_H
-#define PTX_TOOLS_PTX_CONFORMANCE_IMPORTER_H
+#ifndef PTX_TEST_TOOLS_PTX_CONFORMANCE_IMPORTER_H
+#define PTX_TEST_TOOLS_PTX_CONFORMANCE_IMPORTER_H
 
 #include "Assembler.h"
 
@@ -18,4 +18,4 @@ llvm::Expected<Verdicts> askImporter(ArrayRef<const Probe *> probes);
 
 } // namespace mlir::ptx::conformance
 
-#endif // PTX_TOOLS_PTX_CONFORMANCE_IMPORTER_H
+#endif // PTX_TEST_TOOLS_PTX_CONFORMANCE_IMPORTER_H

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_TOOLS_PTX_CONFORMANCE_LOWERING_H
-#define PTX_TOOLS_PTX_CONFORMANCE_LOWERING_H
+#ifndef PTX_TEST_TOOLS_PTX_CONFORMANCE_LOWERING_H
+#define PTX_TEST_TOOLS_PTX_CONFORMANCE_LOWERING_H
 
 #include "Assembler.h"
 
@@ -22,4 +22,4 @@ askLowering(StringRef ptxas, ArrayRef<const Probe *> probes, bool generateCode);
 
 } // namespace mlir::ptx::conformance
 
-#endif // PTX_TOOLS_PTX_CONFORMANCE_LOWERING_H
+#endif // PTX_TEST_TOOLS_PTX_CONFORMANCE_LOWERING_H

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_TOOLS_PTX_DIFFERENTIAL_COMPARISON_H
-#define PTX_TOOLS_PTX_DIFFERENTIAL_COMPARISON_H
+#ifndef PTX_TEST_TOOLS_PTX_DIFFERENTIAL_COMPARISON_H
+#define PTX_TEST_TOOLS_PTX_DIFFERENTIAL_COMPARISON_H
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/PassManager.h"
@@ -75,4 +75,4 @@ private:
 
 } // namespace mlir::ptx::differential
 
-#endif // PTX_TOOLS_PTX_DIFFERENTIAL_COMPARISON_H
+#endif // PTX_TEST_TOOLS_PTX_DIFFERENTIAL_COMPARISON_H
