@@ -25,6 +25,7 @@ config.substitutions += [
     ("%ctest", config.ctest),
     ("%libdir", config.install_libdir),
     ("%mlir-dir", config.mlir_dir),
+    ("%numpy-python", config.package_python),
     ("%plugin", str(Path(config.binary_dir, "lib", "MLIRPTXPlugin.so"))),
     ("%python", config.python),
     ("%shared", str(shared)),
@@ -35,6 +36,11 @@ config.substitutions += [
 # Only the assembler beside the tools is known to be new enough.
 if (tools / "ptxas").exists():
     config.available_features.add("ptxas")
+    if ((tools / "ptxas").resolve().parents[1] / "nvvm/libdevice").is_dir():
+        config.available_features.add("libdevice")
+# The environment of the package has NumPy.
+if config.package_python:
+    config.available_features.add("numpy")
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")
 if (shared / "ptx").is_dir():

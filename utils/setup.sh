@@ -25,13 +25,18 @@ fi
 if ! cmp -s utils/requirements.txt .venv/requirements.txt; then
   python3 -m venv .venv
   .venv/bin/pip install -q -r utils/requirements.txt
-  # Only ptxas is wanted. 13.4 is the first that knows PTX 9.4.
-  .venv/bin/pip install -q --no-deps nvidia-cuda-nvcc==13.4.92 ||
-    .venv/bin/pip install -q --no-deps 'nvidia-cuda-nvcc>=13.2'
   cp utils/requirements.txt .venv/requirements.txt
 fi
+# Only ptxas and libdevice are wanted of these. 13.4 is the first that knows PTX 9.4.
 mkdir -p build/bin
-ln -sfr "$(find -H .venv -name ptxas -type f -print -quit)" build/bin/ptxas
+for wanted in nvidia-cuda-nvcc:ptxas nvidia-nvvm:libdevice.10.bc; do
+  package=${wanted%:*} file=${wanted#*:}
+  if [[ -z $(find -H .venv -name "$file" -type f -print -quit) ]]; then
+    .venv/bin/pip install -q --no-deps "$package==13.4.92" ||
+      .venv/bin/pip install -q --no-deps "$package>=13.2"
+  fi
+  ln -sfr "$(find -H .venv -name "$file" -type f -print -quit)" "build/bin/$file"
+done
 
 # Lets other checkouts share what ccache holds.
 export CCACHE_BASEDIR=$PWD

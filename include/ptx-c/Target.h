@@ -58,6 +58,24 @@ MLIR_CAPI_EXPORTED MlirLogicalResult mlirPTXCompile(
     MlirModule module, MlirPTXCompileOutput output, unsigned optLevel,
     MlirStringRef ptxas, MlirStringCallback callback, void *userData);
 
+/// What `mlirPTXCompileWithOptions` takes. Each string may be empty.
+typedef struct MlirPTXCompileOptions {
+  MlirPTXCompileOutput output;
+  unsigned optLevel;
+  MlirStringRef ptxas;
+  /// The name of the module of device code, if there are several.
+  MlirStringRef gpuModule;
+  /// The path of `libdevice.10.bc`, if it is in no CUDA toolkit.
+  MlirStringRef libdevice;
+  /// Do not check the PTX that LLVM writes.
+  bool trustOutput;
+} MlirPTXCompileOptions;
+
+/// `mlirPTXCompile`, with more choices.
+MLIR_CAPI_EXPORTED MlirLogicalResult
+mlirPTXCompileWithOptions(MlirModule module, MlirPTXCompileOptions options,
+                          MlirStringCallback callback, void *userData);
+
 #ifdef __cplusplus
 }
 #endif

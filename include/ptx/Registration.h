@@ -21,6 +21,11 @@ void registerPTX(DialectRegistry &registry);
 /// Makes the project's passes and pipelines available by name.
 void registerPTXPasses();
 
+/// Makes upstream's general passes available by name, with the passes and
+/// conversions of the dialects that `registerPTX` adds, and
+/// `--gpu-lower-to-nvvm-pipeline`. This is in `MLIRPTX::UpstreamPasses`.
+void registerUpstreamPasses();
+
 } // namespace mlir::ptx
 
 #endif // PTX_REGISTRATION_H

@@ -52,12 +52,25 @@ convertOutput(MlirPTXCompileOutput output) {
 MlirLogicalResult mlirPTXCompile(MlirModule module, MlirPTXCompileOutput output,
                                  unsigned optLevel, MlirStringRef ptxas,
                                  MlirStringCallback callback, void *userData) {
-  std::optional<CompileOptions::Output> kind = convertOutput(output);
+  MlirPTXCompileOptions options = {};
+  options.output = output;
+  options.optLevel = optLevel;
+  options.ptxas = ptxas;
+  return mlirPTXCompileWithOptions(module, options, callback, userData);
+}
+
+MlirLogicalResult mlirPTXCompileWithOptions(MlirModule module,
+                                            MlirPTXCompileOptions options,
+                                            MlirStringCallback callback,
+                                            void *userData) {
+  std::optional<CompileOptions::Output> kind = convertOutput(options.output);
   if (!kind)
     return wrap(emitError(unwrap(module).getLoc(), "unknown kind of output"));
   if (failed(verify(unwrap(module))))
     return mlirLogicalResultFailure();
   mlir::detail::CallbackOstream os(callback, userData);
-  return wrap(
-      compile(unwrap(module), os, {*kind, optLevel, unwrap(ptxas).str()}));
+  return wrap(compile(unwrap(module), os,
+                      {*kind, options.optLevel, unwrap(options.ptxas).str(),
+                       /*ptxasArguments=*/{}, unwrap(options.gpuModule).str(),
+                       unwrap(options.libdevice).str(), !options.trustOutput}));
 }

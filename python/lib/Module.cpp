@@ -158,17 +158,25 @@ static nb::bytes toBytecode(const StateRef &state) {
 
 static nb::bytes compileModule(const StateRef &state, const std::string &output,
                                unsigned optLevel, const std::string &ptxas,
-                               const std::vector<std::string> &ptxasArguments) {
+                               const std::vector<std::string> &ptxasArguments,
+                               const std::string &gpuModule,
+                               const std::string &libdevice,
+                               bool verifyOutput) {
   using Output = CompileOptions::Output;
   CompileOptions options{output == "llvm"    ? Output::LLVM
                          : output == "cubin" ? Output::Cubin
                                              : Output::PTX,
-                         optLevel, ptxas, ptxasArguments};
+                         optLevel,
+                         ptxas,
+                         ptxasArguments,
+                         gpuModule,
+                         libdevice,
+                         verifyOutput};
   return write(state, "LoweringError", [&](mlir::ModuleOp op, raw_ostream &os) {
     OwnedModule copy = op.clone();
     auto passes = PassManager::on<mlir::ModuleOp>(
         op.getContext(), PassManager::Nesting::Implicit);
-    buildLowerToNVVMPipeline(passes);
+    passes.addPass(createPTXLowerToNVVM({/*deviceOnly=*/true, gpuModule}));
     return failed(passes.run(*copy)) ? failure() : compile(*copy, os, options);
   });
 }
@@ -184,6 +192,7 @@ struct LoweringWatch : PassInstrumentation {
     OpPassManager lowering(mlir::ModuleOp::getOperationName(),
                            OpPassManager::Nesting::Implicit);
     buildLowerToNVVMPipeline(lowering);
+    lowering.addPass(createConvertPTXToNVVM());
     for (Pass &pass : lowering.getPasses())
       if (!pass.getArgument().empty())
         passes.insert(pass.getTypeID());

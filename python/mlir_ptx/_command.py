@@ -8,10 +8,18 @@ from pathlib import Path
 from . import _native
 
 
+def _find(variable: str, pattern: str) -> str:
+    """The variable, or else the file in NVIDIA's wheels. Empty leaves the search to the library."""
+    installed = Path(__file__).parents[1].glob(f"nvidia/cu*/{pattern}")
+    return os.environ.get(variable) or str(max(installed, default=""))
+
+
 def find_ptxas() -> str:
-    """The variable PTXAS, or else the assembler of NVIDIA's wheel. Empty stands for the PATH."""
-    installed = Path(__file__).parents[1].glob("nvidia/cu*/bin/ptxas")
-    return os.environ.get("PTXAS") or str(max(installed, default=""))
+    return _find("PTXAS", "bin/ptxas")
+
+
+def find_libdevice() -> str:
+    return _find("LIBDEVICE", "nvvm/libdevice/libdevice.10.bc")
 
 
 def ptx_opt() -> int:
@@ -20,4 +28,6 @@ def ptx_opt() -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if ptxas := find_ptxas():
         os.environ["PTXAS"] = ptxas
+    if libdevice := find_libdevice():
+        os.environ["LIBDEVICE"] = libdevice
     return _native.run_ptx_opt([os.fsencode(argument) for argument in sys.argv])

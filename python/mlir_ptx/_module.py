@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, overload
 
 from . import _native
-from ._command import find_ptxas
+from ._command import find_libdevice, find_ptxas
 from ._cursor import caller_place, located
 from ._declarations import Directive, Initializer, Parameters, initializer_tree, make_signature
 from ._errors import LaunchError, decode, encode
@@ -94,9 +94,20 @@ class Module:
         opt_level: int = 3,
         ptxas: str | None = None,
         ptxas_args: Sequence[str] = (),
+        gpu_module: str | None = None,
+        libdevice: str | None = None,
+        verify_output: bool = True,
     ) -> bytes: ...
     @overload
-    def compile(self, output: Literal["llvm", "nvptx"], *, opt_level: int = 3) -> str: ...
+    def compile(
+        self,
+        output: Literal["llvm", "nvptx"],
+        *,
+        opt_level: int = 3,
+        gpu_module: str | None = None,
+        libdevice: str | None = None,
+        verify_output: bool = True,
+    ) -> str: ...
     def compile(
         self,
         output: str,
@@ -104,11 +115,22 @@ class Module:
         opt_level: int = 3,
         ptxas: str | None = None,
         ptxas_args: Sequence[str] = (),
+        gpu_module: str | None = None,
+        libdevice: str | None = None,
+        verify_output: bool = True,
     ) -> str | bytes:
         """Lowers a copy, and gives LLVM IR, the PTX of LLVM's back end, or a cubin."""
         if output not in ("llvm", "nvptx", "cubin") or opt_level not in range(4):
             raise ValueError("expected 'llvm', 'nvptx' or 'cubin', and a level from 0 to 3")
-        made = self._state.compile(output, opt_level, ptxas or find_ptxas(), ptxas_args)
+        made = self._state.compile(
+            output,
+            opt_level,
+            ptxas or find_ptxas(),
+            ptxas_args,
+            gpu_module or "",
+            libdevice or find_libdevice(),
+            verify_output,
+        )
         return made if output == "cubin" else decode(made)
 
     def launch(

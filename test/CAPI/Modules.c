@@ -194,5 +194,10 @@ void testLowering(MlirContext context) {
   CHECK(compiled(module, MlirPTXCompileOutputCubin, "missing/ptxas").length ==
         0);
   CHECK(reported("missing/ptxas"));
+  MlirPTXCompileOptions options = {.output = MlirPTXCompileOutputPTX,
+                                   .gpuModule = ref("absent")};
+  CHECK(mlirLogicalResultIsFailure(
+      mlirPTXCompileWithOptions(module, options, append, &text)));
+  CHECK(reported("named 'absent'"));
   mlirModuleDestroy(module);
 }

@@ -3,13 +3,10 @@ add_library(PTXOptMain STATIC ptx-opt.cpp)
 _ptx_configure(PTXOptMain)
 target_include_directories(PTXOptMain INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(PTXOptMain PUBLIC
-  MLIRGPUToGPURuntimeTransforms
-  MLIRGPUTransforms
   MLIROptLib
   MLIRPTXCompile
-  MLIRPTXRegistration
   MLIRPTXTools
-  MLIRTransforms
+  MLIRPTXUpstreamPasses
 )
 set_target_properties(PTXOptMain PROPERTIES POSITION_INDEPENDENT_CODE ON)
 

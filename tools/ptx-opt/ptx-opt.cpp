@@ -8,16 +8,13 @@
 #include "PTXOpt.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
-#include "mlir/Conversion/Passes.h"
 #include "mlir/Debug/CLOptionsSetup.h"
-#include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Support/Timing.h"
 #include "mlir/Support/ToolUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
-#include "mlir/Transforms/Passes.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 #include "ptx/ISA/Describe.h"
 #include "ptx/Registration.h"
@@ -87,21 +84,48 @@ static cl::list<std::string>
     ptxasArguments("ptxas-arg", cl::cat(category), cl::value_desc("argument"),
                    cl::desc("A further argument for the assembler"));
 
+static cl::opt<std::string> gpuModule(
+    "gpu-module", cl::cat(category), cl::value_desc("name"),
+    cl::desc("The module of device code to compile, if there are several"));
+static cl::opt<std::string>
+    libdevice("libdevice", cl::cat(category), cl::value_desc("path"),
+              cl::desc("NVIDIA's libdevice.10.bc, for math functions"));
+static cl::opt<bool>
+    verifyOutput("verify-output", cl::cat(category), cl::init(true),
+                 cl::desc("Check the PTX that LLVM writes; on by default"));
+
 static LogicalResult reportError(const Twine &message) {
   llvm::WithColor::error(llvm::errs(), "ptx-opt") << message << '\n';
   return failure();
 }
 
-/// The flag, the variable, or the one beside this tool; else empty.
-static std::string findPtxas(const char *argv0) {
-  if (!ptxasFlag.empty())
-    return ptxasFlag;
-  if (std::optional<std::string> named = llvm::sys::Process::GetEnv("PTXAS"))
+/// The flag, the variable, or the file beside this tool; else empty.
+static std::string findFile(const std::string &flag, StringRef variable,
+                            StringRef name, const char *argv0) {
+  if (!flag.empty())
+    return flag;
+  if (std::optional<std::string> named = llvm::sys::Process::GetEnv(variable))
     return *named;
   SmallString<128> path(llvm::sys::fs::getMainExecutable(argv0, &category));
   llvm::sys::path::remove_filename(path);
-  llvm::sys::path::append(path, "ptxas");
-  return llvm::sys::fs::can_execute(path) ? path.str().str() : "";
+  llvm::sys::path::append(path, name);
+  return llvm::sys::fs::exists(path) ? path.str().str() : "";
+}
+
+static CompileOptions getCompileOptions(const char *argv0) {
+  using Output = CompileOptions::Output;
+  CompileOptions options;
+  options.output = emit == Emit::LLVM    ? Output::LLVM
+                   : emit == Emit::NVPTX ? Output::PTX
+                                         : Output::Cubin;
+  options.optLevel = optLevel;
+  options.ptxas = findFile(ptxasFlag, "PTXAS", "ptxas", argv0);
+  options.ptxasArguments = ptxasArguments;
+  options.gpuModule = gpuModule;
+  options.libdevice =
+      findFile(libdevice, "LIBDEVICE", "libdevice.10.bc", argv0);
+  options.verifyOutput = verifyOutput;
+  return options;
 }
 
 namespace {
@@ -133,14 +157,8 @@ LogicalResult Job::write(mlir::ModuleOp module, raw_ostream &os) {
     return success();
   if (emit == Emit::PTX)
     return exportPTX(module, os, {/*useLayout=*/keepLayout != cl::BOU_FALSE});
-  if (usesLLVM()) {
-    using Output = CompileOptions::Output;
-    return compile(module, os,
-                   {emit == Emit::LLVM    ? Output::LLVM
-                    : emit == Emit::NVPTX ? Output::PTX
-                                          : Output::Cubin,
-                    optLevel, findPtxas(argv0), ptxasArguments});
-  }
+  if (usesLLVM())
+    return compile(module, os, getCompileOptions(argv0));
   if (config.shouldEmitBytecode()) {
     BytecodeWriterConfig writer;
     if (std::optional<int64_t> version = config.bytecodeVersionToEmit())
@@ -167,7 +185,7 @@ LogicalResult Job::run(llvm::SourceMgr &sourceMgr, MLIRContext &context,
       failed(config.setupPassPipeline(passes)))
     return failure();
   if (usesLLVM())
-    buildLowerToNVVMPipeline(passes);
+    passes.addPass(createPTXLowerToNVVM({/*deviceOnly=*/true, gpuModule}));
   TimingScope input = timing.nest(isPTX ? "Import" : "Parser");
   ImportOptions options;
   options.keepLayout = keepLayout == cl::BOU_TRUE ||
@@ -223,21 +241,26 @@ LogicalResult Job::process(std::unique_ptr<llvm::MemoryBuffer> buffer,
 
 void ptx::registerPTXOptPasses() {
   registerPTXPasses();
-  registerTransformsPasses();
-  registerConvertGpuOpsToNVVMOps();
-  registerConvertToLLVMPass();
-  registerGpuKernelOutliningPass();
-  registerGpuModuleToBinaryPass();
-  registerGpuNVVMAttachTarget();
-  registerGpuToLLVMConversionPass();
-  registerReconcileUnrealizedCastsPass();
-  registerSCFToControlFlowPass();
+  registerUpstreamPasses();
+}
+
+/// Registering upstream's passes takes as long as checking a small file, so it
+/// is left out if every argument is a file, or a flag or pass of our own.
+static bool mayNameUpstreamPass(StringRef argument) {
+  if (!argument.starts_with("-"))
+    return argument.starts_with("@");
+  StringRef name = argument.ltrim('-').split('=').first;
+  cl::Option *flag = cl::getRegisteredOptions().lookup(name);
+  return !(flag && llvm::is_contained(flag->Categories, &category)) &&
+         !name.starts_with("ptx-") && !name.empty() && name != "o";
 }
 
 static LogicalResult runTool(int argc, char **argv) {
   DialectRegistry registry;
   registerPTX(registry);
-  registerPTXOptPasses();
+  registerPTXPasses();
+  if (std::any_of(argv + 1, argv + argc, mayNameUpstreamPass))
+    registerUpstreamPasses();
   auto [inputPath, outputPath] = registerAndParseCLIOptions(
       argc, argv, "PTX optimizer driver\n", registry);
   const MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();

@@ -1,5 +1,10 @@
+ptx_llvm_libraries(llvm_libraries
+  Core MC NVPTXCodeGen NVPTXDesc NVPTXInfo Target)
+
 ptx_add_library(MLIRPTXToNVVM
+  BackEnd.cpp
   Bits.cpp
+  DeviceModules.cpp
   InlineAsm.cpp
   Module/ControlFlow.cpp
   Module/Frame.cpp
@@ -11,20 +16,34 @@ ptx_add_library(MLIRPTXToNVVM
   Passes.cpp
   Patterns.cpp
   Pipeline.cpp
+  Platform/ForeignNeeds.cpp
+  Platform/PlatformChoice.cpp
+  Platform/Samples.cpp
   Refusals.cpp
   Statement.cpp
   Translation.cpp
+  Upstream/Convert.cpp
+  Upstream/Expand.cpp
 
   DEPENDS
   PTXConversionIncGen
 
   LINK_LIBS
+  MLIRAffineToStandard
   MLIRConvertToLLVMPass
   MLIRGPUToNVVMTransforms
+  MLIRGPUTransforms
   MLIRLLVMCommonConversion
+  MLIRMathTransforms
+  MLIRMemRefTransforms
+  MLIRNVGPUToNVVM
+  MLIRNVVMToLLVM
   MLIRPTXTarget
   MLIRPTXTransforms
   MLIRReconcileUnrealizedCasts
   MLIRSCFToControlFlow
   MLIRTargetLLVMIRExport
+  MLIRVectorToSCF
+  MLIRVectorTransforms
+  ${llvm_libraries}
 )

@@ -8,6 +8,7 @@
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 
 #include "Module/Module.h"
+#include "Platform/PlatformChoice.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
@@ -30,30 +31,23 @@ using namespace mlir::ptx;
 //===----------------------------------------------------------------------===//
 
 /// Assembly does not say what it needs, so the module must.
-static LogicalResult recordPlatform(const ModuleNeeds &needs) {
-  ISA::Platform platform = getPlatform(needs.getModule());
-  const ISA::Target *target =
-      platform.target ? platform.target : needs.getLeastTarget(ISA::oldestChip);
-  std::optional<ISA::Version> least =
-      target ? needs.getSupport().getLeastVersion(*target) : std::nullopt;
-  if (!least ||
-      !needs.getSupport().contains(platform.version.value_or(*least), *target))
-    return emitError(needs.getModule()->getLoc(),
-                     "no version and target have everything that this module "
-                     "uses; '--ptx-infer-target' names the ops that decide");
-  setPlatform(needs.getModule(), platform.version.value_or(*least), *target);
-  return success();
+static LogicalResult recordPlatforms(mlir::ModuleOp root) {
+  // An inner module would take what is recorded for an outer one as stated.
+  SmallVector<lowering::PlatformChoice, 0> choices;
+  for (const ModuleNeeds &needs : ModuleNeeds::collect(root))
+    if (!isa<ptx::ModuleOp>(needs.getModule()))
+      choices.emplace_back(needs.getModule()).add(needs);
+  return success(llvm::all_of(
+      choices, [](const auto &choice) { return succeeded(choice.record()); }));
 }
 
 /// Leaves only ops that have patterns, in modules that state their platform.
 static LogicalResult lowerModules(mlir::ModuleOp root) {
   if (failed(checkLowerable(root)))
     return failure();
-  if (!llvm::all_of(root.getOps(), llvm::IsaPred<ptx::ModuleOp>))
-    for (const ModuleNeeds &needs : ModuleNeeds::collect(root))
-      if (!isa<ptx::ModuleOp>(needs.getModule()) &&
-          failed(recordPlatform(needs)))
-        return failure();
+  if (!llvm::all_of(root.getOps(), llvm::IsaPred<ptx::ModuleOp>) &&
+      failed(recordPlatforms(root)))
+    return failure();
 
   SmallVector<ptx::ModuleOp> modules;
   root.walk<WalkOrder::PreOrder>([&](ptx::ModuleOp module) {

@@ -1,12 +1,14 @@
 ptx_llvm_libraries(llvm_libraries
-  Core MC NVPTXCodeGen NVPTXDesc NVPTXInfo Passes Target)
+  Analysis Core IPO IRReader Linker Passes Target)
 
 ptx_add_library(MLIRPTXCompile
   Compile.cpp
+  Libraries.cpp
+  Problems.cpp
   Ptxas.cpp
 
   LINK_LIBS
-  MLIRPTXDialect
+  MLIRPTXToNVVM
   MLIRTargetLLVMIRExport
   ${llvm_libraries}
 )

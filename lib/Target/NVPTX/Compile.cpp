@@ -7,69 +7,26 @@
 
 #include "ptx/Target/NVPTX/Compile.h"
 
+#include "Libraries.h"
+#include "Problems.h"
 #include "Ptxas.h"
 #include "mlir/Target/LLVMIR/Export.h"
+#include "ptx/Conversion/PTXToNVVM/BackEnd.h"
+#include "ptx/Conversion/PTXToNVVM/DeviceModules.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
-#include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/DiagnosticPrinter.h"
+#include "ptx/Dialect/PTX/IR/NVVMTarget.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
-#include "llvm/MC/MCSubtargetInfo.h"
-#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
-
-#include <mutex>
 
 using namespace mlir;
 using namespace mlir::ptx;
 
 using ISA::Target;
 using ISA::Version;
-
-/// LLVM may not know the newest chips and versions, so this asks it for the
-/// nearest that it has. `setHeader` then says what the code really needs.
-static std::unique_ptr<llvm::TargetMachine>
-createTargetMachine(Version version, const Target &target, unsigned optLevel) {
-  static std::once_flag initialized;
-  std::call_once(initialized, [] {
-    LLVMInitializeNVPTXTargetInfo();
-    LLVMInitializeNVPTXTarget();
-    LLVMInitializeNVPTXTargetMC();
-    LLVMInitializeNVPTXAsmPrinter();
-  });
-  llvm::Triple triple("nvptx64-nvidia-cuda");
-  std::string unused;
-  const llvm::Target *backEnd =
-      llvm::TargetRegistry::lookupTarget(triple, unused);
-  std::unique_ptr<llvm::MCSubtargetInfo> known(
-      backEnd->createMCSubtargetInfo(triple, "", ""));
-
-  const Target *chip = nullptr;
-  for (const Target &older : Target::all().take_front(target.getIndex() + 1))
-    if (known->isCPUStringValid(older.name) && version >= older.since &&
-        (!older.suffix || &older == &target))
-      chip = &older;
-  std::string feature;
-  for (Version older : Version::all()) {
-    std::string name = "ptx" + std::to_string(older.getCode());
-    if (version >= older &&
-        llvm::any_of(known->getAllProcessorFeatures(),
-                     [&](const auto &entry) { return entry.Key == name; }))
-      feature = "+" + name;
-  }
-  if (!chip || feature.empty())
-    return nullptr;
-  return std::unique_ptr<llvm::TargetMachine>(backEnd->createTargetMachine(
-      triple, chip->name, feature, llvm::TargetOptions(), std::nullopt,
-      std::nullopt,
-      llvm::CodeGenOpt::getLevel(static_cast<int>(optLevel))
-          .value_or(llvm::CodeGenOptLevel::Aggressive)));
-}
 
 static void optimize(llvm::Module &module, llvm::TargetMachine &machine,
                      unsigned optLevel) {
@@ -102,65 +59,140 @@ static bool hasAccumulators(const llvm::Module &module) {
   return false;
 }
 
-/// Replaces the first word after a directive of the header.
-static void setHeader(std::string &ptx, StringRef directive, StringRef value) {
-  size_t start = ptx.find(("\n" + directive + " ").str());
-  if (start == std::string::npos)
-    return;
-  start += directive.size() + 2;
-  ptx.replace(start, ptx.find_first_of(",\n", start) - start, value);
+/// Declarations are checked only here, since a library may have defined them.
+static LogicalResult checkDeclaredNames(const llvm::Module &module,
+                                        Operation *device) {
+  for (const llvm::Function &function : module) {
+    StringRef name = function.getName();
+    if (!function.isDeclaration() || function.isIntrinsic() ||
+        function.use_empty() || isIdentifier(name))
+      continue;
+    Operation *symbol = SymbolTable::lookupSymbolIn(device, name);
+    return emitBadName((symbol ? symbol : device)->getLoc(), name);
+  }
+  return success();
 }
 
 namespace {
-/// Without a handler, LLVM prints its errors and exits.
-struct DiagnosticForwarder : llvm::DiagnosticHandler {
-  explicit DiagnosticForwarder(Location loc) : loc(loc) {}
+/// One module of device code on its way through LLVM.
+struct Compilation {
+  /// Gives LLVM IR or PTX. What LLVM objects to goes to `problems`; other
+  /// errors are emitted. `marksOps` places the problems, but spoils the output.
+  FailureOr<std::string> runLLVM(Problems &problems, bool marksOps) const;
+  std::unique_ptr<llvm::Module> translate(Operation *copy,
+                                          llvm::LLVMContext &context) const;
+  std::string generate(llvm::Module &module) const;
 
-  bool handleDiagnostics(const llvm::DiagnosticInfo &info) override {
-    if (info.getSeverity() != llvm::DS_Error &&
-        info.getSeverity() != llvm::DS_Warning)
-      return true;
-    std::string message = "LLVM: ";
-    llvm::raw_string_ostream os(message);
-    llvm::DiagnosticPrinterRawOStream printer(os);
-    info.print(printer);
-    if (info.getSeverity() == llvm::DS_Error)
-      emitError(loc, StringRef(message).rtrim());
-    else
-      emitWarning(loc, StringRef(message).rtrim());
-    return true;
-  }
-
-  Location loc;
+  Operation *device;
+  const CompileOptions &options;
+  ISA::Platform platform;
+  llvm::TargetMachine &machine;
 };
 } // namespace
 
-static FailureOr<Operation *> findDeviceModule(mlir::ModuleOp module) {
-  SmallVector<Operation *> found;
-  for (Operation &op : module.getOps())
-    if (isa<mlir::ModuleOp>(op) || op.getName().getStringRef() == "gpu.module")
-      found.push_back(&op);
-  if (found.size() > 1)
-    return emitError(
-        found[1]->getLoc(),
-        "one run compiles one module of device code; this is a second");
-  return found.empty() ? module.getOperation() : found.front();
+std::unique_ptr<llvm::Module>
+Compilation::translate(Operation *copy, llvm::LLVMContext &context) const {
+  // Translation already needs the layout, for alignments and constant offsets.
+  copy->setDiscardableAttr(
+      LLVM::LLVMDialect::getDataLayoutAttrName(),
+      StringAttr::get(copy->getContext(),
+                      machine.createDataLayout().getStringRepresentation()));
+  std::unique_ptr<llvm::Module> module = translateModuleToLLVMIR(
+      copy, context, "LLVMDialectModule", /*disableVerification=*/true);
+  if (module)
+    module->setTargetTriple(machine.getTargetTriple());
+  return module;
+}
+
+std::string Compilation::generate(llvm::Module &module) const {
+  // Copies of accumulators would make ptxas serialize their instructions.
+  if (options.optLevel == 0 && hasAccumulators(module))
+    machine.setOptLevel(llvm::CodeGenOptLevel::Less);
+  std::string text = generatePTX(module, machine);
+  // LLVM has written the nearest that it knows.
+  setHeader(text, ".version", platform.version->str());
+  setHeader(text, ".target",
+            (platform.target->name +
+             (platform.independentTextures ? ", texmode_independent" : ""))
+                .str());
+  return text;
+}
+
+FailureOr<std::string> Compilation::runLLVM(Problems &problems,
+                                            bool marksOps) const {
+  llvm::LLVMContext context;
+  problems.listenTo(context);
+  OwningOpRef<Operation *> copy = device->clone();
+  if (marksOps)
+    problems.markOps(*copy);
+  std::unique_ptr<llvm::Module> module = translate(*copy, context);
+  if (!module || failed(linkLibraries(*module, device, options)) ||
+      failed(checkDeclaredNames(*module, device)) ||
+      failed(problems.checkIR(*module)))
+    return failure();
+  applyMathFlags(*module, findNVVMTarget(device));
+  // The optimizer would assume more than the back end declares.
+  for (llvm::GlobalVariable &global : module->globals())
+    if (!global.getAlign() && !global.isDeclaration())
+      global.setAlignment(module->getDataLayout().getPreferredAlign(&global));
+  optimize(*module, machine, options.optLevel);
+
+  std::string text;
+  if (options.output == CompileOptions::Output::LLVM) {
+    llvm::raw_string_ostream(text) << *module;
+  } else {
+    text = generate(*module);
+    if (options.verifyOutput && !problems.hasErrors())
+      (void)problems.checkPTX(text);
+  }
+  if (problems.hasErrors())
+    return failure();
+  return text;
+}
+
+/// LLVM cannot name ops without line numbers, which would change its output. So
+/// it gets them only in a second run, after the first has failed.
+static FailureOr<std::string> runAndReport(const Compilation &compilation) {
+  Location loc = compilation.device->getLoc();
+  Problems problems(loc), placed(loc);
+  FailureOr<std::string> text =
+      compilation.runLLVM(problems, /*marksOps=*/false);
+  if (problems.hasErrors())
+    (void)compilation.runLLVM(placed, /*marksOps=*/true);
+  (placed.hasErrors() ? placed : problems).emit();
+  return text;
+}
+
+/// The caller's options, with the arguments that the target has for ptxas.
+static CompileOptions addTargetArguments(CompileOptions options,
+                                         NVVM::NVVMTargetAttr target) {
+  if (!target || !target.hasCmdOptions())
+    return options;
+  if (auto list = dyn_cast<ArrayAttr>(target.getCmdOptions()->getValue()))
+    for (Attribute argument : list)
+      if (auto text = dyn_cast<StringAttr>(argument))
+        options.ptxasArguments.push_back(text.str());
+  return options;
 }
 
 LogicalResult ptx::compile(mlir::ModuleOp module, raw_ostream &os,
                            const CompileOptions &options) {
-  FailureOr<Operation *> device = findDeviceModule(module);
-  if (failed(device))
+  FailureOr<Operation *> device = findDeviceModule(module, options.gpuModule);
+  if (failed(device) || failed(checkLowered(*device)))
     return failure();
   Location loc = (*device)->getLoc();
   if (options.optLevel > 3)
     return emitError(loc, "the optimization level must be from 0 to 3");
+  NVVM::NVVMTargetAttr attribute = findNVVMTarget(*device);
+  if (attribute && !attribute.getTriple().starts_with("nvptx64"))
+    return emitError(loc) << "cannot compile for '" << attribute.getTriple()
+                          << "'; only 'nvptx64' is supported";
   ISA::Platform platform = getPlatform(*device);
-  const Target &target =
-      platform.target
-          ? *platform.target
-          : *Target::lookup("sm_" + std::to_string(ISA::oldestChip));
+  if (!platform.target)
+    platform.target = Target::lookup("sm_" + std::to_string(ISA::oldestChip));
+  const Target &target = *platform.target;
   Version version = platform.version.value_or(target.since);
+  platform.version = version;
   if (ISA::MaybeFault fault = ISA::checkTarget(target.name, version))
     return emitError(loc, fault->message);
   std::unique_ptr<llvm::TargetMachine> machine =
@@ -169,50 +201,12 @@ LogicalResult ptx::compile(mlir::ModuleOp module, raw_ostream &os,
     return emitError(loc) << "LLVM cannot generate PTX " << version.str()
                           << " for " << target.name;
 
-  llvm::LLVMContext context;
-  context.setDiagnosticHandler(std::make_unique<DiagnosticForwarder>(loc));
-  // Translation already needs the layout, for alignments and constant offsets.
-  OwningOpRef<Operation *> copy = (*device)->clone();
-  copy.get()->setDiscardableAttr(
-      "llvm.data_layout",
-      StringAttr::get(module.getContext(),
-                      machine->createDataLayout().getStringRepresentation()));
-  std::unique_ptr<llvm::Module> translated =
-      translateModuleToLLVMIR(*copy, context);
-  if (!translated)
+  FailureOr<std::string> text =
+      runAndReport({*device, options, platform, *machine});
+  if (succeeded(text) && options.output == CompileOptions::Output::Cubin)
+    text = runPtxas(loc, *text, target, addTargetArguments(options, attribute));
+  if (failed(text))
     return failure();
-  translated->setTargetTriple(machine->getTargetTriple());
-  optimize(*translated, *machine, options.optLevel);
-
-  std::string text;
-  if (options.output == CompileOptions::Output::LLVM) {
-    llvm::raw_string_ostream(text) << *translated;
-  } else {
-    // Copies of accumulators would make ptxas serialize their instructions.
-    if (options.optLevel == 0 && hasAccumulators(*translated))
-      machine->setOptLevel(llvm::CodeGenOptLevel::Less);
-    SmallString<0> buffer;
-    llvm::raw_svector_ostream stream(buffer);
-    llvm::legacy::PassManager codeGenerator;
-    machine->addPassesToEmitFile(codeGenerator, stream, nullptr,
-                                 llvm::CodeGenFileType::AssemblyFile);
-    codeGenerator.run(*translated);
-    text = buffer.str();
-    setHeader(text, ".version", version.str());
-    setHeader(text, ".target",
-              (target.name +
-               (platform.independentTextures ? ", texmode_independent" : ""))
-                  .str());
-  }
-  if (context.getDiagHandlerPtr()->HasErrors)
-    return failure();
-
-  if (options.output == CompileOptions::Output::Cubin) {
-    FailureOr<std::string> cubin = runPtxas(loc, text, target, options);
-    if (failed(cubin))
-      return failure();
-    text = *cubin;
-  }
-  os << text;
+  os << *text;
   return success();
 }

@@ -23,13 +23,22 @@ static std::string readFile(const Twine &path) {
   return buffer ? (*buffer)->getBuffer().str() : "";
 }
 
+static StringRef getName(const CompileOptions &options) {
+  return options.ptxas.empty() ? StringRef("ptxas") : options.ptxas;
+}
+
+std::string ptx::findPtxas(const CompileOptions &options) {
+  llvm::ErrorOr<std::string> path =
+      llvm::sys::findProgramByName(getName(options));
+  return path && fs::can_execute(*path) ? *path : "";
+}
+
 FailureOr<std::string> ptx::runPtxas(Location loc, StringRef ptx,
                                      const ISA::Target &target,
                                      const CompileOptions &options) {
-  StringRef name = options.ptxas.empty() ? StringRef("ptxas") : options.ptxas;
-  llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(name);
-  if (!path || !fs::can_execute(*path))
-    return emitError(loc) << "cannot find the assembler '" << name
+  std::string path = findPtxas(options);
+  if (path.empty())
+    return emitError(loc) << "cannot find the assembler '" << getName(options)
                           << "'; name one with '--ptxas' or the variable PTXAS";
 
   SmallString<128> folder;
@@ -52,11 +61,11 @@ FailureOr<std::string> ptx::runPtxas(Location loc, StringRef ptx,
   if (target.suffix)
     architecture += target.suffix;
   std::string level = "-O" + std::to_string(options.optLevel), why;
-  SmallVector<StringRef> arguments = {*path, architecture, level,
+  SmallVector<StringRef> arguments = {path,  architecture, level,
                                       input, "-o",         output};
   llvm::append_range(arguments, options.ptxasArguments);
   int status = llvm::sys::ExecuteAndWait(
-      *path, arguments,
+      path, arguments,
       /*Env=*/std::nullopt, {StringRef(), StringRef(log), StringRef(log)},
       /*SecondsToWait=*/0, /*MemoryLimit=*/0, &why);
   std::string messages = StringRef(readFile(log) + why).rtrim().str();

@@ -14,6 +14,9 @@
 
 namespace mlir::ptx {
 
+/// The path of the assembler, or an empty one if it is not there.
+std::string findPtxas(const CompileOptions &options);
+
 /// Gives the cubin. What ptxas prints becomes a warning or error at `loc`.
 FailureOr<std::string> runPtxas(Location loc, StringRef ptx,
                                 const ISA::Target &target,

@@ -1,8 +1,8 @@
 // RUN: not ptx-opt %s --emit=nvptx 2>&1 | FileCheck %s --implicit-check-not='Stack dump'
 
-// The default target has no clusters.
-// CHECK: error: LLVM: Cannot select: intrinsic %llvm.nvvm.barrier.cluster.arrive
+// This intrinsic is for another machine.
+// CHECK: error: LLVM: Cannot select: intrinsic %llvm.x86.sse2.pause
 llvm.func @k() attributes {nvvm.kernel} {
-  nvvm.cluster.arrive
+  llvm.call_intrinsic "llvm.x86.sse2.pause"() : () -> ()
   llvm.return
 }

@@ -38,6 +38,10 @@ void registerConvertPTXToLLVMInterface(DialectRegistry &registry);
 /// without this drops them silently, and LLVM may then break collectives.
 void registerPTXDialectTranslation(DialectRegistry &registry);
 
+/// Lets `ModuleNeeds`, and so inference, see `nvvm` ops and inline assembly.
+/// The LLVM and NVVM dialects need their translations to LLVM IR.
+void registerNVVMNeedsInterface(DialectRegistry &registry);
+
 /// `--ptx-lower-to-nvvm`: lowers `ptx` ops, and the upstream ops around them,
 /// to the LLVM and NVVM dialects. The context needs `registerPTX`.
 void buildLowerToNVVMPipeline(OpPassManager &manager);

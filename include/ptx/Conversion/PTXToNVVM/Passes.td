@@ -21,6 +21,22 @@ def ConvertPTXToNVVM : Pass<"convert-ptx-to-nvvm", "::mlir::ModuleOp"> {
                            "::mlir::NVVM::NVVMDialect"];
 }
 
+def PTXLowerToNVVM : Pass<"ptx-lower-to-nvvm", "::mlir::ModuleOp"> {
+  let summary = "Lower ptx ops, and the ops around them, to the LLVM and NVVM "
+                "dialects";
+  let description = [{
+    Outlines each `gpu.launch`, lowers each module of device code as a whole,
+    and records the version and target that its `ptx` ops, `nvvm` ops and
+    assembly need. Host code is lowered as far as `--convert-to-llvm` goes.
+  }];
+  let options = [
+    Option<"deviceOnly", "device-only", "bool", "false",
+           "Erase all but the one module of device code">,
+    Option<"gpuModule", "gpu-module", "std::string", "\"\"",
+           "Erase all but the module of device code with this name">
+  ];
+}
+
 def PTXPropagateConvergence
     : Pass<"ptx-propagate-convergence", "::mlir::ModuleOp"> {
   let summary = "Mark the functions and calls that reach convergent assembly";

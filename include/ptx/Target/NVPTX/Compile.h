@@ -21,9 +21,17 @@ struct CompileOptions {
   std::string ptxas;
   /// Further arguments for it, such as "-c" or "-lineinfo".
   std::vector<std::string> ptxasArguments = {};
+  /// The name of the module of device code to compile, if there are several.
+  std::string gpuModule = {};
+  /// The file `libdevice.10.bc`, which is read only if the code calls it. If
+  /// empty, it is looked for in the CUDA toolkit that the environment names or
+  /// that holds the assembler.
+  std::string libdevice = {};
+  /// Check the PTX that LLVM writes with our own importer.
+  bool verifyOutput = true;
 };
 
-/// Compiles a module that `buildLowerToNVVMPipeline` has lowered, or the one
+/// Compiles a module that `buildLowerToNVVMPipeline` has lowered, or one
 /// `gpu.module` in it, for that module's version and target. On failure, this
 /// emits diagnostics and writes nothing.
 LogicalResult compile(mlir::ModuleOp module, raw_ostream &os,

@@ -5,15 +5,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "ptx/Dialect/PTX/IR/NVVMTarget.h"
+
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
 
-/// Code is compiled for each of several targets; the first is checked.
-static NVVM::NVVMTargetAttr findNVVMTarget(Operation *op) {
+NVVM::NVVMTargetAttr ptx::findNVVMTarget(Operation *op) {
   if (auto targets = op->getAttrOfType<ArrayAttr>("targets"))
     for (Attribute target : targets)
       if (auto nvvm = dyn_cast<NVVM::NVVMTargetAttr>(target))
@@ -43,10 +43,8 @@ Operation *ptx::findPlatformOwner(Operation *op) {
   return nullptr;
 }
 
-/// The version in features such as "+ptx80". One that is too old for the chip
-/// is the attribute's default, and says nothing.
-static std::optional<ISA::Version> getVersion(StringRef features,
-                                              const ISA::Target *target) {
+std::optional<ISA::Version> ptx::getStatedVersion(StringRef features,
+                                                  const ISA::Target *target) {
   unsigned code = 0;
   if (features.split("+ptx").second.consumeInteger(10, code))
     return std::nullopt;
@@ -81,7 +79,7 @@ ISA::Platform ptx::getPlatform(Operation *op) {
     if (!platform.version)
       platform.version = ISA::Version::parse(getString(owner, versionName));
     if (!platform.version && nvvm)
-      platform.version = getVersion(nvvm.getFeatures(), platform.target);
+      platform.version = getStatedVersion(nvvm.getFeatures(), platform.target);
   }
   return platform;
 }

@@ -13,11 +13,12 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-void ModuleNeeds::add(Operation *op, const ISA::Support &needed) {
-  support &= needed;
-  if (llvm::none_of(needs,
-                    [&](const Need &need) { return need.support == needed; }))
-    needs.push_back({op, needed});
+void ModuleNeeds::add(Need need) {
+  support &= need.support;
+  if (llvm::none_of(needs, [&](const Need &other) {
+        return other.support == need.support;
+      }))
+    needs.push_back(std::move(need));
 }
 
 std::vector<ModuleNeeds> ModuleNeeds::collect(Operation *root) {
@@ -25,7 +26,11 @@ std::vector<ModuleNeeds> ModuleNeeds::collect(Operation *root) {
   DenseMap<Operation *, size_t> indices;
   SymbolTableCollection symbols;
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    Operation *module = isa_and_nonnull<PTXDialect>(op->getDialect())
+    bool isOurs = isa_and_nonnull<PTXDialect>(op->getDialect());
+    std::vector<Need> foreign;
+    if (auto *interface = dyn_cast_or_null<NeedsInterface>(op->getDialect()))
+      foreign = interface->getNeeds(op);
+    Operation *module = isOurs || !foreign.empty()
                             ? SymbolTable::getNearestSymbolTable(op)
                             : nullptr;
     if (!module)
@@ -34,17 +39,26 @@ std::vector<ModuleNeeds> ModuleNeeds::collect(Operation *root) {
     if (isNew)
       modules.push_back(ModuleNeeds(module));
     ModuleNeeds &found = modules[entry->second];
+    for (Need &need : foreign)
+      found.add(std::move(need));
+    if (!isOurs)
+      return;
     found.ops.push_back(op);
-    found.add(op, ptx::getSupport(op));
+    found.add({op, ptx::getSupport(op)});
     if (auto symbol = dyn_cast<SymbolOp>(op);
         symbol &&
         symbols.lookupSymbolIn<KernelOp>(module, symbol.getSymbolAttr()))
-      found.add(op, ISA::getSupport(ISA::Feature::KernelAddress));
+      found.add({op, ISA::getSupport(ISA::Feature::KernelAddress)});
   });
   return modules;
 }
 
 const ISA::Target *ModuleNeeds::getLeastTarget(unsigned least) const {
+  return ptx::getLeastTarget(support, least);
+}
+
+const ISA::Target *ptx::getLeastTarget(const ISA::Support &support,
+                                       unsigned least) {
   // For each chip, the table lists the plain target, then `f`, then `a`.
   for (const ISA::Target &target : ISA::Target::all())
     if (!target.obscure && target.number >= least &&

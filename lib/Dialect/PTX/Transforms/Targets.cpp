@@ -50,7 +50,10 @@ static std::string describe(ArrayRef<const Target *> targets) {
       targets, [](const Target *target) { return target->name.str(); }));
 }
 
-static std::string describe(Operation *op) {
+static std::string describe(const Need &need) {
+  Operation *op = need.op;
+  if (!need.instruction.empty())
+    return "'" + need.instruction + "'";
   if (auto instruction = dyn_cast<InstructionOpInterface>(op))
     return ("'" + instruction.getMatch().getSpelling() + "'").str();
   return isa<ptx::ModuleOp>(op) ? "the header" : "this";
@@ -75,7 +78,7 @@ static void noteTargetDeciders(const ModuleNeeds &module,
                                InFlightDiagnostic &diagnostic) {
   for (const Need &need : findTargetDeciders(module))
     diagnostic.attachNote(need.op->getLoc())
-        << describe(need.op) << " needs " << describe(getTargets(need.support));
+        << describe(need) << " needs " << describe(getTargets(need.support));
 }
 
 static void report(const ModuleNeeds &module, Version version,
@@ -93,7 +96,7 @@ static void report(const ModuleNeeds &module, Version version,
     remark.attachNote() << target.name << " needs PTX " << target.since.str();
   else
     remark.attachNote(decider->op->getLoc())
-        << describe(decider->op) << " needs PTX " << version.str();
+        << describe(*decider) << " needs PTX " << version.str();
 }
 
 namespace {
@@ -149,6 +152,12 @@ static LogicalResult checkObstacles(const ModuleNeeds &module, Version version,
           << "cannot move to PTX " << version.str() << " and " << target.name
           << ": " << fault->message;
   }
+  for (const Need &need : module.getNeeds())
+    if (!isa<PTXDialect>(need.op->getDialect()) &&
+        !need.support.contains(version, target))
+      emitError(need.op->getLoc())
+          << "cannot move to PTX " << version.str() << " and " << target.name
+          << ", which lack " << describe(need);
   return failure();
 }
 
