@@ -96,6 +96,12 @@ const FunctionDirective *FunctionDirective::lookup(StringRef name) {
   return findByName<FunctionDirective>(name);
 }
 
+const Pragma *Pragma::lookup(StringRef text) {
+  const Pragma *found = llvm::find_if(
+      all(), [&](const Pragma &row) { return text.starts_with(row.name); });
+  return found == all().end() ? nullptr : found;
+}
+
 static const auto &getInfo(Feature feature) {
   return ptx::ISA::detail::featureInfos[static_cast<unsigned>(feature)];
 }

@@ -40,6 +40,12 @@ Variant::Variant(const Form &form, ArrayRef<Modifier> slots)
   }
 }
 
+std::optional<int64_t> Variant::getNeutralElement() const {
+  if (form->neutralCondition && !evaluate(*form->neutralCondition, slots))
+    return std::nullopt;
+  return form->neutral;
+}
+
 std::vector<Operand> Variant::instantiate(ArrayRef<const OperandSpec *> specs) {
   std::vector<Operand> result;
   for (const OperandSpec *spec : specs) {

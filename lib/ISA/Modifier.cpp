@@ -68,6 +68,13 @@ bool ptx::ISA::isDeclarable(DataType type) {
   return getInfo(getModifier(type)).declarable;
 }
 
+const Elements &Elements::of(DataType type) {
+  static constexpr Elements none{"", 1, {}};
+  return type == DataType::None
+             ? none
+             : detail::elementInfos[static_cast<unsigned>(type) - 1];
+}
+
 DataType ptx::ISA::findDataType(TypeKind kind, unsigned bitWidth) {
   for (unsigned i = 1; detail::modifierInfos[i].kind != TypeKind::None; ++i) {
     const detail::ModifierInfo &info = detail::modifierInfos[i];

@@ -10,6 +10,7 @@
 
 #include "ptx/ISA/Instruction.h"
 #include "ptx/ISA/Language.h"
+#include "ptx/ISA/NumberFormat.h"
 
 namespace mlir::ptx::ISA::detail {
 
@@ -34,6 +35,8 @@ extern const ArrayRef<ModifierInfo> modifierInfos;
 extern const ArrayRef<Modifier> modifiersByName;
 extern const ArrayRef<Modifier> vectorComponents;
 extern const ArrayRef<Modifier> strayModifiers;
+/// Indexed by DataType, from the one after None.
+extern const ArrayRef<Elements> elementInfos;
 /// Indexed by Feature.
 extern const ArrayRef<FeatureInfo> featureInfos;
 

@@ -98,60 +98,75 @@ static Word insertField(Word a, Word b, uint8_t start, uint8_t length) {
   return (b & ~mask) | ((a << start) & mask);
 }
 
+/// Whether the last two sources, a field's start and length, are in the range
+/// that the manual allows.
+static bool endsWithValidField(ArrayRef<Word> sources) {
+  return llvm::all_of(sources.take_back(2),
+                      [](Word word) { return uint32_t(word) < 256; });
+}
+
 /// The instructions whose operands all have the type in the slot `t`.
 static Arithmetic decodeTyped(Opcode opcode, ModifierReader &modifiers,
                               IntegerFormat t) {
   switch (opcode) {
   case Opcode::And:
-    return lift([](Word a, Word b) { return a & b; });
+    return specified(lift([](Word a, Word b) { return a & b; }));
   case Opcode::Or:
-    return lift([](Word a, Word b) { return a | b; });
+    return specified(lift([](Word a, Word b) { return a | b; }));
   case Opcode::Xor:
-    return lift([](Word a, Word b) { return a ^ b; });
+    return specified(lift([](Word a, Word b) { return a ^ b; }));
   case Opcode::Not:
-    return lift([](Word a) { return ~a; });
+    return specified(lift([](Word a) { return ~a; }));
   case Opcode::Cnot:
-    return lift([t](Word a) { return t.extend(a) == 0; });
+    return specified(lift([t](Word a) { return t.extend(a) == 0; }));
   case Opcode::Lop3:
-    return decodeLop3(modifiers);
+    return specified(decodeLop3(modifiers));
   case Opcode::Shf:
-    return decodeFunnelShift(modifiers);
+    return specified(decodeFunnelShift(modifiers));
   case Opcode::Shl:
-    return lift(
-        [](Word a, Word b) { return uint32_t(b) < 64 ? a << uint32_t(b) : 0; });
+    return specified(lift([](Word a, Word b) {
+      return uint32_t(b) < 64 ? a << uint32_t(b) : 0;
+    }));
   case Opcode::Shr:
-    return lift([t](Word a, Word b) { return shiftRight(t, a, b); });
+    return specified(lift([t](Word a, Word b) { return shiftRight(t, a, b); }));
   case Opcode::Prmt:
-    return decodePermute(modifiers);
+    return specified(decodePermute(modifiers));
   case Opcode::Popc:
-    return lift([t](Word a) { return llvm::popcount(t.extend(a)); });
+    return specified(lift([t](Word a) { return llvm::popcount(t.extend(a)); }));
   case Opcode::Clz:
-    return lift([t](Word a) { return t.width - llvm::bit_width(t.extend(a)); });
+    return specified(
+        lift([t](Word a) { return t.width - llvm::bit_width(t.extend(a)); }));
   case Opcode::Brev:
-    return lift([t](Word a) { return llvm::reverseBits(a) >> (64 - t.width); });
+    return specified(
+        lift([t](Word a) { return llvm::reverseBits(a) >> (64 - t.width); }));
   case Opcode::Bfind:
-    return lift([t, isShift = modifiers.take("shiftamt")](Word a) {
+    return specified(lift([t, isShift = modifiers.take("shiftamt")](Word a) {
       int at = llvm::bit_width(t.extend(t.isNegative(a) ? ~a : a)) - 1;
       return isShift && at >= 0 ? int(t.width) - 1 - at : at;
-    });
+    }));
   case Opcode::Fns:
-    return lift([](Word mask, Word base, Word offset) {
-      return findNthSet(mask, base, int32_t(offset));
-    });
+    return specifiedWhere(
+        [](ArrayRef<Word> sources) { return uint32_t(sources[1]) < 32; },
+        lift([](Word mask, Word base, Word offset) {
+          return findNthSet(mask, base, int32_t(offset));
+        }));
   case Opcode::Bfe:
-    return lift(
-        [t](Word a, Word b, Word c) { return extractField(t, a, b, c); });
+    return specifiedWhere(endsWithValidField, lift([t](Word a, Word b, Word c) {
+                            return extractField(t, a, b, c);
+                          }));
   case Opcode::Bfi:
-    return lift(
-        [](Word a, Word b, Word c, Word d) { return insertField(a, b, c, d); });
+    return specifiedWhere(endsWithValidField,
+                          lift([](Word a, Word b, Word c, Word d) {
+                            return insertField(a, b, c, d);
+                          }));
   case Opcode::Szext:
-    return lift([t, limit = takeLimit(modifiers)](Word a, Word b) {
+    return specified(lift([t, limit = takeLimit(modifiers)](Word a, Word b) {
       return extractField(t, a, 0, limit(b));
-    });
+    }));
   case Opcode::Bmsk:
-    return lift([limit = takeLimit(modifiers)](Word a, Word b) {
+    return specified(lift([limit = takeLimit(modifiers)](Word a, Word b) {
       return lowBits(~Word(0), limit(b)) << limit(a);
-    });
+    }));
   default:
     return {};
   }
@@ -205,9 +220,9 @@ static Arithmetic decodeMove(ModifierReader &modifiers) {
 
 Arithmetic decodeBits(Opcode opcode, ModifierReader &modifiers) {
   if (opcode == Opcode::Mov)
-    return decodeMove(modifiers);
+    return specified(decodeMove(modifiers));
   if (opcode == Opcode::Dp4a || opcode == Opcode::Dp2a)
-    return decodeDotProduct(opcode, modifiers);
+    return specified(decodeDotProduct(opcode, modifiers));
   std::optional<IntegerFormat> format =
       IntegerFormat::of(ISA::getDataType(modifiers.getVariant().get("t")));
   if (!format)

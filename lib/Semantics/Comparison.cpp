@@ -114,19 +114,31 @@ static Arithmetic decodeSet(ModifierReader &modifiers) {
   });
 }
 
+/// Whether all types among the modifiers are integers or bit sizes.
+static bool isOnIntegers(const ModifierReader &modifiers) {
+  return llvm::all_of(
+      modifiers.getVariant().getSlots(), [](ISA::Modifier modifier) {
+        DataType type = ISA::getDataType(modifier);
+        return type == DataType::None || IntegerFormat::of(type);
+      });
+}
+
 Arithmetic decodeComparison(Opcode opcode, ModifierReader &modifiers) {
   switch (opcode) {
   case Opcode::Setp:
-    return decodeSetp(modifiers);
+    return specifiedIf(isOnIntegers(modifiers), decodeSetp(modifiers));
   case Opcode::Set:
-    return decodeSet(modifiers);
+    return specifiedIf(isOnIntegers(modifiers), decodeSet(modifiers));
   case Opcode::Selp:
     modifiers.takeType("t");
-    return lift([](Word a, Word b, Word c) { return c & 1 ? a : b; });
+    return specified(
+        lift([](Word a, Word b, Word c) { return c & 1 ? a : b; }));
   case Opcode::Slct: {
     modifiers.takeType("dtype");
     Comparator test(modifiers, modifiers.takeType("ctype"), Greater | Equal);
-    return lift([=](Word a, Word b, Word c) { return test(c, 0) ? a : b; });
+    return specifiedIf(
+        isOnIntegers(modifiers),
+        lift([=](Word a, Word b, Word c) { return test(c, 0) ? a : b; }));
   }
   default:
     return {};

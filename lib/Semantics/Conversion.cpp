@@ -176,7 +176,7 @@ static Arithmetic decodePack(ModifierReader &modifiers) {
 
 Arithmetic decodeConversion(Opcode opcode, ModifierReader &modifiers) {
   if (opcode == Opcode::CvtPack)
-    return decodePack(modifiers);
+    return specified(decodePack(modifiers));
   if (opcode != Opcode::Cvt)
     return {};
   DataType toType = modifiers.takeType("dtype");
@@ -184,7 +184,7 @@ Arithmetic decodeConversion(Opcode opcode, ModifierReader &modifiers) {
   std::optional<IntegerFormat> to = IntegerFormat::of(toType);
   std::optional<IntegerFormat> from = IntegerFormat::of(fromType);
   if (to && from)
-    return decodeIntegerToInteger(modifiers, *to, *from);
+    return specified(decodeIntegerToInteger(modifiers, *to, *from));
   if (to)
     return decodeRealToInteger(modifiers, *to, fromType);
   if (from)

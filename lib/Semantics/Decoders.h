@@ -56,6 +56,23 @@ inline double clampToUnit(double value) {
 /// odd, which keeps enough of the lost bits for a narrower format's `rounding`.
 double multiplyAddToOdd(double a, double b, double c, RoundingMode rounding);
 
+/// Marks the results as specified for the sources in `domain`.
+inline Arithmetic specifiedWhere(Arithmetic::Domain domain,
+                                 Arithmetic arithmetic) {
+  arithmetic.setSpecified(std::move(domain));
+  return arithmetic;
+}
+
+/// Marks the results as specified for all sources, if `holds`.
+inline Arithmetic specifiedIf(bool holds, Arithmetic arithmetic) {
+  return specifiedWhere([holds](ArrayRef<Word>) { return holds; },
+                        std::move(arithmetic));
+}
+
+inline Arithmetic specified(Arithmetic arithmetic) {
+  return specifiedIf(true, std::move(arithmetic));
+}
+
 using WordPair = std::array<Word, 2>;
 
 namespace detail {

@@ -114,14 +114,21 @@ static Word getMagnitude(IntegerFormat t, Word a) {
 static Arithmetic decodeDivision(Opcode opcode, ModifierReader &modifiers) {
   IntegerFormat t = takeIntegerFormat(modifiers, "t");
   bool isRemainder = opcode == Opcode::Rem;
-  return lift([=](Word a, Word b) {
-    Word dividend = getMagnitude(t, a), divisor = getMagnitude(t, b);
-    // The manual leaves this result to the machine.
-    if (divisor == 0)
-      return ~Word(0);
-    Word result = isRemainder ? dividend % divisor : dividend / divisor;
-    return t.isNegative(isRemainder ? a : a ^ b) ? -result : result;
-  });
+  // The manual leaves to the machine a division by zero, one that overflows,
+  // and the sign of a remainder.
+  auto domain = [=](ArrayRef<Word> sources) {
+    auto a = int64_t(t.extend(sources[0])), b = int64_t(t.extend(sources[1]));
+    return b != 0 && (isRemainder ? !t.isNegative(a | b)
+                                  : !t.isSigned || a != t.getMin() || b != -1);
+  };
+  return specifiedWhere(
+      domain, lift([=](Word a, Word b) {
+        Word dividend = getMagnitude(t, a), divisor = getMagnitude(t, b);
+        if (divisor == 0)
+          return ~Word(0);
+        Word result = isRemainder ? dividend % divisor : dividend / divisor;
+        return t.isNegative(isRemainder ? a : a ^ b) ? -result : result;
+      }));
 }
 
 static Arithmetic decodeExtremum(Opcode opcode, ModifierReader &modifiers) {
@@ -137,40 +144,40 @@ Arithmetic decodeInteger(Opcode opcode, ModifierReader &modifiers) {
   switch (opcode) {
   case Opcode::Add:
   case Opcode::Sub:
-    return decodeSum(opcode, modifiers);
+    return specified(decodeSum(opcode, modifiers));
   case Opcode::Mul:
   case Opcode::Mad:
   case Opcode::Mul24:
   case Opcode::Mad24:
-    return decodeProduct(opcode, modifiers);
+    return specified(decodeProduct(opcode, modifiers));
   case Opcode::Clmad:
-    return decodeCarrylessProduct(modifiers);
+    return specified(decodeCarrylessProduct(modifiers));
   case Opcode::AddCc:
   case Opcode::Addc:
   case Opcode::SubCc:
   case Opcode::Subc:
   case Opcode::MadCc:
   case Opcode::Madc:
-    return decodeCarryChain(opcode, modifiers);
+    return specified(decodeCarryChain(opcode, modifiers));
   case Opcode::Div:
   case Opcode::Rem:
     return decodeDivision(opcode, modifiers);
   case Opcode::Min:
   case Opcode::Max:
-    return decodeExtremum(opcode, modifiers);
+    return specified(decodeExtremum(opcode, modifiers));
   case Opcode::Sad:
-    return lift(
-        [t = takeIntegerFormat(modifiers, "t")](Word a, Word b, Word c) {
+    return specified(
+        lift([t = takeIntegerFormat(modifiers, "t")](Word a, Word b, Word c) {
           return c + (t.isLess(a, b) ? b - a : a - b);
-        });
+        }));
   case Opcode::Abs:
-    return lift([t = takeIntegerFormat(modifiers, "t")](Word a) {
+    return specified(lift([t = takeIntegerFormat(modifiers, "t")](Word a) {
       return getMagnitude(t, a);
-    });
+    }));
   case Opcode::Neg:
-    return lift([packing = Packing(modifiers.takeType("t"))](Word a) {
+    return specified(lift([packing = Packing(modifiers.takeType("t"))](Word a) {
       return mapElements(packing, std::negate<>(), a);
-    });
+    }));
   default:
     return {};
   }

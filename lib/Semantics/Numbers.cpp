@@ -7,14 +7,16 @@
 
 #include "ptx/Semantics/Numbers.h"
 
+#include "ptx/ISA/NumberFormat.h"
 #include "llvm/ADT/APFloat.h"
-#include "llvm/ADT/StringSwitch.h"
 
 #include <cmath>
 
 namespace mlir::ptx::semantics {
 
 using ISA::DataType;
+using ISA::Elements;
+using ISA::NumberFormat;
 using llvm::bit_cast;
 
 Word getLiteralBits(const ISA::Term &literal, DataType type) {
@@ -26,39 +28,26 @@ Word getLiteralBits(const ISA::Term &literal, DataType type) {
 }
 
 Packing::Packing(DataType type)
-    : element(ISA::getName(type)), stride(ISA::getBitWidth(type)) {
-  if (element.consume_back("x2"))
-    count = 2;
-  else if (element.consume_back("x4"))
-    count = 4;
-  stride /= count;
-}
+    : element(Elements::of(type).name), count(Elements::of(type).count),
+      stride(ISA::getBitWidth(type) / count) {}
 
 std::optional<IntegerFormat> IntegerFormat::of(DataType type) {
-  if (type == DataType::Pred)
-    return IntegerFormat{1, false};
-  StringRef name = Packing(type).element;
-  bool isSigned = name.consume_front("s");
-  unsigned width = 0;
-  if (!(isSigned || name.consume_front("u") || name.consume_front("b")) ||
-      name.getAsInteger(10, width) || width > 64)
+  const NumberFormat &format = Elements::of(type).format;
+  bool isSigned = format.kind == NumberFormat::Kind::Signed;
+  if (!isSigned && format.kind != NumberFormat::Kind::Unsigned)
     return std::nullopt;
-  return IntegerFormat{width, isSigned};
+  return IntegerFormat{format.integerWidth, isSigned};
 }
 
 std::optional<FloatFormat> FloatFormat::of(DataType type) {
-  return llvm::StringSwitch<std::optional<FloatFormat>>(Packing(type).element)
-      .Case("f64", FloatFormat{11, 52})
-      .Case("f32", FloatFormat{8, 23})
-      .Case("tf32", FloatFormat{8, 10, Specials::InfinityAndNaN, 13})
-      .Case("f16", FloatFormat{5, 10})
-      .Case("bf16", FloatFormat{8, 7})
-      .Case("e5m2", FloatFormat{5, 2})
-      .Case("e4m3", FloatFormat{4, 3, Specials::OnlyNaN})
-      .Case("e3m2", FloatFormat{3, 2, Specials::None})
-      .Case("e2m3", FloatFormat{2, 3, Specials::None})
-      .Cases({"e2m1", "e2m1p4"}, FloatFormat{2, 1, Specials::None})
-      .Default(std::nullopt);
+  const NumberFormat &format = Elements::of(type).format;
+  if (format.kind != NumberFormat::Kind::Float)
+    return std::nullopt;
+  Specials specials = format.hasInfinity ? Specials::InfinityAndNaN
+                      : format.hasNaN    ? Specials::OnlyNaN
+                                         : Specials::None;
+  return FloatFormat{format.exponentWidth, format.fractionWidth, specials,
+                     format.padding};
 }
 
 /// The exponent of the smallest subnormal value.

@@ -4,6 +4,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// These follow the manual. For some forms the code of ptxas computes other
+// values, so no result here is marked as specified.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Decoders.h"
 

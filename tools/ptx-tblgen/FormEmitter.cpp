@@ -40,6 +40,8 @@ private:
   std::string emitSlots();
   std::string emitRules();
   std::string emitEffects();
+  /// A condition on the modifiers; null if `text` is empty.
+  std::string emitCondition(StringRef text);
   std::string emitOperand(const OperandFields &operand);
 
   std::vector<std::string> parseOperandList(Cursor &cursor);
@@ -277,18 +279,22 @@ std::string FormEmitter::emitRules() {
   return constants.array("Rule", items);
 }
 
+std::string FormEmitter::emitCondition(StringRef text) {
+  Cursor cursor(form, text);
+  std::string condition =
+      text.empty() ? "nullptr" : parseStatic(cursor, /*whole=*/true);
+  if (!cursor.atEnd())
+    cursor.fail("expected an operator");
+  return condition;
+}
+
 std::string FormEmitter::emitEffects() {
   std::vector<std::string> items;
   for (const Record *effect : form->getValueAsListOfDefs("effects")) {
     StringRef text = effect->getValueAsString("condition");
-    Cursor cursor(form, text);
-    std::string condition =
-        text.empty() ? "nullptr" : parseStatic(cursor, /*whole=*/true);
-    if (!cursor.atEnd())
-      cursor.fail("expected an operator");
     items.push_back(
         braces({("Effects::" + effect->getValueAsString("flag")).str(),
-                condition, quote(text)}));
+                emitCondition(text), quote(text)}));
   }
   return constants.array("ConditionalEffect", items);
 }
@@ -302,12 +308,16 @@ std::string FormEmitter::emit() {
     operands = parseOperandList(cursor);
   if (!cursor.atEnd())
     cursor.fail("expected ','");
+  std::vector<int64_t> neutral = form->getValueAsListOfInts("neutral");
   return braces({slots, constants.array("const OperandSpec *", operands),
                  quote(operandText),
                  scope.vocabulary.emitAvailability(form, "availability"),
                  emitRules(), emitEffects(),
                  quote(form->getValueAsString("deviation")),
-                 boolean(form->getValueAsBit("manualOnly"))});
+                 boolean(form->getValueAsBit("manualOnly")),
+                 boolean(form->getValueAsBit("commutative")),
+                 neutral.empty() ? "std::nullopt" : itostr(neutral.front()),
+                 emitCondition(form->getValueAsString("neutralCondition"))});
 }
 
 std::string tblgen::emitForm(const Record *form, Vocabulary &vocabulary,

@@ -54,6 +54,7 @@ private:
        << "; }\n";
   }
   void emitPlatforms();
+  void emitElements();
   void emitLanguage();
   void emitInstructions();
 
@@ -111,6 +112,26 @@ void TableEmitter::emitPlatforms() {
   });
 }
 
+void TableEmitter::emitElements() {
+  StringMap<std::string> formats;
+  for (const Record *format : getInOrder(records, "NumberFormat")) {
+    row = format;
+    formats[row->getValueAsString("name")] =
+        braces({("NumberFormat::Kind::" + row->getValueAsString("kind")).str(),
+                integer("integerWidth"), integer("exponentWidth"),
+                integer("fractionWidth"), integer("padding"),
+                flag("hasInfinity"), flag("hasNaN")});
+  }
+  std::string elements =
+      emitRows("DataType", "Elements", [&]() -> std::vector<std::string> {
+        auto format = formats.find(row->getValueAsString("element"));
+        return {text("element"), integer("count"),
+                format == formats.end() ? "{}" : format->second};
+      });
+  os << "constexpr ArrayRef<Elements> ptx::ISA::detail::elementInfos = "
+     << elements << ";\n";
+}
+
 void TableEmitter::emitLanguage() {
   defineAll("SpecialRegister", [&]() -> std::vector<std::string> {
     return {text("name"),
@@ -135,6 +156,11 @@ void TableEmitter::emitLanguage() {
             texts("requires"),
             availability(),
             availability("removal")};
+  });
+  defineAll("Pragma", [&]() -> std::vector<std::string> {
+    return {text("name"),
+            ("Pragma::Scope::" + row->getValueAsString("scope")).str(),
+            availability()};
   });
   std::string features =
       emitRows("Feature", "FeatureInfo", [&]() -> std::vector<std::string> {
@@ -169,6 +195,7 @@ void TableEmitter::emitInstructions() {
 void TableEmitter::emit() {
   emitSourceFileHeader("Tables of the PTX ISA", os);
   emitPlatforms();
+  emitElements();
   emitLanguage();
   emitInstructions();
   vocabulary.emitModifiers(os);

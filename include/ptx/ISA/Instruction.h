@@ -151,6 +151,11 @@ struct Form {
   /// How ptxas, and so this row, differs from the manual.
   StringLiteral deviation;
   bool manualOnly;
+  /// Exchanging the first two sources changes no bit of the result.
+  bool isCommutative;
+  /// Variant::getNeutralElement reads these. A null condition always holds.
+  std::optional<int64_t> neutral;
+  const Expr *neutralCondition;
 };
 
 /// One mnemonic of the manual.

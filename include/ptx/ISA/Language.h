@@ -84,6 +84,21 @@ struct FunctionDirective {
   static const FunctionDirective *lookup(StringRef name);
 };
 
+/// A string of `.pragma` that ptxas knows.
+struct Pragma {
+  /// Where it may stand. `Anywhere` includes module scope and the directives
+  /// before a kernel's body.
+  enum class Scope : uint8_t { Anywhere, Body, KernelBody };
+
+  StringLiteral name;
+  Scope scope;
+  Availability availability;
+
+  static ArrayRef<Pragma> all();
+  /// The pragma whose name `text` starts with, or null.
+  static const Pragma *lookup(StringRef text);
+};
+
 MaybeFault checkFeature(Feature feature, const Platform &platform);
 Support getSupport(Feature feature);
 /// The feature in words, as in "'.alias'".

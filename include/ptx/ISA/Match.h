@@ -50,6 +50,10 @@ public:
   /// Whether its results depend on its operands alone, and it does no more.
   bool isPure() const { return !any(effects) && !mayRead && !mayWrite; }
 
+  /// The second source for which the result is the first, if there is one. Only
+  /// as many of its low bits count as that source has.
+  std::optional<int64_t> getNeutralElement() const;
+
   /// The first rule that the modifiers break, or null.
   const Rule *getBrokenRule() const { return brokenRule; }
   /// The rules that are still to be checked against operands and platform.

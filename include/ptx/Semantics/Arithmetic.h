@@ -73,6 +73,18 @@ public:
   bool isApproximate() const { return approximate; }
   void setApproximate() { approximate = true; }
 
+  /// Says for which sources the result is specified.
+  using Domain = std::function<bool(ArrayRef<Word> sources)>;
+
+  /// Whether a GPU is known to give exactly the results of `evaluate` for these
+  /// sources, so that they may be folded. This is false unless a decoder has
+  /// said otherwise: an interpreter must choose a result where PTX leaves it
+  /// open or ptxas departs from the manual, but a compiler must not.
+  bool isSpecified(ArrayRef<Word> sources) const {
+    return domain && domain(sources);
+  }
+  void setSpecified(Domain where) { domain = std::move(where); }
+
   /// `sources` must have `getNumSources()` words.
   SmallVector<Word, 4> evaluate(ArrayRef<Word> sources) const;
   /// The same for some lanes of a register file, in which results and sources
@@ -86,6 +98,7 @@ private:
   unsigned numResults = 0;
   unsigned numSources = 0;
   bool approximate = false;
+  Domain domain;
 };
 
 /// Gives the new value from the old one and an operand.

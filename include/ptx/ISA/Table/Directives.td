@@ -54,6 +54,22 @@ let onFunctions = true, minValue = 0 in {
   }
 }
 
+/// A string of `.pragma` that ptxas knows by its start. `where` is an
+/// ISA::Pragma::Scope.
+class Pragma<string text, string where, string since> {
+  string name = text;
+  string scope = where;
+  string availability = since;
+}
+
+def : Pragma<"nounroll", "Anywhere", "2.0">;
+def : Pragma<"used_bytes_mask", "Body", "8.3 sm_50">;
+// The manual says 9.0.
+def : Pragma<"enable_smem_spilling", "KernelBody", "8.7 sm_75">;
+def : Pragma<"frequency", "Body", "9.0">;
+// The manual allows it in kernels only.
+def : Pragma<"mma_throughput", "Body", "9.3">;
+
 /// A part of the language, other than an instruction, that not every platform
 /// has. Each becomes a case of ISA::Feature. Where ptxas takes a feature
 /// earlier than the manual says, the row follows ptxas.

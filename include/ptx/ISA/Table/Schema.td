@@ -66,11 +66,26 @@ class Form<Instruction inst, string modifierSlots, string operandList,
   string deviation = "";
   /// The pinned ptxas does not know this form; only the manual vouches for it.
   bit manualOnly = false;
+  /// Exchanging the first two sources changes no bit of the result.
+  bit commutative = false;
+  /// The second source for which the result is the first; -1 is all ones. The
+  /// form has one only in the chains for which `neutralCondition` holds.
+  list<int> neutral = [];
+  string neutralCondition = "";
 }
 
 /// Gives a form its effects: `def : Form<...>, Does<[Convergent]>;`.
 class Does<list<Effect> formEffects> {
   list<Effect> effects = formEffects;
+}
+
+class Commutative {
+  bit commutative = true;
+}
+
+class Neutral<int value, string when = ""> {
+  list<int> neutral = [value];
+  string neutralCondition = when;
 }
 
 class Deviates<string how> {

@@ -76,13 +76,8 @@ public:
 
 private:
   std::optional<Word> getSource(unsigned at);
-  bool isOnIntegers();
-  bool isResultOpen(ArrayRef<Word> sources);
   bool addOperand(const ISA::Operand &operand, SmallVectorImpl<Word> &sources,
                   SmallVectorImpl<Value> &destinations);
-  std::optional<IntegerFormat> getFormat() {
-    return IntegerFormat::of(ISA::getDataType(binding.variant->get("t")));
-  }
 
   InstructionOpInterface op;
   ArrayRef<Attribute> constants;
@@ -111,37 +106,6 @@ std::optional<Word> InstructionFolder::getSource(unsigned at) {
       word = bits->sextOrTrunc(64).getZExtValue() + term.value;
   }
   return word && term.prefix == Term::Prefix::Not ? ~*word : word;
-}
-
-/// Instructions that only move bits count too, whatever their type.
-bool InstructionFolder::isOnIntegers() {
-  return op.getOpcode() == Opcode::Mov || op.getOpcode() == Opcode::Selp ||
-         llvm::all_of(binding.variant->getSlots(), [](ISA::Modifier modifier) {
-           DataType type = ISA::getDataType(modifier);
-           return type == DataType::None || IntegerFormat::of(type);
-         });
-}
-
-/// Whether PTX leaves the result to the machine. The interpreter must choose
-/// one, but a folder must not.
-bool InstructionFolder::isResultOpen(ArrayRef<Word> sources) {
-  IntegerFormat t = getFormat().value_or(IntegerFormat{64, false});
-  auto exceeds = [](Word word, uint32_t most) { return uint32_t(word) > most; };
-  switch (op.getOpcode()) {
-  case Opcode::Div:
-    return t.extend(sources[1]) == 0 ||
-           (t.isSigned && int64_t(t.extend(sources[0])) == t.getMin() &&
-            int64_t(t.extend(sources[1])) == -1);
-  case Opcode::Rem:
-    return t.extend(sources[1]) == 0 || t.isNegative(sources[0] | sources[1]);
-  case Opcode::Fns:
-    return exceeds(sources[1], 31);
-  case Opcode::Bfe:
-  case Opcode::Bfi:
-    return exceeds(sources.back() | sources.drop_back().back(), 255);
-  default:
-    return false;
-  }
 }
 
 /// Appends an operand's words as `Arithmetic` wants them. A destination is null
@@ -176,8 +140,7 @@ InstructionFolder::evaluate(SmallVectorImpl<OpFoldResult> &results) {
   const ISA::Variant &variant = *binding.variant;
   SmallVector<Word> sources;
   SmallVector<Value> destinations;
-  if (!isOnIntegers() ||
-      !llvm::all_of(variant.getOperands(), [&](const ISA::Operand &operand) {
+  if (!llvm::all_of(variant.getOperands(), [&](const ISA::Operand &operand) {
         return addOperand(operand, sources, destinations);
       }))
     return failure();
@@ -195,7 +158,7 @@ InstructionFolder::evaluate(SmallVectorImpl<OpFoldResult> &results) {
       semantics::Arithmetic::decode(op.getOpcode(), variant, terms));
   if (!arithmetic || arithmetic->getNumSources() != sources.size() ||
       arithmetic->getNumResults() != destinations.size() ||
-      isResultOpen(sources))
+      !arithmetic->isSpecified(sources))
     return failure();
   for (auto [result, word] :
        llvm::zip(destinations, arithmetic->evaluate(sources))) {
@@ -228,36 +191,19 @@ Value InstructionFolder::findEqualOperand() {
     return predicate ? getInput(*predicate & 1 ? 1 : 2) : Value();
   }
 
-  DataType type = ISA::getDataType(binding.variant->get("t"));
-  if (!ISA::isIntegerOrBits(type) && type != DataType::Pred)
+  std::optional<int64_t> neutral = binding.variant->getNeutralElement();
+  if (!neutral)
     return {};
-  auto findBeside = [&](Word neutral, bool commutes) -> Value {
-    for (unsigned at = commutes ? 1 : 2; at <= 2; ++at)
-      if (std::optional<Word> word = getSource(at);
-          word &&
-          semantics::lowBits(
-              *word ^ neutral,
-              ISA::getBitWidth(binding.operands[at]->types.front())) == 0)
-        return getInput(3 - at);
-    return {};
+  auto isNeutral = [&](unsigned at) {
+    std::optional<Word> word = getSource(at);
+    return word &&
+           semantics::lowBits(
+               *word ^ *neutral,
+               ISA::getBitWidth(binding.operands[at]->types.front())) == 0;
   };
-  switch (op.getOpcode()) {
-  case Opcode::Add:
-  case Opcode::Or:
-  case Opcode::Xor:
-    return findBeside(0, /*commutes=*/true);
-  case Opcode::Sub:
-  case Opcode::Shl:
-  case Opcode::Shr:
-    return findBeside(0, /*commutes=*/false);
-  case Opcode::And:
-    return findBeside(~Word(0), /*commutes=*/true);
-  case Opcode::Mul:
-    return binding.variant->has("lo") ? findBeside(1, /*commutes=*/true)
-                                      : Value();
-  default:
-    return {};
-  }
+  if (binding.variant->getForm().isCommutative && isNeutral(1))
+    return getInput(2);
+  return isNeutral(2) ? getInput(1) : Value();
 }
 
 /// Whether the op is a `mov` from one vector to another, lane by lane.

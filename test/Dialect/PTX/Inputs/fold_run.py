@@ -18,7 +18,7 @@ lop3.b32 R, r0, r1, r2, 0x96; lop3.or.b32 R|P, r0, r1, r2, 0x80, p0; cnot.b16 H,
 shl.b16 H, h0, r0; shr.s64 D, d0, r0; shf.l.wrap.b32 R, r0, r1, r2; xor.pred P, p0, !p1
 setp.lt.xor.s32 P|Q, r0, r1, !p0; setp.hs.u64 _|Q, d0, d1; set.ne.u32.s16 R, h0, h1
 selp.b64 D, d0, d1, p0; slct.u16.s32 H, h0, h1, r0; cvt.sat.s8.s32 R, r0; cvt.u64.s16 D, r0
-cvt.pack.sat.u8.s32.b32 R, r0, r1, r2; vadd.s32.u32.s32.sat R, r0, r1
+cvt.pack.sat.u8.s32.b32 R, r0, r1, r2
 mov.b64 D, {r0, r1}; mov.b64 {H, _, _, _}, d0; mov.b32 {_, H}, r0; @!p0 add.u32 R, r0, r1
 add.cc.u64 D, d0, d1 & addc.u32 R, r0, 0; sub.cc.u32 R, r0, r1 & subc.u64 D, d0, d1
 mad.hi.cc.s32 R, r0, r1, r2 & @p0 madc.lo.cc.u32 R, r1, r2, r3 & addc.u64 D, 0, 0

@@ -59,32 +59,43 @@ def SatNeedsHighHalf : Requires<"!.sat || .hi", "'.sat' needs '.hi'">;
 def : Form<Add, ".sat? t=IntType", BinaryOperands, "1.0",
            [Requires<"!.sat || t == Int32Type",
                      "'.sat' needs a 32-bit or packed type">,
-            Needs<".sat && .u32", ByteQuadPlatforms>]>;
+            Needs<".sat && .u32", ByteQuadPlatforms>]>,
+      Commutative, Neutral<0>;
 def : Form<Add, ".sat? t=HalfWordPairType", BinaryOperands, "8.0 sm_90",
-           [Needs<".sat", ByteQuadPlatforms>]>;
-def : Form<Add, ".sat? t=ByteQuadType", BinaryOperands, ByteQuadPlatforms>;
+           [Needs<".sat", ByteQuadPlatforms>]>,
+      Commutative, Neutral<0>;
+def : Form<Add, ".sat? t=ByteQuadType", BinaryOperands, ByteQuadPlatforms>,
+      Commutative, Neutral<0>;
 
-def : Form<Sub, ".sat? t=IntType", BinaryOperands, "1.0", [SatNeedsS32]>;
-def : Form<Sub, ".sat? t=ByteQuadType", BinaryOperands, ByteQuadPlatforms>;
+def : Form<Sub, ".sat? t=IntType", BinaryOperands, "1.0", [SatNeedsS32]>,
+      Neutral<0>;
+def : Form<Sub, ".sat? t=ByteQuadType", BinaryOperands, ByteQuadPlatforms>,
+      Neutral<0>;
 
-def : Form<Mul, "^mode=ProductHalf t=IntType", BinaryOperands>;
+def : Form<Mul, "^mode=ProductHalf t=IntType", BinaryOperands>,
+      Commutative, Neutral<1, ".lo">;
 def : Form<Mul, "^mode=.wide t=.u16|.s16|Int32Type",
-           "out d: double(t), a: t, b: t">;
+           "out d: double(t), a: t, b: t">,
+      Commutative;
 
 def : Form<Mad, "^mode=ProductHalf .sat? t=IntType", TernaryOperands, "1.0",
-           [SatNeedsHighHalf, SatNeedsS32]>;
+           [SatNeedsHighHalf, SatNeedsS32]>,
+      Commutative;
 def : Form<Mad, "^mode=.wide t=.u16|.s16|Int32Type",
-           "out d: double(t), a: t, b: t, c: double(t)">;
+           "out d: double(t), a: t, b: t, c: double(t)">,
+      Commutative;
 
 def : Form<Clmad, "^mode=ProductHalf t=Int64Type", TernaryOperands,
            "9.3 sm_80">,
-      Deviates<"ptxas also takes '.s64'.">;
+      Commutative, Deviates<"ptxas also takes '.s64'.">;
 
-def : Form<Mul24, "^mode=ProductHalf t=Int32Type", BinaryOperands>;
+def : Form<Mul24, "^mode=ProductHalf t=Int32Type", BinaryOperands>,
+      Commutative;
 def : Form<Mad24, "^mode=ProductHalf .sat? t=Int32Type", TernaryOperands, "1.0",
-           [SatNeedsHighHalf, SatNeedsS32]>;
+           [SatNeedsHighHalf, SatNeedsS32]>,
+      Commutative;
 
-def : Form<Sad, "t=IntType", TernaryOperands>;
+def : Form<Sad, "t=IntType", TernaryOperands>, Commutative;
 def : Form<Div, "t=IntType", BinaryOperands>;
 def : Form<Rem, "t=IntType", BinaryOperands>;
 
@@ -96,6 +107,7 @@ def ReluNeedsSignedWord
     : Requires<"!.relu || t == .s32|.s16x2|.s8x4",
                "'.relu' needs the type '.s32', '.s16x2' or '.s8x4'">;
 
+let commutative = true in
 foreach inst = [Min, Max] in {
   def : Form<inst, ".relu? t=IntType", BinaryOperands, "1.0",
              [ReluNeedsSignedWord, Needs<".relu", "8.0 sm_90">]>;

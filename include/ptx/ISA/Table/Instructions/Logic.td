@@ -17,8 +17,9 @@ let chapter = "Logic and shift" in {
   def Shr : Instruction<"shr", "Shifts right">;
 }
 
-foreach inst = [And, Or, Xor] in
-  def : Form<inst, "t=.pred|BitType", BinaryOperands>;
+def : Form<And, "t=.pred|BitType", BinaryOperands>, Commutative, Neutral<-1>;
+foreach inst = [Or, Xor] in
+  def : Form<inst, "t=.pred|BitType", BinaryOperands>, Commutative, Neutral<0>;
 def : Form<Not, "t=.pred|BitType", UnaryOperands>;
 def : Form<Cnot, "t=BitType", UnaryOperands>;
 
@@ -32,5 +33,5 @@ let deviation = "ptxas does not limit 'immLut' to 0..255." in {
 
 def : Form<Shf, "^direction=.l|.r mode=ClampOrWrap t=.b32",
            "out d: t, a: t, b: t, c: u32", "3.1 sm_32">;
-def : Form<Shl, "t=BitType", "out d: t, a: t, b: u32">;
-def : Form<Shr, "t=BitType|IntType", "out d: t, a: t, b: u32">;
+def : Form<Shl, "t=BitType", "out d: t, a: t, b: u32">, Neutral<0>;
+def : Form<Shr, "t=BitType|IntType", "out d: t, a: t, b: u32">, Neutral<0>;
