@@ -137,7 +137,7 @@ ptx.module version "8.0" target "sm_80" {
 // -----
 
 ptx.module version "8.0" target "sm_80" {
-  // expected-error @below {{a PTX string holds only printable ASCII characters}}
+  // expected-error @below {{a PTX string holds only ASCII characters}}
   ptx.pragma ["a\22; trap; \22"]
 }
 

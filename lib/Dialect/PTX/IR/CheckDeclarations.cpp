@@ -290,6 +290,9 @@ void OpChecker::checkDirective(const Signature &signature,
               name + " takes integers from " + Twine(directive->minValue) +
                   " to " + Twine(directive->maxValue));
   }
+  if (directive->name == "pragma" && !fault)
+    for (StringRef text : arguments.getAsValueRange<StringAttr>())
+      checkPragma(text, /*isInBody=*/false);
   for (StringRef other : directive->excluded)
     require(!signature.hasDirective(other),
             name + " cannot stand together with '." + other + "'");

@@ -59,9 +59,12 @@ void OpChecker::check(Operation *op) {
       })
       .Case([&](PragmaOp pragma) {
         require(!pragma.getStrings().empty(), "expected at least one string");
-        for (StringRef text : pragma.getStrings().getAsValueRange<StringAttr>())
-          checkString(text);
         require(Feature::PragmaDirective);
+        for (StringRef text :
+             pragma.getStrings().getAsValueRange<StringAttr>()) {
+          checkString(text);
+          checkPragma(text, !isa_and_nonnull<ptx::ModuleOp>(op->getParentOp()));
+        }
       })
       .Case([&](DwarfOp dwarf) {
         require(!dwarf.getText().contains('\n'), "expected a single line");

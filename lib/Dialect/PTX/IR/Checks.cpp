@@ -41,11 +41,21 @@ void OpChecker::checkName(StringRef name) {
 }
 
 void OpChecker::checkString(StringRef text) {
-  require(llvm::all_of(text,
-                       [](char c) {
-                         return (llvm::isPrint(c) || c == '\t') && c != '"';
-                       }),
-          "a PTX string holds only printable ASCII characters, and no '\"'");
+  require(llvm::isASCII(text) && !text.contains('\0') && !text.contains('"'),
+          "a PTX string holds only ASCII characters, and no NUL or '\"'");
+}
+
+void OpChecker::checkPragma(StringRef text, bool isInBody) {
+  using Scope = ISA::Pragma::Scope;
+  const ISA::Pragma *pragma = ISA::Pragma::lookup(text);
+  if (!pragma)
+    return;
+  std::string subject = ("the pragma '" + pragma->name + "'").str();
+  require(pragma->scope != Scope::Body || isInBody,
+          subject + " must stand in the body of a function");
+  require(pragma->scope != Scope::KernelBody || (isInBody && platform.inKernel),
+          subject + " must stand in the body of a kernel");
+  require(pragma->availability, subject);
 }
 
 void OpChecker::checkTarget(StringRef name) {

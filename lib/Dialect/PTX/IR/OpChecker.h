@@ -66,6 +66,7 @@ private:
 
   void checkName(StringRef name);
   void checkString(StringRef text);
+  void checkPragma(StringRef text, bool isInBody);
   void checkTarget(StringRef name);
 
   // In CheckStatements.cpp.

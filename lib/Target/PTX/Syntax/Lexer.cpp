@@ -127,12 +127,11 @@ lexOtherToken(StringRef text) {
   }
 
   switch (first) {
-  case '"': {
-    size_t close = std::min(text.find_first_of("\"\n", 1), text.size());
-    if (text.substr(close).starts_with("\""))
+  case '"':
+    // A string has no escapes, and may span lines.
+    if (size_t close = text.find('"', 1); close != StringRef::npos)
       return {Kind::String, close + 1};
-    return {Kind::Error, close};
-  }
+    return {Kind::Error, getLineLength(text)};
   case '#':
     return {Kind::Error, getLineLength(text)};
   case '/':
@@ -190,7 +189,7 @@ std::string Token::getErrorMessage() const {
   if (text.starts_with("/*"))
     return "this comment has no '*/'";
   if (text.starts_with("\""))
-    return "this string has no closing '\"' on its line";
+    return "this string has no closing '\"'";
   if (text.starts_with(sourceBegin))
     return "this source text has no '.source_end'";
   if (text.starts_with("#"))
@@ -256,7 +255,8 @@ void Lexer::read(Token &token) {
   if (position != end)
     std::tie(token.kind, length) = lexToken(rest());
   token.text = StringRef(position, length);
-  if (token.is(Kind::Error) || token.is(Kind::SourceText))
+  if (token.is(Kind::Error) || token.is(Kind::SourceText) ||
+      token.is(Kind::String))
     advance(length);
   else
     position += length;
