@@ -161,6 +161,40 @@ static LogicalResult checkObstacles(const ModuleNeeds &module, Version version,
   return failure();
 }
 
+/// Whether `map_f64_to_f32` could change what the op means.
+static bool usesDoubles(Operation *op) {
+  if (auto instruction = dyn_cast<InstructionOpInterface>(op))
+    return llvm::is_contained(
+        instruction.getMatch().getVariants().front().getSlots(),
+        ISA::getModifier(ISA::DataType::F64));
+  if (std::optional<Storage> storage = Storage::of(op))
+    return storage->initializer &&
+           getValueInfo(storage->type).type == ISA::DataType::F64;
+  return isa<UnknownOp>(op) ||
+         llvm::any_of(op->getResultTypes(), llvm::IsaPred<Float64Type>);
+}
+
+/// Removes the target options that the platform lacks, unless that would change
+/// a result. Whatever depends on a texturing mode needs as new a version as the
+/// option does, and so stands in the way by itself.
+static void dropLackedOptions(ptx::ModuleOp module,
+                              const ISA::Platform &platform) {
+  ArrayAttr options = module.getOptionsAttr();
+  if (!options)
+    return;
+  auto findDoubles = [](Operation *op) {
+    return usesDoubles(op) ? WalkResult::interrupt() : WalkResult::advance();
+  };
+  auto kept = llvm::filter_to_vector(options, [&](Attribute option) {
+    ISA::Feature feature = *ISA::lookupTargetOption(cast<StringAttr>(option));
+    return !ISA::checkFeature(feature, platform) ||
+           (feature == ISA::Feature::MapF64Option &&
+            module.walk(findDoubles).wasInterrupted());
+  });
+  module.setOptionsAttr(
+      kept.empty() ? nullptr : ArrayAttr::get(module.getContext(), kept));
+}
+
 namespace {
 struct RetargetPass : ptx::impl::PTXRetargetBase<RetargetPass> {
   using Base::Base;
@@ -179,6 +213,24 @@ struct RetargetPass : ptx::impl::PTXRetargetBase<RetargetPass> {
       return signalPassFailure();
     }
 
+    ISA::Platform given;
+    given.version = wanted;
+    given.target = Target::lookup(target);
+    SmallVector<std::pair<ptx::ModuleOp, ArrayAttr>> oldOptions;
+    getOperation().walk<WalkOrder::PreOrder>([&](ptx::ModuleOp module) {
+      oldOptions.emplace_back(module, module.getOptionsAttr());
+      dropLackedOptions(module, given);
+      return WalkResult::skip();
+    });
+    if (succeeded(moveModules(wanted)))
+      return;
+    for (auto [module, options] : oldOptions)
+      module.setOptionsAttr(options);
+    signalPassFailure();
+  }
+
+  /// Moves all modules, or none.
+  LogicalResult moveModules(std::optional<Version> wanted) {
     std::vector<std::tuple<Operation *, Version, const Target *>> moves;
     bool isBlocked = false;
     for (const ModuleNeeds &module : ModuleNeeds::collect(getOperation())) {
@@ -192,9 +244,10 @@ struct RetargetPass : ptx::impl::PTXRetargetBase<RetargetPass> {
                            platform->second);
     }
     if (isBlocked)
-      return signalPassFailure();
+      return failure();
     for (auto [module, newVersion, newTarget] : moves)
       setPlatform(module, newVersion, *newTarget);
+    return success();
   }
 
   FailureOr<std::pair<Version, const Target *>>
