@@ -13,6 +13,8 @@ ptx_add_library(MLIRPTXToNVVM
   Module/InitialValue.cpp
   Module/LineInfo.cpp
   Module/Module.cpp
+  Module/Prototypes.cpp
+  Module/ThreadVariables.cpp
   Passes.cpp
   Patterns.cpp
   Pipeline.cpp

@@ -11,6 +11,7 @@
 #include "Statement.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
@@ -83,11 +84,12 @@ struct UndefLowering : ConvertOpToLLVMPattern<UndefOp> {
   matchAndRewrite(UndefOp op, OpAdaptor,
                   ConversionPatternRewriter &rewriter) const override {
     Type type = getTypeConverter()->convertType(op.getType());
-    // To LLVM, a branch on `undef` is undefined behavior.
-    if (type.isInteger(1))
-      rewriter.replaceOpWithNewOp<LLVM::ConstantOp>(op, type, 0);
-    else
-      rewriter.replaceOpWithNewOp<LLVM::UndefOp>(op, type);
+    // LLVM's `undef` may differ between its uses, and a frozen one becomes a
+    // constant that costs an instruction. An empty statement is one register
+    // that nothing writes.
+    InlineAsmBuilder assembly(rewriter, op.getLoc());
+    assembly.addResult(type);
+    rewriter.replaceOp(op, assembly.create("", AsmEffects()));
     return success();
   }
 };
@@ -107,8 +109,29 @@ struct OperandLowering : OpConversionPattern<OpT> {
 };
 } // namespace
 
+/// Whether LLVM would derive false ranges of special registers from a kernel's
+/// launch bounds. It takes the 0 that means "any size" for a size, and
+/// multiplies sizes in 32 bits.
+static bool hasMisleadingBounds(Operation *function) {
+  using NVVM::NVVMDialect;
+  for (StringRef name :
+       {NVVMDialect::getMaxntidAttrName(), NVVMDialect::getReqntidAttrName(),
+        NVVMDialect::getClusterDimAttrName()}) {
+    auto sizes = function->getAttrOfType<DenseI32ArrayAttr>(name);
+    uint64_t product = 1;
+    for (uint32_t size : sizes ? sizes.asArrayRef() : ArrayRef<int32_t>())
+      product = llvm::SaturatingMultiply<uint64_t>(product, size);
+    if (product == 0 || product > INT32_MAX)
+      return true;
+  }
+  auto most = function->getAttrOfType<IntegerAttr>(
+      NVVMDialect::getClusterMaxBlocksAttrName());
+  return most && !most.getValue().isStrictlyPositive();
+}
+
 /// LLVM knows the ranges of the registers that NVVM has ops for. Null for the
-/// others, and for those that change, some of which LLVM takes to be constant.
+/// others, for those that change, some of which LLVM takes to be constant, and
+/// where the ranges would be false.
 static Value createNVVMRead(OpBuilder &builder, Location loc,
                             const ISA::SpecialRegister &special,
                             StringRef component) {
@@ -118,6 +141,11 @@ static Value createNVVMRead(OpBuilder &builder, Location loc,
   llvm::replace(name, '_', '.');
   auto nvvm = RegisteredOperationName::lookup(name, builder.getContext());
   if (!nvvm || special.isVolatile || ISA::getBitWidth(special.type) != 32)
+    return {};
+  if (auto function = builder.getBlock()
+                          ->getParent()
+                          ->getParentOfType<FunctionOpInterface>();
+      function && hasMisleadingBounds(function))
     return {};
   return builder.create(loc, nvvm->getIdentifier(), {}, builder.getI32Type())
       ->getResult(0);

@@ -5,6 +5,7 @@ ptx_add_library(MLIRPTXCompile
   Compile.cpp
   Libraries.cpp
   Problems.cpp
+  Prototypes.cpp
   Ptxas.cpp
 
   LINK_LIBS

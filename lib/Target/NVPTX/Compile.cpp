@@ -9,6 +9,7 @@
 
 #include "Libraries.h"
 #include "Problems.h"
+#include "Prototypes.h"
 #include "Ptxas.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "ptx/Conversion/PTXToNVVM/BackEnd.h"
@@ -109,6 +110,7 @@ std::string Compilation::generate(llvm::Module &module) const {
   if (options.optLevel == 0 && hasAccumulators(module))
     machine.setOptLevel(llvm::CodeGenOptLevel::Less);
   std::string text = generatePTX(module, machine);
+  restorePrototypes(text);
   // LLVM has written the nearest that it knows.
   setHeader(text, ".version", platform.version->str());
   setHeader(text, ".target",

@@ -80,7 +80,9 @@ SmallVector<Value> ControlLowering::createCall(CallOp call,
   if (!call.getCallee())
     operands.push_back(LLVM::IntToPtrOp::create(
         builder, loc, getPointerType(loc.getContext()),
-        evaluateTerm(builder, call, target, ISA::DataType::B64)));
+        markPrototype(builder, loc,
+                      evaluateTerm(builder, call, target, ISA::DataType::B64),
+                      callee)));
   for (auto [actual, formal] :
        llvm::zip(call.getArgOperands().take_back(type.getNumParams()),
                  type.getParams()))
@@ -116,7 +118,8 @@ SmallVector<Value> ControlLowering::createCall(CallOp call,
 LogicalResult ControlLowering::lower(CallOp call) {
   Signature callee = *getCalleeSignature(
       call, [&](StringAttr name) { return state.symbols.lookup(name); });
-  if (failed(checkSignature(call, callee)))
+  if (failed(checkSignature(call, callee)) ||
+      failed(checkIndirectCall(call, callee)))
     return failure();
   builder.setInsertionPoint(call);
   InstructionOpInterface instruction = call;

@@ -120,8 +120,12 @@ Value Frame::getMemory(Value variable) {
       LLVM::LLVMArrayType::get(builder.getI8Type(), type.getSize()),
       LLVM::ConstantOp::create(builder, loc, builder.getI32Type(), 1),
       type.getEffectiveAlignment());
-  if (Value argument = arguments.lookup(variable))
-    LLVM::StoreOp::create(builder, loc, argument, pointer,
+  Value initial = arguments.lookup(variable);
+  // LLVM sees the loads of a `.param`, and would make unwritten bytes `undef`.
+  if (!initial && type.getSpace() == StateSpace::Param)
+    initial = LLVM::ZeroOp::create(builder, loc, getPassedType(type));
+  if (initial)
+    LLVM::StoreOp::create(builder, loc, initial, pointer,
                           type.getEffectiveAlignment());
   return pointer;
 }

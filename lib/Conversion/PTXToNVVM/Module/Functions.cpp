@@ -23,7 +23,7 @@ using NVVM::NVVMDialect;
 // Signatures
 //===----------------------------------------------------------------------===//
 
-static bool isAggregate(Type type) {
+bool lowering::isAggregate(Type type) {
   auto variable = dyn_cast<VariableType>(type);
   return variable &&
          (variable.isArray() || variable.getLanes() > 1 ||
@@ -69,6 +69,9 @@ LLVM::LLVMFunctionType lowering::getFunctionType(const Signature &signature) {
       type = getPointerType(context, *space);
     else if (signature.isKernel && isAggregate(parameter.type))
       type = getPointerType(context);
+    else if (!signature.isKernel && (type.isInteger(8) || type.isInteger(16)))
+      // LLVM widens an integer to 32 bits, but leaves a vector its size.
+      type = VectorType::get(1, type);
     (parameter.isResult ? results : inputs).push_back(type);
   }
   return LLVM::LLVMFunctionType::get(
@@ -172,11 +175,16 @@ static LogicalResult lowerDirective(Operation *op, LLVM::LLVMFuncOp function,
           .Case("maxclusterrank", NVVMDialect::getClusterMaxBlocksAttrName())
           .Default("");
   if (!list.empty()) {
+    if (llvm::any_of(numbers, [](int32_t size) { return size < 0; }))
+      return refuse(op) << "LLVM takes only sizes below 2^31 in '." << name
+                        << "'";
     function->setAttr(list, builder.getDenseI32ArrayAttr(numbers));
   } else if (!number.empty()) {
     function->setAttr(number, builder.getI32IntegerAttr(numbers.front()));
   } else if (name == "explicitcluster") {
-    // LLVM writes it for any size of cluster, and alone for 0.
+    // LLVM writes it for any size of cluster, and alone for 0. It would also
+    // derive the ranges of special registers from that 0, so such a kernel
+    // reads them in assembly.
     if (!function->hasAttr(NVVMDialect::getClusterDimAttrName()))
       function->setAttr(NVVMDialect::getClusterDimAttrName(),
                         builder.getDenseI32ArrayAttr({0}));
@@ -218,6 +226,9 @@ static LogicalResult lowerBody(ModuleState &state, LLVM::LLVMFuncOp function,
   if (result.wasInterrupted() ||
       failed(lowerControlFlow(state, function, frame)))
     return failure();
+  for (auto [name, variable] : state.threadVariables.lookup(signature.name))
+    state.threadMemory[name].push_back(
+        frame.getMemory(variable).getDefiningOp<LLVM::AllocaOp>());
   frame.eraseVariables();
 
   bool forbidsUnrolling = state.forbidsUnrolling;
@@ -260,6 +271,8 @@ FailureOr<LLVM::LLVMFuncOp> lowering::lowerFunction(ModuleState &state,
   for (DirectiveAttr directive : signature.directives)
     if (failed(lowerDirective(old, function, directive)))
       return failure();
+  if (device && failed(keepPrototype(state, device, function)))
+    return failure();
   if (old.isExternal())
     return function;
   function.getBody().takeBody(old.getFunctionBody());

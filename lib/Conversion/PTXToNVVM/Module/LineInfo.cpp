@@ -27,10 +27,16 @@ void lowering::lowerPositions(ptx::ModuleOp module,
 
   LLVM::DICompileUnitAttr unit;
   for (LLVM::LLVMFuncOp function : functions) {
-    auto positions = function.getBody().getOps<LocOp>();
-    if (positions.empty())
+    LocOp first;
+    function.walk([&](LocOp position) {
+      // ptxas lets a position name no file, but LLVM does not.
+      if (paths[position.getPosition()[0]].empty())
+        position.erase();
+      else if (!first)
+        first = position;
+    });
+    if (!first)
       continue;
-    LocOp first = *positions.begin();
     LLVM::DIFileAttr home = getFile(first);
     // This kind asks for `.loc` and `.file` alone, and leaves the code
     // optimized.

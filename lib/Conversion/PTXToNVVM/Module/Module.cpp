@@ -56,7 +56,8 @@ static FailureOr<ISA::Platform> choosePlatform(ptx::ModuleOp module) {
   platform.version = std::max(*platform.version, oldestVersion);
   for (const ModuleNeeds &needs : ModuleNeeds::collect(module))
     for (const ModuleNeeds::Need &need : needs.getNeeds())
-      if (!need.support.contains(*platform.version, *platform.target))
+      if (!need.support.contains(*platform.version, *platform.target) &&
+          !isThreadVariable(need.op))
         return refuse(need.op)
                << "LLVM would write PTX " << platform.version->str() << " for "
                << platform.target->name << ", which does not have it";
@@ -176,8 +177,9 @@ static LogicalResult lowerContents(ptx::ModuleOp module,
   state.builder.setInsertionPointToEnd(lowered.getBody());
   hoistVariables(state);
   if (failed(avoidReservedNames(state)) || failed(readDirectives(state)) ||
-      failed(lowerGlobals(state)))
+      failed(localizeThreadVariables(state)) || failed(lowerGlobals(state)))
     return failure();
+  findExposedFunctions(state);
 
   bool isLowered = true;
   SmallVector<LLVM::LLVMFuncOp> functions;
@@ -186,6 +188,7 @@ static LogicalResult lowerContents(ptx::ModuleOp module,
       auto declaration = cast<FuncOp>(*function);
       if (declaration.getLinkage() == Linkage::Weak)
         return refuse(declaration) << "LLVM cannot write a '.weak' alias";
+      isLowered &= succeeded(keepPrototype(state, declaration, nullptr));
       lowerAlias(state, declaration, aliasee);
       continue;
     }
@@ -195,7 +198,7 @@ static LogicalResult lowerContents(ptx::ModuleOp module,
     else
       isLowered = false;
   }
-  if (!isLowered)
+  if (!isLowered || failed(passThreadVariables(state, functions)))
     return failure();
   lowerPositions(module, functions);
   keepSymbols(state);

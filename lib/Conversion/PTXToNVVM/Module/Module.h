@@ -19,6 +19,7 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace mlir::ptx {
 
@@ -42,9 +43,19 @@ struct ModuleState {
   /// The variables that only the module's assembly declares.
   DenseSet<StringAttr> textual;
   SmallVector<Attribute> assembly;
-  /// The symbols that the host can name, though nothing else can.
+  /// The symbols without linkage that LLVM must leave as they are, such as
+  /// those that the host can name.
   SmallVector<Operation *> kept;
   bool forbidsUnrolling = false;
+  /// The device functions whose callers are not all in view.
+  DenseSet<StringAttr> exposed;
+
+  /// By function: the `.local` variables of module scope that it uses, each
+  /// with the `ptx.var` that stands for it there.
+  DenseMap<StringAttr, SmallVector<std::pair<StringAttr, Value>>>
+      threadVariables;
+  /// By such a variable: the memory of those `ptx.var` ops.
+  llvm::MapVector<StringAttr, SmallVector<LLVM::AllocaOp>> threadMemory;
 };
 
 LLVM::Linkage getLLVMLinkage(std::optional<Linkage> linkage);
@@ -58,8 +69,35 @@ getPointerType(MLIRContext *context,
 void hoistVariables(ModuleState &state);
 LogicalResult lowerGlobals(ModuleState &state);
 
+// In ThreadVariables.cpp.
+
+/// Whether the op declares a `.reg` or `.local` variable at module scope.
+bool isThreadVariable(Operation *op);
+/// Gives each function a variable of its own for each of those that it uses.
+LogicalResult localizeThreadVariables(ModuleState &state);
+/// Joins these again, once the functions are lowered.
+LogicalResult passThreadVariables(ModuleState &state,
+                                  ArrayRef<LLVM::LLVMFuncOp> functions);
+
+// In Prototypes.cpp.
+
+/// Finds the functions that have linkage or an alias, or whose address is
+/// taken.
+void findExposedFunctions(ModuleState &state);
+/// States the prototype of an exposed function if LLVM would write another, and
+/// fails if that cannot be mended. `lowered` is null for an alias.
+LogicalResult keepPrototype(ModuleState &state, FuncOp function,
+                            LLVM::LLVMFuncOp lowered);
+/// These do the same for a call through a pointer. The call must follow the
+/// mark at once, and go to the address that it returns.
+LogicalResult checkIndirectCall(CallOp call, const Signature &callee);
+Value markPrototype(OpBuilder &builder, Location loc, Value address,
+                    const Signature &callee);
+
 // In Functions.cpp.
 
+/// Whether LLVM passes a parameter of this type as an array.
+bool isAggregate(Type type);
 /// The type that LLVM passes a parameter of a function as.
 Type getPassedType(Type type);
 LLVM::LLVMFunctionType getFunctionType(const Signature &signature);

@@ -133,7 +133,8 @@ def PTX_ConstantOp
 def PTX_UndefOp : PTX_Op<"undef", [Pure, PTX_Checked]> {
   let summary = "The contents of a register that nothing has written";
   let description = [{
-    It has some bits, which may differ between uses. Using it is no error.
+    It has arbitrary bits, which are the same for all of its uses. Using it is
+    no error.
   }];
   let results = (outs AnyType:$result);
   let assemblyFormat = "attr-dict `:` type($result)";
