@@ -44,6 +44,7 @@ ptx_add_unit_tests(TargetTests
 
 ptx_add_unit_tests(InterpreterTests
   Interpreter/KernelTest.cpp
+  Semantics/AlgebraTest.cpp
   Semantics/ArithmeticTest.cpp
 
   LINK_LIBS
