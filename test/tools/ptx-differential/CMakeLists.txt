@@ -1,6 +1,17 @@
 ptx_add_tool(ptx-differential
   Comparison.cpp
   Generator.cpp
+  Mixed/Arithmetic.cpp
+  Mixed/Collectives.cpp
+  Mixed/Generator.cpp
+  Mixed/Memory.cpp
+  Mixed/Model.cpp
+  Mixed/PrintControlFlow.cpp
+  Mixed/Printer.cpp
+  Mixed/Reducer.cpp
+  Mixed/Route.cpp
+  Mixed/Runner.cpp
+  Mixed/Tree.cpp
   Patterns.cpp
   Program.cpp
   ptx-differential.cpp
@@ -10,5 +21,5 @@ ptx_add_tool(ptx-differential
   MLIRPTXInterpreter
   MLIRPTXRegistration
   MLIRPTXTools
-  MLIRTransforms
+  MLIRPTXUpstreamPasses
 )

@@ -12,13 +12,14 @@
 
 #include "Comparison.h"
 #include "Generator.h"
+#include "Mixed/Runner.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Support/FileUtilities.h"
-#include "mlir/Transforms/Passes.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Registration.h"
 #include "ptx/Tools/Driver.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -67,6 +68,11 @@ struct Flags {
   cl::opt<bool> lower{
       "lower", cl::desc("After the passes, go through LLVM at -O0 and -O3"),
       cl::cat(category)};
+  cl::opt<bool> mixed{
+      "mixed",
+      cl::desc("Use programs that mix ptx ops with upstream's in a gpu.func, "
+               "and random passes"),
+      cl::cat(category)};
   cl::opt<std::string> save{
       "save", cl::desc("Write programs that fail, reduced, and their output"),
       cl::value_desc("folder"), cl::cat(category)};
@@ -91,6 +97,20 @@ struct InvertGuardsPass : PassWrapper<InvertGuardsPass, OperationPass<>> {
   }
 };
 
+/// Wrong on purpose too: convergent ops that have been lowered lose what keeps
+/// block merging away from them.
+struct ForgetIdentitiesPass
+    : PassWrapper<ForgetIdentitiesPass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ForgetIdentitiesPass)
+  StringRef getArgument() const override { return "forget-identities"; }
+
+  void runOnOperation() override {
+    getOperation()->walk(
+        [](Operation *op) { op->removeDiscardableAttr("ptx.identity"); });
+  }
+};
+
+/// Checks programs in PTX against their own first run.
 class Session {
 public:
   explicit Session(const Flags &flags);
@@ -102,13 +122,29 @@ private:
   LogicalResult checkFile(StringRef path);
   /// Reports the first pipeline that changes the original, if one does.
   LogicalResult check(StringRef name, Piece *program);
-  LogicalResult save(const Twine &fileName, StringRef text);
 
   const Flags &flags;
   DialectRegistry registry;
   SmallVector<Pipeline> pipelines;
   std::optional<Comparison> comparison;
   uint64_t compared = 0, changed = 0, skipped = 0;
+};
+
+/// Checks mixed programs against the model.
+class MixedSession {
+public:
+  explicit MixedSession(const Flags &flags) : flags(flags), runner(registry) {
+    registerPTX(registry);
+  }
+  LogicalResult run();
+
+private:
+  LogicalResult checkSeed(uint64_t seed);
+
+  const Flags &flags;
+  DialectRegistry registry;
+  mixed::Runner runner;
+  uint64_t passes = 0, upstreamRoutes = 0, changed = 0, failures = 0;
 };
 } // namespace
 
@@ -139,7 +175,8 @@ LogicalResult Session::startOver() {
   }));
 }
 
-LogicalResult Session::save(const Twine &fileName, StringRef text) {
+static LogicalResult save(const Flags &flags, const Twine &fileName,
+                          StringRef text) {
   SmallString<128> path(flags.save.getValue());
   llvm::Error error =
       llvm::errorCodeToError(llvm::sys::fs::create_directories(path));
@@ -174,10 +211,10 @@ LogicalResult Session::check(StringRef name, Piece *program) {
         difference = smaller;
         return true;
       });
-      if (failed(save(stem + ".ptx", program->render())))
+      if (failed(save(flags, stem + ".ptx", program->render())))
         return failure();
     }
-    return save(stem + ".output.ptx", difference->output);
+    return save(flags, stem + ".output.ptx", difference->output);
   }
   return success();
 }
@@ -217,18 +254,77 @@ LogicalResult Session::run() {
   return success(changed == 0 && compared > 0);
 }
 
+LogicalResult MixedSession::checkSeed(uint64_t seed) {
+  mixed::Tree tree = mixed::generateTree(seed, flags.size);
+  mixed::Route route = mixed::generateRoute(seed, tree.isStructured);
+  if (!flags.pipelines.empty()) {
+    route.before.assign(flags.pipelines.begin(), flags.pipelines.end());
+    route.after.clear();
+  }
+  passes += route.before.size() + route.after.size();
+  upstreamRoutes += route.isUpstream;
+  std::optional<mixed::Finding> finding = runner.check(tree, route);
+  if (!finding)
+    return success();
+
+  ++(finding->isWrongResult ? changed : failures);
+  auto isInteresting = [&] {
+    std::optional<mixed::Finding> smaller = runner.check(tree, route);
+    if (!smaller || smaller->kind != finding->kind)
+      return false;
+    finding = smaller;
+    return true;
+  };
+  if (!flags.save.empty()) {
+    reduce(route, isInteresting);
+    do
+      reduce(tree, isInteresting);
+    while (reduce(route, isInteresting));
+  }
+  std::string name = "seed-" + std::to_string(seed);
+  std::string title = name + " after " + route.getName() + ": " + finding->kind;
+  llvm::outs() << title << "\n" << finding->details;
+  llvm::outs().flush();
+  return success(
+      flags.save.empty() ||
+      (succeeded(
+           save(flags, name + ".mlir", "// " + title + "\n" + print(tree))) &&
+       succeeded(save(flags, name + ".output.ptx", finding->output))));
+}
+
+LogicalResult MixedSession::run() {
+  if (!flags.files.empty() || flags.lower)
+    return report("--mixed takes neither files nor --lower");
+  for (StringRef pipeline : flags.pipelines)
+    if (OpPassManager unused; failed(parsePassPipeline(pipeline, unused)))
+      return failure();
+  llvm::CrashRecoveryContext::Enable();
+  for (uint64_t index = 0; index < flags.count; ++index)
+    if (failed(checkSeed(flags.seed + index)))
+      return failure();
+  llvm::outs() << "programs: " << flags.count << ", passes: " << passes
+               << ", lowered by upstream's pipeline: " << upstreamRoutes
+               << ", failed: " << failures << ", changed: " << changed << "\n";
+  return success(failures + changed == 0 && flags.count > 0);
+}
+
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   registerPTXPasses();
-  registerTransformsPasses();
+  registerUpstreamPasses();
   PassRegistration<InvertGuardsPass>();
+  PassRegistration<ForgetIdentitiesPass>();
   Flags flags;
   cl::HideUnrelatedOptions(flags.category);
   cl::ParseCommandLineOptions(argc, argv,
                               "Compares runs of PTX before and after passes\n");
   if (flags.print) {
-    llvm::outs() << generateProgram(flags.seed, flags.size).render();
+    llvm::outs() << (flags.mixed
+                         ? print(mixed::generateTree(flags.seed, flags.size))
+                         : generateProgram(flags.seed, flags.size).render());
     return 0;
   }
-  return failed(Session(flags).run()) ? 1 : 0;
+  return failed(flags.mixed ? MixedSession(flags).run() : Session(flags).run())
+             ? 1
+             : 0;
 }

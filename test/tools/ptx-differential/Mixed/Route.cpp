@@ -1,0 +1,110 @@
+//===- Route.cpp - Ways from MLIR to PTX ----------------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Route.h"
+
+#include "Random.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace mlir::ptx::differential::mixed {
+
+// In these tables "<a|b>" is a random choice.
+
+/// Passes for any dialect, which also run after lowering.
+static constexpr StringLiteral generalPasses[] = {
+    "canonicalize",
+    "canonicalize{region-simplify=<disabled|normal|aggressive> "
+    "top-down=<true|false> max-iterations=<1|10>}",
+    "canonicalize{region-simplify=aggressive top-down=<true|false>}",
+    "control-flow-sink",
+    "cse",
+    "inline<|{default-pipeline=cse}|{max-iterations=1}|{inlining-threshold=50}"
+    ">",
+    "loop-invariant-code-motion",
+    "mem2reg{region-simplify=<true|false>}",
+    "sccp",
+    "sroa",
+    "symbol-dce",
+    "topological-sort"};
+
+static constexpr StringLiteral passesBeforeLowering[] = {
+    "arith-expand", "arith-unsigned-when-equivalent", "convert-ptx-to-nvvm",
+    "convert-scf-to-cf", "convert-scf-to-cf", "duplicate-function-elimination",
+    "expand-strided-metadata", "fold-memref-alias-ops",
+    "int-range-optimizations",
+    // The lifting refuses blocks that cannot be reached.
+    "canonicalize,lift-cf-to-scf", "loop-invariant-subset-hoisting",
+    "scf-for-loop-canonicalization",
+    "scf-for-loop-peeling{skip-partial=<true|false>}",
+    "scf-for-loop-range-folding", "scf-for-loop-specialization",
+    "scf-for-to-while"};
+
+static std::string makeChoices(StringRef pattern, Random &random) {
+  std::string pass;
+  while (pattern.contains('<')) {
+    auto [head, rest] = pattern.split('<');
+    auto [choices, tail] = rest.split('>');
+    pass += head;
+    pass += random.pick(llvm::to_vector(llvm::split(choices, '|')));
+    pattern = tail;
+  }
+  return pass + pattern.str();
+}
+
+Route generateRoute(uint64_t seed, bool isStructured) {
+  // The complement keeps these choices apart from those of the seed's program.
+  Random random(~seed);
+  Route route;
+  // MLIR 22's remove-dead-values breaks on other programs, and on unreachable
+  // code, even without ptx ops. docs/differential-testing.md has the cases.
+  if (isStructured && random.oneIn(2))
+    route.before.push_back("sccp,canonicalize,symbol-dce,remove-dead-values");
+  for (unsigned count = random.below(8); count > 0; --count)
+    route.before.push_back(makeChoices(random.oneIn(2)
+                                           ? random.pick(generalPasses)
+                                           : random.pick(passesBeforeLowering),
+                                       random));
+  route.isUpstream = random.oneIn(3);
+  route.optLevel = random.oneIn(2) ? 0 : 3;
+  for (unsigned count = route.isUpstream ? 0 : random.below(4); count > 0;
+       --count)
+    route.after.push_back(makeChoices(random.pick(generalPasses), random));
+  return route;
+}
+
+std::vector<std::string> Route::getPasses() const {
+  std::vector<std::string> passes = before;
+  passes.push_back(isUpstream
+                       ? "gpu-lower-to-nvvm-pipeline{cubin-format=isa "
+                         "cubin-chip=sm_80 cubin-features=+ptx80 opt-level=" +
+                             std::to_string(optLevel) + "}"
+                       : "ptx-lower-to-nvvm");
+  llvm::append_range(passes, after);
+  return passes;
+}
+
+std::string Route::getName() const {
+  std::string name = llvm::join(getPasses(), ",");
+  return isUpstream ? name : name + " and LLVM -O" + std::to_string(optLevel);
+}
+
+bool reduce(Route &route, function_ref<bool()> isInteresting) {
+  bool hasShrunk = false;
+  for (std::vector<std::string> *passes : {&route.after, &route.before}) {
+    for (size_t index = passes->size(); index-- > 0;) {
+      std::vector<std::string> all = *passes;
+      passes->erase(passes->begin() + index);
+      if (isInteresting())
+        hasShrunk = true;
+      else
+        *passes = std::move(all);
+    }
+  }
+  return hasShrunk;
+}
+
+} // namespace mlir::ptx::differential::mixed
