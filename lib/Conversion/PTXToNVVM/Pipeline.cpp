@@ -17,6 +17,7 @@
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "ptx/Conversion/PTXToNVVM/DeviceModules.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "llvm/ADT/MapVector.h"
@@ -142,6 +143,12 @@ LogicalResult LowerToNVVMPass::lowerDeviceCode(Operation *module,
 LogicalResult LowerToNVVMPass::lower(mlir::ModuleOp root) {
   if (failed(selectDeviceCode(root)))
     return failure();
+
+  // Conversions skip the blocks that cannot be reached, whose ops would remain.
+  IRRewriter rewriter(root.getContext());
+  for (Operation *module : getDeviceModules(root))
+    if (!isa<ptx::ModuleOp>(module))
+      (void)eraseUnreachableBlocks(rewriter, module->getRegions());
 
   // A `ptx.module` states its version and target, and is replaced.
   Choices choices;
