@@ -26,12 +26,14 @@ ptx_add_library(MLIRPTXToNVVM
   Translation.cpp
   Upstream/Convert.cpp
   Upstream/Expand.cpp
+  Upstream/MissingPatterns.cpp
 
   DEPENDS
   PTXConversionIncGen
 
   LINK_LIBS
   MLIRAffineToStandard
+  MLIRComplexToStandard
   MLIRConvertToLLVMPass
   MLIRGPUToNVVMTransforms
   MLIRGPUTransforms

@@ -10,6 +10,7 @@
 #include "Platform/PlatformChoice.h"
 #include "Upstream/Upstream.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMPass.h"
 #include "mlir/Conversion/NVGPUToNVVM/NVGPUToNVVM.h"
 #include "mlir/Conversion/NVVMToLLVM/NVVMToLLVM.h"
@@ -68,8 +69,9 @@ public:
 
   void getDependentDialects(DialectRegistry &registry) const override {
     addUpstreamDialects(registry);
-    for (auto create : {createOutlining, createConvertPTXToNVVM, createToLLVM})
-      create()->getDependentDialects(registry);
+    createGpuKernelOutliningPass()->getDependentDialects(registry);
+    createConvertPTXToNVVM()->getDependentDialects(registry);
+    createConvertToLLVMPass()->getDependentDialects(registry);
   }
 
   void runOnOperation() override {
@@ -80,18 +82,19 @@ public:
 private:
   using Choices = llvm::MapVector<Operation *, PlatformChoice>;
 
-  static std::unique_ptr<Pass> createOutlining() {
-    return createGpuKernelOutliningPass();
-  }
-  static std::unique_ptr<Pass> createToLLVM() {
-    return createConvertToLLVMPass();
-  }
-
   template <typename... Passes>
   LogicalResult runOn(Operation *op, Passes... passes) {
     OpPassManager manager(op->getName());
     (manager.addPass(std::move(passes)), ...);
     return runPipeline(manager, op);
+  }
+
+  LogicalResult runIfUsed(StringRef dialect, Operation *module,
+                          std::unique_ptr<Pass> (*create)()) {
+    auto isUse = [&](Operation *op) {
+      return op->getName().getDialectNamespace() == dialect;
+    };
+    return holds(module, isUse) ? runOn(module, create()) : success();
   }
 
   LogicalResult lower(mlir::ModuleOp root);
@@ -102,7 +105,7 @@ private:
 
 LogicalResult LowerToNVVMPass::selectDeviceCode(mlir::ModuleOp root) {
   if (holds(root, llvm::IsaPred<gpu::LaunchOp>) &&
-      failed(runOn(root, createOutlining())))
+      failed(runOn(root, createGpuKernelOutliningPass())))
     return failure();
   if (!deviceOnly && gpuModule.empty())
     return success();
@@ -120,17 +123,15 @@ static void addNeeds(Operation *module, PlatformChoice &choice) {
 
 LogicalResult LowerToNVVMPass::lowerDeviceCode(Operation *module,
                                                PlatformChoice &choice) {
-  auto isNVGPU = [](Operation *op) {
-    return op->getName().getDialectNamespace() == "nvgpu";
-  };
   // Loops of `affine` would restrict the indices that expansion can compute.
-  if (failed(runOn(module, createLowerAffinePass())) ||
-      (holds(module, isNVGPU) &&
-       failed(runOn(module, createConvertNVGPUToNVVMPass()))))
+  if (failed(runIfUsed("affine", module, createLowerAffinePass)) ||
+      failed(
+          runIfUsed("complex", module, createConvertComplexToStandardPass)) ||
+      failed(runIfUsed("nvgpu", module, createConvertNVGPUToNVVMPass)))
     return failure();
   expandUpstreamOps(module);
-  if (failed(runOn(module, createLowerAffinePass(),
-                   createSCFToControlFlowPass())) ||
+  if (failed(runIfUsed("affine", module, createLowerAffinePass)) ||
+      failed(runIfUsed("scf", module, createSCFToControlFlowPass)) ||
       failed(convertUpstreamOps(module)) ||
       failed(runOn(module, createConvertNVVMToLLVMPass(),
                    createReconcileUnrealizedCastsPass())) ||
@@ -169,7 +170,8 @@ LogicalResult LowerToNVVMPass::lower(mlir::ModuleOp root) {
 
   // What the host has of `gpu` is left for `--gpu-to-llvm`.
   if (!llvm::is_contained(modules, root) &&
-      failed(runOn(root, createSCFToControlFlowPass(), createToLLVM(),
+      failed(runOn(root, createSCFToControlFlowPass(),
+                   createConvertToLLVMPass(),
                    createReconcileUnrealizedCastsPass())))
     return failure();
   return runOn(root, createPTXPropagateConvergence());

@@ -21,7 +21,7 @@ SmallVector<Operation *> getDeviceModules(mlir::ModuleOp root);
 /// is no such module, this emits an error.
 FailureOr<Operation *> findDeviceModule(mlir::ModuleOp root, StringRef name);
 
-/// Gives an error to each op of a lowered module that LLVM cannot take, and to
+/// Gives an error to each op of a lowered module that LLVM cannot take, as to
 /// each definition with linkage whose name PTX cannot spell. Ops for which
 /// `mayRemain` holds are left to later passes, and so are the casts they need.
 LogicalResult checkLowered(Operation *module,

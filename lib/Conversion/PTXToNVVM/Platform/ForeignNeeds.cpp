@@ -16,6 +16,7 @@
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
 #include "ptx/Target/PTX/Import.h"
+#include "llvm/Support/Regex.h"
 
 #include <mutex>
 
@@ -61,11 +62,37 @@ static Needs readNeeds(StringRef sample, MLIRContext &context) {
     if (!spelling.starts_with("ld.param") && !spelling.starts_with("st.param"))
       needs.push_back({nullptr, getSupport(instruction), spelling.str()});
   });
+  module->walk(
+      [&](KernelOp kernel) { needs.push_back({nullptr, getSupport(kernel)}); });
   module->walk([&](SregOp reg) {
     needs.push_back(
         {nullptr, getSupport(reg), ("%" + reg.getName().ltrim('%')).str()});
   });
   return needs;
+}
+
+/// LLVM 22 selects these intrinsics only from a later version or chip on than
+/// their instructions need. Elsewhere it exits.
+static void addNeedsOfLLVM(StringRef intrinsic, Needs &needs) {
+  struct Limit {
+    StringLiteral pattern;
+    ISA::Version version;
+    unsigned chip;
+  };
+  static constexpr Limit limits[] = {
+      {R"(^llvm\.nvvm\.f2f16\..*satfinite)", {8, 1}, 80},
+      {R"(^llvm\.nvvm\.mbarrier\.arrive\..*scope)", {8, 0}, 90},
+      {R"(^llvm\.nvvm\.prefetch)", {8, 0}, 90}};
+  for (const Limit &limit : limits) {
+    if (!llvm::Regex(limit.pattern).match(intrinsic))
+      continue;
+    ISA::Availability::Alternative from{limit.version, 0, ""};
+    for (const ISA::Target &target : ISA::Target::all())
+      if (target.number >= limit.chip)
+        from.targets |= uint64_t(1) << target.getIndex();
+    needs.push_back({nullptr, ISA::Support::all(), intrinsic.str()});
+    needs.back().support.keepOnly({from});
+  }
 }
 
 namespace {
@@ -74,16 +101,19 @@ public:
   using NeedsInterface::NeedsInterface;
 
   Needs getNeeds(Operation *op) const final {
-    if (!isSpecificToPTX(op))
+    std::string sample = lowering::writeFeatureSample(op);
+    if (sample.empty() && !isSpecificToPTX(op))
       return {};
     std::scoped_lock lock(mutex);
     auto [entry, isNew] = known.try_emplace(getKey(op));
     if (isNew) {
-      auto assembly = dyn_cast<LLVM::InlineAsmOp>(op);
-      entry->second =
-          readNeeds(assembly ? lowering::writeAssemblySample(assembly)
-                             : lowering::generateSample(op),
-                    getSampleContext());
+      std::string intrinsic;
+      if (auto assembly = dyn_cast<LLVM::InlineAsmOp>(op))
+        sample = lowering::writeAssemblySample(assembly);
+      else if (sample.empty())
+        sample = lowering::generateSample(op, intrinsic);
+      entry->second = readNeeds(sample, getSampleContext());
+      addNeedsOfLLVM(intrinsic, entry->second);
     }
     Needs needs = entry->second;
     for (ModuleNeeds::Need &need : needs)

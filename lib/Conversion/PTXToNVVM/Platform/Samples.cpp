@@ -28,6 +28,13 @@ using namespace mlir::ptx;
 static constexpr StringLiteral unknownVersion = "99.0";
 static constexpr StringLiteral unknownTarget = "sm_990";
 
+static std::string writeKernel(const Twine &directives, const Twine &body) {
+  return (".version " + unknownVersion + "\n.target " + unknownTarget +
+          "\n.address_size 64\n.entry sample() " + directives + " {\n" + body +
+          "\n}\n")
+      .str();
+}
+
 //===----------------------------------------------------------------------===//
 // Assembly
 //===----------------------------------------------------------------------===//
@@ -77,8 +84,6 @@ static SmallVector<std::string> declareOperands(LLVM::InlineAsmOp op,
 std::string lowering::writeAssemblySample(LLVM::InlineAsmOp op) {
   std::string sample;
   llvm::raw_string_ostream os(sample);
-  os << ".version " << unknownVersion << "\n.target " << unknownTarget
-     << "\n.address_size 64\n.entry sample() {\n";
   SmallVector<std::string> operands = declareOperands(op, os);
   for (StringRef rest = op.getAsmString(); !rest.empty();) {
     os << rest.split('$').first;
@@ -91,8 +96,58 @@ std::string lowering::writeAssemblySample(LLVM::InlineAsmOp op) {
     if (hasBraces)
       rest = rest.split('}').second;
   }
-  os << "\n}\n";
-  return sample;
+  return writeKernel("", sample);
+}
+
+//===----------------------------------------------------------------------===//
+// LLVM's own ops
+//===----------------------------------------------------------------------===//
+
+/// For an older target, LLVM would leave these directives out without a word.
+static StringRef getClusterDirectives(LLVM::LLVMFuncOp function) {
+  using NVVM::NVVMDialect;
+  if (function->hasAttr(NVVMDialect::getBlocksAreClustersAttrName()))
+    return ".reqntid 1 .reqnctapercluster 1 .blocksareclusters";
+  if (function->hasAttr(NVVMDialect::getClusterDimAttrName()))
+    return ".reqnctapercluster 1";
+  if (function->hasAttr(NVVMDialect::getClusterMaxBlocksAttrName()))
+    return ".maxclusterrank 1";
+  return "";
+}
+
+static bool isClusterPointer(Type type) {
+  auto pointer = dyn_cast<LLVM::LLVMPointerType>(type);
+  return pointer &&
+         pointer.getAddressSpace() ==
+             static_cast<unsigned>(NVVM::NVVMMemorySpace::SharedCluster);
+}
+
+/// A statement that is available wherever LLVM can write the op.
+static StringRef getStatement(Operation *op) {
+  if (auto alloca = dyn_cast<LLVM::AllocaOp>(op))
+    return matchPattern(alloca.getArraySize(), m_Constant())
+               ? ""
+               : "alloca.u64 %address, 8;";
+  if (!isa<LLVM::AddrSpaceCastOp, LLVM::AtomicCmpXchgOp, LLVM::AtomicRMWOp,
+           LLVM::FenceOp, LLVM::LoadOp, LLVM::StoreOp>(op))
+    return "";
+  if (auto scope = op->getAttrOfType<StringAttr>("syncscope");
+      scope && scope == "cluster")
+    return "fence.acq_rel.cluster;";
+  if (llvm::any_of(op->getOperandTypes(), isClusterPointer) ||
+      (isa<LLVM::AddrSpaceCastOp>(op) &&
+       isClusterPointer(op->getResult(0).getType())))
+    return "cvta.shared::cluster.u64 %address, %address;";
+  return "";
+}
+
+std::string lowering::writeFeatureSample(Operation *op) {
+  auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
+  StringRef text = function ? getClusterDirectives(function) : getStatement(op);
+  if (text.empty())
+    return "";
+  return function ? writeKernel(text, "")
+                  : writeKernel("", ".reg .b64 %address;\n" + text);
 }
 
 //===----------------------------------------------------------------------===//
@@ -128,10 +183,10 @@ static OwningOpRef<mlir::ModuleOp> isolate(Operation *op) {
   return module;
 }
 
-/// A machine on which LLVM can select the module's intrinsic. No chip has all
+/// A machine on which LLVM can select the intrinsic. No chip has all
 /// of them; the first row that matches its name says where to find it.
 static std::unique_ptr<llvm::TargetMachine>
-createMachineFor(const llvm::Module &module) {
+createMachineFor(StringRef intrinsic) {
   static constexpr std::pair<StringLiteral, StringLiteral> homes[] = {
       {R"(^llvm\.nvvm\.wgmma\.)", "sm_90a"},
       {R"(^llvm\.nvvm\.mma\..*(kind|scale))", "sm_120a"},
@@ -139,10 +194,9 @@ createMachineFor(const llvm::Module &module) {
       {R"(^llvm\.nvvm\.(shfl\.(up|down|bfly|idx)|vote\.[a-z]+$))", "sm_62"},
       {R"(^llvm\.)", "sm_100a"}};
   for (auto [pattern, chip] : homes)
-    for (const llvm::Function &function : module)
-      if (llvm::Regex(pattern).match(function.getName()))
-        return createTargetMachine(ISA::Version::latest(),
-                                   *ISA::Target::lookup(chip), /*optLevel=*/0);
+    if (llvm::Regex(pattern).match(intrinsic))
+      return createTargetMachine(ISA::Version::latest(),
+                                 *ISA::Target::lookup(chip), /*optLevel=*/0);
   return nullptr;
 }
 
@@ -153,7 +207,7 @@ struct DiagnosticDropper : llvm::DiagnosticHandler {
 };
 } // namespace
 
-std::string lowering::generateSample(Operation *op) {
+std::string lowering::generateSample(Operation *op, std::string &intrinsic) {
   auto isCompatible = [](Type type) { return LLVM::isCompatibleType(type); };
   if (!llvm::all_of(op->getOperandTypes(), isCompatible) ||
       !llvm::all_of(op->getResultTypes(), isCompatible))
@@ -177,7 +231,10 @@ std::string lowering::generateSample(Operation *op) {
       *module, context, "sample", /*disableVerification=*/true);
   if (!translated || llvm::verifyModule(*translated))
     return "";
-  std::unique_ptr<llvm::TargetMachine> machine = createMachineFor(*translated);
+  for (const llvm::Function &function : *translated)
+    if (function.isIntrinsic())
+      intrinsic = function.getName();
+  std::unique_ptr<llvm::TargetMachine> machine = createMachineFor(intrinsic);
   if (!machine)
     return "";
   translated->setTargetTriple(machine->getTargetTriple());

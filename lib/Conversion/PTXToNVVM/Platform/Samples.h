@@ -17,8 +17,13 @@ namespace mlir::ptx::lowering {
 std::string writeAssemblySample(LLVM::InlineAsmOp op);
 
 /// The same for any op that can be translated to LLVM IR: the PTX that LLVM
-/// writes for it alone. Empty if LLVM writes none.
-std::string generateSample(Operation *op);
+/// writes for it alone. Empty if LLVM writes none. If the op stands for an
+/// intrinsic, `intrinsic` gets its name.
+std::string generateSample(Operation *op, std::string &intrinsic);
+
+/// The same for the few ops of the LLVM dialect that LLVM cannot write for
+/// every version and target. Empty for all others.
+std::string writeFeatureSample(Operation *op);
 
 } // namespace mlir::ptx::lowering
 

@@ -15,6 +15,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Transforms/DialectConversion.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 
@@ -50,8 +51,10 @@ static LogicalResult convert(Operation *module, const DataLayout &layout) {
     if (auto *interface = dyn_cast<ConvertToLLVMPatternInterface>(dialect))
       interface->populateConvertToLLVMConversionPatterns(target, converter,
                                                          patterns);
+  // Upstream would call a function of the host's runtime.
+  target.addLegalOp<vector::PrintOp>();
   target.addLegalDialect<LLVM::LLVMDialect, NVVM::NVVMDialect>();
-  target.addLegalOp<gpu::GPUModuleOp>();
+  target.addLegalOp<gpu::GPUModuleOp, UnrealizedConversionCastOp>();
   return applyPartialConversion(module, target, std::move(patterns));
 }
 
@@ -74,15 +77,17 @@ static LogicalResult convertAsGPUModule(mlir::ModuleOp module,
 
 /// LLVM's optimizer and its back end assume different alignments for a global
 /// that states none. This states one that is enough for both.
-static void stateAlignment(LLVM::GlobalOp global, const DataLayout &layout) {
+static void completeGlobal(LLVM::GlobalOp global, const DataLayout &layout) {
   constexpr uint64_t widestAccess = 16;
   Type type = global.getType();
   auto array = dyn_cast<LLVM::LLVMArrayType>(type);
   // Dynamic shared memory is an empty array of bytes, which is viewed as
-  // anything.
+  // anything. Upstream defines it, and LLVM would then give it one byte.
   if (array && array.getNumElements() == 0 &&
       global.getAddrSpace() ==
           static_cast<unsigned>(NVVM::NVVMMemorySpace::Shared)) {
+    if (!global.getValueOrNull() && !global.getInitializerBlock())
+      global.setLinkage(LLVM::Linkage::External);
     global.setAlignment(
         std::max(global.getAlignment().value_or(0), widestAccess));
     return;
@@ -114,6 +119,6 @@ LogicalResult lowering::convertUpstreamOps(Operation *module) {
                      : convert(module, layout)))
     return failure();
   for (auto global : body.getOps<LLVM::GlobalOp>())
-    stateAlignment(global, layout);
+    completeGlobal(global, layout);
   return success();
 }

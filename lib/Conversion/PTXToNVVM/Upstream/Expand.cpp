@@ -7,6 +7,7 @@
 
 #include "Upstream.h"
 
+#include "MissingPatterns.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -26,7 +27,7 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-static constexpr unsigned warpSize = 32;
+using lowering::warpSize;
 
 void lowering::addUpstreamDialects(DialectRegistry &registry) {
   registry.insert<affine::AffineDialect, arith::ArithDialect,
@@ -35,69 +36,26 @@ void lowering::addUpstreamDialects(DialectRegistry &registry) {
                   scf::SCFDialect, ub::UBDialect, vector::VectorDialect>();
 }
 
-/// Upstream calls a function of the host's runtime for a strided copy.
-static LogicalResult expandStridedCopy(memref::CopyOp copy,
-                                       PatternRewriter &rewriter) {
-  auto from = dyn_cast<MemRefType>(copy.getSource().getType());
-  auto to = dyn_cast<MemRefType>(copy.getTarget().getType());
-  if (!from || !to ||
-      (from.getLayout().isIdentity() && to.getLayout().isIdentity()))
-    return failure();
-  Location loc = copy.getLoc();
-  SmallVector<Value> zeros(from.getRank(),
-                           arith::ConstantIndexOp::create(rewriter, loc, 0));
-  SmallVector<Value> ones(from.getRank(),
-                          arith::ConstantIndexOp::create(rewriter, loc, 1));
-  SmallVector<Value> sizes;
-  for (int64_t dimension : llvm::seq(from.getRank()))
-    sizes.push_back(
-        rewriter.createOrFold<memref::DimOp>(loc, copy.getSource(), dimension));
-  scf::buildLoopNest(
-      rewriter, loc, zeros, sizes, ones,
-      [&](OpBuilder &body, Location, ValueRange at) {
-        Value element = memref::LoadOp::create(body, loc, copy.getSource(), at);
-        memref::StoreOp::create(body, loc, element, copy.getTarget(), at);
-      });
-  rewriter.eraseOp(copy);
-  return success();
-}
-
-/// The back end has no code for such an intrinsic, unless it may approximate.
-/// As a `math` op it becomes a call of libdevice.
-template <typename Intrinsic, typename MathOp>
-static LogicalResult raiseToMath(Intrinsic op, PatternRewriter &rewriter) {
-  if (LLVM::bitEnumContainsAll(op.getFastmathFlags(),
-                               LLVM::FastmathFlags::afn) &&
-      isa<LLVM::SinOp, LLVM::CosOp>(op))
-    return failure();
-  rewriter.replaceOpWithNewOp<MathOp>(op, op->getResultTypes(),
-                                      op->getOperands());
-  return success();
-}
-
 static void populateScalarPatterns(RewritePatternSet &patterns) {
   populateGpuRewritePatterns(patterns);
   populateGpuSubgroupIdPatterns(patterns);
-  populateGpuBreakDownSubgroupReducePatterns(patterns);
-  populateGpuLowerSubgroupReduceToShufflePatterns(patterns, warpSize);
-  populateGpuLowerClusteredSubgroupReduceToShufflePatterns(patterns, warpSize);
+  // A shuffle of 64 bits becomes two, so it is only for what needs it.
+  for (auto [bits, benefit] : {std::pair(32, 1), std::pair(64, 0)}) {
+    populateGpuBreakDownSubgroupReducePatterns(patterns, bits, benefit);
+    populateGpuLowerSubgroupReduceToShufflePatterns(patterns, warpSize, bits,
+                                                    benefit);
+    populateGpuLowerClusteredSubgroupReduceToShufflePatterns(patterns, warpSize,
+                                                             bits, benefit);
+  }
   math::populateExpansionPatterns(patterns, {"clampf"});
   memref::populateExpandOpsPatterns(patterns);
   memref::populateExpandStridedMetadataPatterns(patterns);
-  patterns.add(expandStridedCopy);
-  patterns.add(raiseToMath<LLVM::CosOp, math::CosOp>);
-  patterns.add(raiseToMath<LLVM::ExpOp, math::ExpOp>);
-  patterns.add(raiseToMath<LLVM::Log10Op, math::Log10Op>);
-  patterns.add(raiseToMath<LLVM::Log2Op, math::Log2Op>);
-  patterns.add(raiseToMath<LLVM::LogOp, math::LogOp>);
-  patterns.add(raiseToMath<LLVM::PowOp, math::PowFOp>);
-  patterns.add(raiseToMath<LLVM::SinOp, math::SinOp>);
-  patterns.add(raiseToMath<LLVM::TanOp, math::TanOp>);
-  patterns.add(raiseToMath<LLVM::TanhOp, math::TanhOp>);
+  lowering::populateMissingScalarPatterns(patterns);
 }
 
 static void populateMaskPatterns(RewritePatternSet &patterns) {
   vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
+  lowering::populateMissingVectorPatterns(patterns);
 }
 
 static void populateReductionPatterns(RewritePatternSet &patterns) {

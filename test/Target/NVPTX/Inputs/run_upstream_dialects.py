@@ -53,6 +53,12 @@ def dynamic_shared(c):
     c[:] = a[::-1]
 
 
+def other_widths(c):
+    halves = a[:4].astype(np.float16).astype(np.float32)
+    c[:4] = a[:4].sum() + 2 * halves * halves[:, np.arange(8) ^ 1]
+    c[5:7, 1:4] = b[1:3, 5:]
+
+
 compile_to_ptx(source, ptx, level)
 for model in (
     contract,
@@ -63,6 +69,7 @@ for model in (
     views,
     collectives,
     dynamic_shared,
+    other_widths,
 ):
     found, expected = np.zeros((2, 8, 8), np.float32)
     launch(ptx, model.__name__, a, b, found, shared=256)

@@ -144,6 +144,32 @@ gpu.module @kernels [#nvvm.target<chip = "sm_80">] attributes {
     gpu.return
   }
 
+  gpu.func @other_widths(%a: !matrix, %b: !matrix, %c: !matrix) kernel {
+    %lane = gpu.lane_id
+    %at:2 = affine.delinearize_index %lane into (4, 8) : index, index
+    %x = memref.load %a[%at#0, %at#1] : !matrix
+    %wide = arith.extf %x : f32 to f64
+    %sum = gpu.subgroup_reduce add %wide : (f64) -> f64
+    %half = arith.truncf %x : f32 to f16
+    %pair = vector.broadcast %half : f16 to vector<2xf16>
+    %one = arith.constant 1 : i32
+    %size = gpu.subgroup_size : index
+    %warps = gpu.num_subgroups : index
+    %threads = index.mul %size, %warps
+    %all = index.castu %threads : index to i32
+    %other, %valid = gpu.shuffle xor %pair, %one, %all : vector<2xf16>
+    %start = arith.truncf %sum : f64 to f32
+    %dot = vector.contract {
+        indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> (k)>, affine_map<(k) -> ()>],
+        iterator_types = ["reduction"]} %pair, %other, %start : vector<2xf16>, vector<2xf16> into f32
+    memref.store %dot, %c[%at#0, %at#1] : !matrix
+    %1 = arith.constant 1 : index
+    %5 = arith.constant 5 : index
+    %rows = vector.load %b[%1, %5] : !matrix, vector<2x3xf32>
+    vector.store %rows, %c[%5, %1] : !matrix, vector<2x3xf32>
+    gpu.return
+  }
+
   gpu.func @messages(%a: !matrix, %b: !matrix, %c: !matrix) kernel {
     %lane = gpu.thread_id x
     %32 = arith.constant 32 : index
