@@ -203,3 +203,20 @@ def test_the_package_is_typed():
     folder = Path(mlir_ptx.__path__[0])
     assert (folder / "py.typed").exists()
     assert "def parse_ptx(" in (folder / "_native.pyi").read_text()
+
+
+def test_compile_picks_a_module():
+    module = mlir_ptx.parse_mlir(
+        """
+        gpu.module @first { gpu.func @one() kernel { gpu.return } }
+        gpu.module @second { func.func @two(%x: f32) -> f32 {
+          %y = math.exp %x : f32
+          return %y : f32
+        } }
+        """
+    )
+    assert ".entry one" in module.compile("nvptx", gpu_module="first")
+    with pytest.raises(mlir_ptx.LoweringError, match="one module of device code"):
+        module.compile("nvptx")
+    with pytest.raises(mlir_ptx.LoweringError, match="absent.bc"):
+        module.compile("nvptx", gpu_module="second", libdevice="absent.bc")

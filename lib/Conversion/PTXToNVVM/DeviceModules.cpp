@@ -13,7 +13,6 @@
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "llvm/ADT/TypeSwitch.h"
-#include "llvm/IR/InlineAsm.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -82,56 +81,8 @@ static bool definesLinkedName(Operation *op) {
       .Default(false);
 }
 
-/// Whether each `$` of the assembly starts an escape, or names an operand.
-static bool hasValidEscapes(StringRef text, size_t numOperands) {
-  while (text.contains('$')) {
-    text = text.split('$').second;
-    if (!text.empty() && StringRef("$(|)").contains(text.front())) {
-      text = text.drop_front();
-      continue;
-    }
-    bool hasBraces = text.consume_front("{");
-    size_t index = 0;
-    if (!(hasBraces && text.starts_with(":")) &&
-        (text.consumeInteger(10, index) || index >= numOperands))
-      return false;
-    if (hasBraces && !text.contains('}'))
-      return false;
-  }
-  return true;
-}
-
-/// LLVM takes these for granted, and crashes or exits otherwise.
-static LogicalResult checkAssembly(LLVM::InlineAsmOp op) {
-  size_t numInputs = 0, numOutputs = 0;
-  auto constraints = llvm::InlineAsm::ParseConstraints(op.getConstraints());
-  for (const llvm::InlineAsm::ConstraintInfo &constraint : constraints) {
-    numInputs += constraint.hasArg();
-    numOutputs +=
-        constraint.Type == llvm::InlineAsm::isOutput && !constraint.isIndirect;
-  }
-  Type result = op.getRes() ? op.getRes().getType() : Type();
-  size_t numResults = result && !isa<LLVM::LLVMVoidType>(result);
-  if (auto fields = dyn_cast_or_null<LLVM::LLVMStructType>(result))
-    numResults = fields.getBody().size();
-  if (constraints.empty() && !op.getConstraints().empty())
-    return emitError(op.getLoc())
-           << "cannot read the constraints '" << op.getConstraints() << "'";
-  if (numInputs != op.getNumOperands() || numOutputs != numResults)
-    return emitError(op.getLoc())
-           << "the constraints are for " << numInputs << " inputs and "
-           << numOutputs << " outputs, but the assembly has "
-           << op.getNumOperands() << " and " << numResults;
-  if (!hasValidEscapes(op.getAsmString(), numInputs + numOutputs))
-    return emitError(op.getLoc(), "a '$' in this assembly names no operand; "
-                                  "write '$$' for the sign itself");
-  return success();
-}
-
 /// Checks what LLVM would not, of one op of its own dialect.
 static LogicalResult checkLLVMOp(Operation *op) {
-  if (auto assembly = dyn_cast<LLVM::InlineAsmOp>(op))
-    return checkAssembly(assembly);
   if (definesLinkedName(op) && !isIdentifier(getName(op)))
     return emitBadName(op->getLoc(), getName(op));
   if (auto global = dyn_cast<LLVM::GlobalOp>(op);

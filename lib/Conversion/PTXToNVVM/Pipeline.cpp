@@ -104,8 +104,10 @@ private:
 } // namespace
 
 LogicalResult LowerToNVVMPass::selectDeviceCode(mlir::ModuleOp root) {
+  // The host could not pass a value that still had a type of `nvgpu`.
   if (holds(root, llvm::IsaPred<gpu::LaunchOp>) &&
-      failed(runOn(root, createGpuKernelOutliningPass())))
+      (failed(runIfUsed("nvgpu", root, createConvertNVGPUToNVVMPass)) ||
+       failed(runOn(root, createGpuKernelOutliningPass()))))
     return failure();
   if (!deviceOnly && gpuModule.empty())
     return success();

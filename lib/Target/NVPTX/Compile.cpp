@@ -7,6 +7,7 @@
 
 #include "ptx/Target/NVPTX/Compile.h"
 
+#include "Assembly.h"
 #include "Libraries.h"
 #include "Problems.h"
 #include "Prototypes.h"
@@ -180,7 +181,9 @@ static CompileOptions addTargetArguments(CompileOptions options,
 LogicalResult ptx::compile(mlir::ModuleOp module, raw_ostream &os,
                            const CompileOptions &options) {
   FailureOr<Operation *> device = findDeviceModule(module, options.gpuModule);
-  if (failed(device) || failed(checkLowered(*device)))
+  if (failed(device) || failed(checkLowered(*device)) ||
+      failed(checkAssembly(*device,
+                           options.output != CompileOptions::Output::LLVM)))
     return failure();
   Location loc = (*device)->getLoc();
   if (options.optLevel > 3)

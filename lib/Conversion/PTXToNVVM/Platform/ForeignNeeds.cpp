@@ -82,6 +82,7 @@ static void addNeedsOfLLVM(StringRef intrinsic, Needs &needs) {
   static constexpr Limit limits[] = {
       {R"(^llvm\.nvvm\.f2f16\..*satfinite)", {8, 1}, 80},
       {R"(^llvm\.nvvm\.mbarrier\.arrive\..*scope)", {8, 0}, 90},
+      {R"(^llvm\.nvvm\.mma\..*(kind|scale))", {8, 7}, 120},
       {R"(^llvm\.nvvm\.prefetch)", {8, 0}, 90}};
   for (const Limit &limit : limits) {
     if (!llvm::Regex(limit.pattern).match(intrinsic))

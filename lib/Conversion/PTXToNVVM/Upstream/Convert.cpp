@@ -10,11 +10,13 @@
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Conversion/NVGPUToNVVM/NVGPUToNVVM.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Transforms/DialectConversion.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
@@ -33,10 +35,30 @@ static bool isInstruction(OperationName name) {
       name.getTypeID());
 }
 
+/// Upstream converts these types within functions, but not in their signatures.
+static void addNVGPUTypes(LLVMTypeConverter &converter) {
+  MLIRContext *context = &converter.getContext();
+  converter.addConversion([=](nvgpu::TensorMapDescriptorType) {
+    return LLVM::LLVMPointerType::get(context);
+  });
+  converter.addConversion([=](nvgpu::DeviceAsyncTokenType) {
+    return IntegerType::get(context, 32);
+  });
+  converter.addConversion(
+      [=](nvgpu::MBarrierTokenType) { return IntegerType::get(context, 64); });
+  converter.addConversion([=](nvgpu::WarpgroupMatrixDescriptorType) {
+    return IntegerType::get(context, 64);
+  });
+  converter.addConversion([&converter, context](nvgpu::MBarrierGroupType type) {
+    return converter.convertType(nvgpu::getMBarrierMemrefType(context, type));
+  });
+}
+
 static LogicalResult convert(Operation *module, const DataLayout &layout) {
   MLIRContext *context = module->getContext();
   LLVMTypeConverter converter(context, LowerToLLVMOptions(context, layout));
   configureGpuToNVVMTypeConverter(converter);
+  addNVGPUTypes(converter);
 
   // These take precedence over the patterns that are meant for any machine.
   RewritePatternSet patterns(context);
