@@ -1,6 +1,7 @@
 add_subdirectory(ISA)
 add_subdirectory(Semantics)
 add_subdirectory(Dialect/PTX/IR)
+add_subdirectory(Dialect/PTX/Analysis)
 add_subdirectory(Dialect/PTX/Transforms)
 add_subdirectory(Target/PTX)
 add_subdirectory(Conversion/PTXToNVVM)

@@ -103,6 +103,8 @@ static StringRef describeEffect(Effects effect) {
     return "its results are valid only after a wait";
   case Effects::AwaitsResults:
     return "waits for asynchronous results";
+  case Effects::ClosesGroup:
+    return "closes a group of asynchronous instructions";
   case Effects::FencesRegisters:
     return "fences the registers of asynchronous instructions";
   case Effects::EndsThread:

@@ -7,6 +7,7 @@
 
 #include "ptx/Registration.h"
 
+#include "DeadValues.h"
 #include "mlir/Conversion/Passes.h"
 #include "mlir/Dialect/Affine/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
@@ -53,8 +54,32 @@ static void registerConversions() {
   registerUBToLLVMConversionPass();
 }
 
+/// All of `registerTransformsPasses` but `--remove-dead-values`.
+static void registerTransforms() {
+  registerBubbleDownMemorySpaceCasts();
+  registerCSE();
+  registerCanonicalizer();
+  registerCompositeFixedPointPass();
+  registerControlFlowSink();
+  registerGenerateRuntimeVerification();
+  registerInliner();
+  registerLocationSnapshot();
+  registerLoopInvariantCodeMotion();
+  registerLoopInvariantSubsetHoisting();
+  registerMem2Reg();
+  registerPrintIRPass();
+  registerPrintOpStats();
+  registerSCCP();
+  registerSROA();
+  registerStripDebugInfo();
+  registerSymbolDCE();
+  registerSymbolPrivatize();
+  registerTopologicalSort();
+  registerViewOpGraph();
+}
+
 void ptx::registerUpstreamPasses() {
-  registerTransformsPasses();
+  registerTransforms();
   affine::registerAffinePasses();
   arith::registerArithPasses();
   func::registerFuncPasses();
@@ -68,5 +93,8 @@ void ptx::registerUpstreamPasses() {
   registerConversions();
   // A pipeline, unlike a pass, may be registered only once.
   static std::once_flag once;
-  std::call_once(once, gpu::registerGPUToNVVMPipeline);
+  std::call_once(once, [] {
+    gpu::registerGPUToNVVMPipeline();
+    registerRemoveDeadValuesPipeline();
+  });
 }

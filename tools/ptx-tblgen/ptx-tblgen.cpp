@@ -188,7 +188,8 @@ void TableEmitter::emitInstructions() {
             text("chapter"),
             text("stem"),
             text("pattern"),
-            constants.array("Form", forms[row])};
+            constants.array("Form", forms[row]),
+            text("asyncFamily")};
   });
 }
 

@@ -47,7 +47,8 @@ enum class Effects : uint16_t {
   AwaitsResults = 1 << 8,
   FencesRegisters = 1 << 9,
   EndsThread = 1 << 10,
-  LLVM_MARK_AS_BITMASK_ENUM(EndsThread)
+  ClosesGroup = 1 << 11,
+  LLVM_MARK_AS_BITMASK_ENUM(ClosesGroup)
 };
 
 struct ConditionalEffect {
@@ -169,6 +170,9 @@ struct Instruction {
   /// How the mnemonic is usually written, `*` being the first modifier.
   StringLiteral pattern;
   ArrayRef<Form> forms;
+  /// Shared by the instructions that start, fence, group or await the same
+  /// asynchronous results; empty for all others.
+  StringLiteral asyncFamily;
 
   /// Every instruction, indexed by Opcode, in the order of the manual.
   static ArrayRef<Instruction> all();

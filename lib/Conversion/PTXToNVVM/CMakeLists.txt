@@ -4,7 +4,9 @@ ptx_llvm_libraries(llvm_libraries
 ptx_add_library(MLIRPTXToNVVM
   BackEnd.cpp
   Bits.cpp
+  Convergence.cpp
   DeviceModules.cpp
+  HostCode.cpp
   InlineAsm.cpp
   Module/ControlFlow.cpp
   Module/Frame.cpp
@@ -15,6 +17,7 @@ ptx_add_library(MLIRPTXToNVVM
   Module/Module.cpp
   Module/Prototypes.cpp
   Module/ThreadVariables.cpp
+  Module/Regions.cpp
   Passes.cpp
   Patterns.cpp
   Pipeline.cpp

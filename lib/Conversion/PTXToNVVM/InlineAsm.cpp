@@ -9,6 +9,7 @@
 
 #include "Bits.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "ptx/Dialect/PTX/IR/Convergence.h"
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
 
 using namespace mlir;
@@ -135,9 +136,11 @@ SmallVector<Value> InlineAsmBuilder::create(StringRef statement,
   if (!memory.empty())
     op->setDiscardableAttr(PTXDialect::MemoryAttrHelper::getNameStr(),
                            builder.getStringAttr(memory));
-  if (effects.isConvergent)
+  if (effects.isConvergent) {
     op->setDiscardableAttr(PTXDialect::ConvergentAttrHelper::getNameStr(),
                            builder.getUnitAttr());
+    ensureIdentity(op);
+  }
 
   SmallVector<Value> results;
   for (auto [index, type] : llvm::enumerate(resultTypes)) {

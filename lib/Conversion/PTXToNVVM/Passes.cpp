@@ -7,35 +7,37 @@
 
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 
+#include "HostCode.h"
 #include "Module/Module.h"
 #include "Platform/PlatformChoice.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Threading.h"
+#include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
+#include "ptx/Dialect/PTX/Transforms/Transforms.h"
 
 namespace mlir::ptx {
 #define GEN_PASS_DEF_CONVERTPTXTONVVM
-#define GEN_PASS_DEF_PTXPROPAGATECONVERGENCE
 #include "ptx/Conversion/PTXToNVVM/Passes.h.inc"
 } // namespace mlir::ptx
 
 using namespace mlir;
 using namespace mlir::ptx;
 
-//===----------------------------------------------------------------------===//
-// Conversion
-//===----------------------------------------------------------------------===//
-
 /// Assembly does not say what it needs, so the module must.
 static LogicalResult recordPlatforms(mlir::ModuleOp root) {
   // An inner module would take what is recorded for an outer one as stated.
   SmallVector<lowering::PlatformChoice, 0> choices;
   for (const ModuleNeeds &needs : ModuleNeeds::collect(root))
-    if (!isa<ptx::ModuleOp>(needs.getModule()))
+    if (!isa<ptx::ModuleOp>(needs.getModule()) &&
+        !llvm::all_of(needs.getOps(), isInHostCode))
       choices.emplace_back(needs.getModule()).add(needs);
   return success(llvm::all_of(
       choices, [](const auto &choice) { return succeeded(choice.record()); }));
@@ -43,7 +45,7 @@ static LogicalResult recordPlatforms(mlir::ModuleOp root) {
 
 /// Leaves only ops that have patterns, in modules that state their platform.
 static LogicalResult lowerModules(mlir::ModuleOp root) {
-  if (failed(checkLowerable(root)))
+  if (failed(checkLowerable(root)) || failed(convertPassedAddresses(root)))
     return failure();
   if (!llvm::all_of(root.getOps(), llvm::IsaPred<ptx::ModuleOp>) &&
       failed(recordPlatforms(root)))
@@ -57,7 +59,7 @@ static LogicalResult lowerModules(mlir::ModuleOp root) {
   for (ptx::ModuleOp module : modules)
     if (failed(lowerModule(module)))
       return failure();
-  return success();
+  return checkBypasses(AsyncAnalysis(root));
 }
 
 /// The parts of the module that can be converted independently.
@@ -108,6 +110,7 @@ struct PTXToLLVMInterface : ConvertToLLVMPatternInterface {
       ConversionTarget &target, LLVMTypeConverter &converter,
       RewritePatternSet &patterns) const final {
     configurePTXToNVVMConversion(target, patterns.getContext());
+    populatePTXToNVVMTypeConversions(converter);
     populatePTXToNVVMConversionPatterns(converter, patterns);
   }
 };
@@ -126,44 +129,5 @@ void ptx::registerConvertPTXToLLVMInterface(DialectRegistry &registry) {
   registry.addExtension(+[](MLIRContext *, PTXDialect *dialect) {
     dialect->addInterfaces<PTXToLLVMInterface>();
   });
+  registerConvergenceExtensions(registry);
 }
-
-//===----------------------------------------------------------------------===//
-// Convergence
-//===----------------------------------------------------------------------===//
-
-namespace {
-struct PropagateConvergencePass
-    : ptx::impl::PTXPropagateConvergenceBase<PropagateConvergencePass> {
-  void runOnOperation() override {
-    SymbolTableCollection symbols;
-    // Calls through a pointer are filed under null: they may reach anything.
-    DenseMap<Operation *, SmallVector<LLVM::CallOp>> callsOf;
-    SmallVector<Operation *> pending;
-    getOperation().walk([&](Operation *op) {
-      if (op->hasAttr(PTXDialect::ConvergentAttrHelper::getNameStr()))
-        pending.push_back(op);
-      else if (auto call = dyn_cast<LLVM::CallOp>(op))
-        callsOf[call.getCallee()
-                    ? symbols.lookupNearestSymbolFrom(op, call.getCalleeAttr())
-                    : nullptr]
-            .push_back(call);
-    });
-
-    while (!pending.empty()) {
-      auto function =
-          pending.pop_back_val()->getParentOfType<LLVM::LLVMFuncOp>();
-      if (!function)
-        continue;
-      function.setConvergent(true);
-      for (Operation *callee :
-           {function.getOperation(), static_cast<Operation *>(nullptr)}) {
-        for (LLVM::CallOp call : std::exchange(callsOf[callee], {})) {
-          call.setConvergent(true);
-          pending.push_back(call);
-        }
-      }
-    }
-  }
-};
-} // namespace

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Bits.h"
+#include "HostCode.h"
 #include "InlineAsm.h"
 #include "Refusals.h"
 #include "Statement.h"
@@ -13,9 +14,11 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
+#include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "ptx/Dialect/PTX/IR/Ties.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
 
 using namespace mlir;
@@ -26,8 +29,8 @@ namespace {
 /// The one pattern for all instructions: the table says how to write each.
 struct InstructionLowering
     : OpInterfaceConversionPattern<InstructionOpInterface> {
-  /// The pattern converts its operands itself, since an address has no type in
-  /// LLVM: its base takes its place.
+  /// The pattern converts its operands itself, since the base of an address
+  /// takes its place.
   InstructionLowering(const TypeConverter &converter, MLIRContext *context)
       : OpInterfaceConversionPattern(context), converter(converter) {}
 
@@ -94,16 +97,33 @@ struct UndefLowering : ConvertOpToLLVMPattern<UndefOp> {
   }
 };
 
-/// These become part of the text of each instruction that uses them.
-template <typename OpT>
-struct OperandLowering : OpConversionPattern<OpT> {
-  using OpConversionPattern<OpT>::OpConversionPattern;
+/// A symbol becomes part of the text of each instruction that uses it.
+struct SymbolLowering : OpConversionPattern<SymbolOp> {
+  using OpConversionPattern::OpConversionPattern;
   LogicalResult
-  matchAndRewrite(OpT op, typename OpT::Adaptor,
+  matchAndRewrite(SymbolOp op, OpAdaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    rewriter.eraseOp(op);
+    return success();
+  }
+};
+
+/// So does an address, unless it is passed on as a value.
+struct AddressLowering : OpConversionPattern<AddressOp> {
+  using OpConversionPattern::OpConversionPattern;
+  LogicalResult
+  matchAndRewrite(AddressOp op, OpAdaptor,
                   ConversionPatternRewriter &rewriter) const override {
     if (std::string why = explainNoLowering(op); !why.empty())
-      return rewriter.notifyMatchFailure(op, why);
-    rewriter.eraseOp(op);
+      return refuse(op) << why;
+    // Without rollback, the op is gone before its users are lowered.
+    if (rewriter.getConfig().allowPatternRollback &&
+        llvm::all_of(op->getUses(), isUsedInBrackets))
+      rewriter.eraseOp(op);
+    else
+      rewriter.replaceOp(op, createAddressBits(rewriter, op,
+                                               rewriter.getIntegerType(
+                                                   getBitWidth(op.getType()))));
     return success();
   }
 };
@@ -127,6 +147,50 @@ static bool hasMisleadingBounds(Operation *function) {
   auto most = function->getAttrOfType<IntegerAttr>(
       NVVMDialect::getClusterMaxBlocksAttrName());
   return most && !most.getValue().isStrictlyPositive();
+}
+
+/// Replaces device code that the host never runs.
+static LogicalResult lowerToTrap(Operation *op, const TypeConverter &converter,
+                                 ConversionPatternRewriter &rewriter) {
+  SmallVector<Type> types;
+  if (failed(converter.convertTypes(op->getResultTypes(), types)))
+    return rewriter.notifyMatchFailure(op, "a type has none in LLVM");
+  LLVM::Trap::create(rewriter, op->getLoc());
+  rewriter.replaceOp(op, llvm::map_to_vector(types, [&](Type type) -> Value {
+                       return LLVM::PoisonOp::create(rewriter, op->getLoc(),
+                                                     type);
+                     }));
+  return success();
+}
+
+/// Keeps the registers that `start` reads in use until its waits, with an empty
+/// statement after each. LLVM would otherwise write other values to them.
+static LogicalResult reserveUntilWaits(InstructionOpInterface start,
+                                       Converters convert,
+                                       ConversionPatternRewriter &rewriter) {
+  auto resolve = [&](Value argument) {
+    Value current = rewriter.getRemappedValue(argument);
+    return isa<BlockArgument>(current) ? current : argument;
+  };
+  AsyncAnalysis analysis(start, resolve);
+  // This is the only check if an upstream pass runs the patterns.
+  if (failed(checkBypasses(analysis)))
+    return failure();
+  OpBuilder::InsertionGuard guard(rewriter);
+  DominanceInfo dominance;
+  for (Operation *wait : llvm::make_first_range(analysis.getWaits())) {
+    SetVector<Value> kept = analysis.getValuesToKeep(wait, dominance);
+    if (kept.empty())
+      continue;
+    rewriter.setInsertionPointAfter(wait);
+    InlineAsmBuilder assembly(rewriter, wait->getLoc());
+    for (Value value : kept)
+      assembly.addInput(convert.value(value));
+    AsmEffects effects;
+    effects.isVolatile = true;
+    assembly.create("", effects);
+  }
+  return success();
 }
 
 /// LLVM knows the ranges of the registers that NVVM has ops for. Null for the
@@ -177,7 +241,9 @@ LogicalResult InstructionLowering::matchAndRewrite(
     InstructionOpInterface op, ArrayRef<Value>,
     ConversionPatternRewriter &rewriter) const {
   if (std::string why = explainNoLowering(op); !why.empty())
-    return rewriter.notifyMatchFailure(op, why);
+    return refuse(op) << why;
+  if (isInHostCode(op))
+    return lowerToTrap(op, converter, rewriter);
   auto convertType = [&](Type type) { return converter.convertType(type); };
   auto convertValue = [&](Value value) {
     Type type = convertType(value.getType());
@@ -198,6 +264,9 @@ LogicalResult InstructionLowering::matchAndRewrite(
     rewriter.replaceOp(op, moved);
     return success();
   }
+  if (mayHaveEffect(op, ISA::Effects::AsyncResult) &&
+      failed(reserveUntilWaits(op, {convertValue, convertType}, rewriter)))
+    return failure();
   rewriter.setInsertionPoint(chain.back());
   SmallVector<Value> results =
       createStatement(rewriter, chain, {convertValue, convertType});
@@ -213,6 +282,10 @@ LogicalResult InstructionLowering::matchAndRewrite(
 LogicalResult
 SregLowering::matchAndRewrite(SregOp op, OpAdaptor,
                               ConversionPatternRewriter &rewriter) const {
+  if (std::string why = explainNoLowering(op); !why.empty())
+    return refuse(op) << why;
+  if (isInHostCode(op))
+    return lowerToTrap(op, *getTypeConverter(), rewriter);
   const ISA::SpecialRegister *special = op.getSpecialRegister();
   if (!special) {
     rewriter.replaceOpWithNewOp<LLVM::ConstantOp>(op, op.getType(),
@@ -241,6 +314,11 @@ void ptx::populatePTXToNVVMConversionPatterns(
   MLIRContext *context = patterns.getContext();
   patterns.add<InstructionLowering>(converter, context);
   patterns.add<ConstantLowering, SregLowering, UndefLowering>(converter);
-  patterns.add<CompositeLowering, OperandLowering<AddressOp>,
-               OperandLowering<SymbolOp>>(context);
+  patterns.add<AddressLowering, CompositeLowering, SymbolLowering>(context);
+}
+
+void ptx::populatePTXToNVVMTypeConversions(TypeConverter &converter) {
+  converter.addConversion([](AddressType type) {
+    return IntegerType::get(type.getContext(), getBitWidth(type));
+  });
 }

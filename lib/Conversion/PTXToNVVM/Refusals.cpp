@@ -7,73 +7,30 @@
 
 #include "Refusals.h"
 
+#include "HostCode.h"
+#include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
-#include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
-#include "ptx/Dialect/PTX/IR/Ties.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
-using ISA::Effects;
 
 InFlightDiagnostic ptx::refuse(Operation *op) {
   return emitError(op->getLoc()) << "cannot lower '" << op->getName() << "': ";
 }
 
-/// Whether a result of the asynchronous `start` is used after a wait that it
-/// does not pass through. This follows it down its block, and out of the loops
-/// and conditionals that yield it.
-static bool bypassesWait(InstructionOpInterface start) {
-  // The uses that are still ahead, of the values that are in flight.
-  DenseSet<OpOperand *> ahead;
-  auto track = [&](ValueRange values) {
-    for (Value value : values)
-      ahead.insert_range(llvm::make_pointer_range(value.getUses()));
-  };
-  auto isWait = [&](Operation *op) {
-    auto wait = dyn_cast<InstructionOpInterface>(op);
-    return mayHaveEffect(wait, Effects::AwaitsResults) &&
-           haveSameFamily(wait.getOpcode(), start.getOpcode());
-  };
-  bool bypassesInnerWait = false;
-  auto pass = [&](Operation *op) {
-    bool takesAny = false;
-    op->walk([&](Operation *inner) {
-      for (OpOperand &operand : inner->getOpOperands())
-        takesAny |= ahead.erase(&operand);
-      // A use outside the block of that wait may be on a path without it.
-      if (inner != op && isWait(inner))
-        bypassesInnerWait |= llvm::any_of(ahead, [&](OpOperand *use) {
-          return inner->getBlock()->findAncestorOpInBlock(*use->getOwner());
-        });
-    });
-    return takesAny;
-  };
-
-  track(start->getResults());
-  for (Operation *op = start->getNextNode(); op && !ahead.empty();
-       op = op->getNextNode()) {
-    bool yields = op->hasTrait<OpTrait::IsTerminator>() &&
-                  !op->hasSuccessors() &&
-                  !isa<FunctionOpInterface>(op->getParentOp());
-    if (ResultRange results = op->getParentOp()->getResults();
-        yields && results.size() <= op->getNumOperands())
-      for (auto [operand, result] :
-           llvm::zip(op->getOpOperands().take_back(results.size()), results))
-        if (ahead.contains(&operand))
-          track(result);
-    bool takesAny = pass(op);
-    auto instruction = dyn_cast<InstructionOpInterface>(op);
-    if (yields) {
-      op = op->getParentOp();
-    } else if (isWait(op) || bypassesInnerWait) {
-      return bypassesInnerWait || !ahead.empty();
-    } else if (instruction && takesAny && getCopySource(instruction)) {
-      track(op->getResults());
-    }
+LogicalResult ptx::checkBypasses(const AsyncAnalysis &analysis) {
+  for (const AsyncAnalysis::Bypass &bypass : analysis.getBypasses()) {
+    InFlightDiagnostic error =
+        refuse(bypass.start)
+        << "a result is used after a wait that it does not pass through, so "
+           "LLVM could move the use above the wait; list it after the wait's "
+           "'with', and use the wait's result";
+    error.attachNote(bypass.wait->getLoc()) << "this wait completes it";
+    error.attachNote(bypass.user->getLoc()) << "it is used here";
   }
-  return false;
+  return success(analysis.getBypasses().empty());
 }
 
 std::string ptx::explainNoLowering(Operation *op) {
@@ -82,8 +39,8 @@ std::string ptx::explainNoLowering(Operation *op) {
     return "only '--convert-ptx-to-nvvm' and '--ptx-lower-to-nvvm' take whole "
            "modules";
   if (isa<CallOp>(op))
-    return "a call must stand directly in a function of a 'ptx.module', and "
-           "not in a region of another op";
+    return "a call must stand in a function of a 'ptx.module', and in no "
+           "regions but those of 'scf' and 'affine' control flow";
   bool hasPattern = instruction || op->hasTrait<Composite>() ||
                     isa<AddressOp, ConstantOp, SregOp, SymbolOp, UndefOp>(op);
   if (!hasPattern || llvm::any_of(op->getOperands(), [](Value operand) {
@@ -91,27 +48,13 @@ std::string ptx::explainNoLowering(Operation *op) {
                !operand.getDefiningOp<SymbolOp>();
       }))
     return "outside a 'ptx.module', only ops in value form can be lowered";
-  if (isa<AddressOp>(op) && !llvm::all_of(op->getUsers(), [&](Operation *user) {
-        return user->getDialect() == op->getDialect();
-      }))
-    return "only 'ptx' instructions can use an address";
-  for (Value operand : op->getOperands())
-    if (isa<AddressType>(operand.getType()) &&
-        !operand.getDefiningOp<AddressOp>())
-      return "an address must come straight from 'ptx.address'; pass its base "
-             "instead";
-  if (!instruction)
-    return "";
-
-  FailureOr<ISA::Binding> binding = instruction.bind();
-  if (failed(binding))
+  if ((instruction || isa<SregOp>(op) || op->hasTrait<Composite>()) &&
+      isInHostCode(op) && mayRunOnHost(op))
+    return "it is device code, but the host can call this function of a "
+           "'gpu.container_module'; move it into a 'gpu.module' or "
+           "'gpu.launch', or make the function private";
+  if (instruction && failed(instruction.bind()))
     return instruction.check(getPlatform(op))->message;
-  if (binding->variant->hasEffect(Effects::AsyncResult) &&
-      bypassesWait(instruction))
-    return "a result is used after a wait that it does not pass through, so "
-           "LLVM could move "
-           "the use above the wait; list it after the wait's 'with', and use "
-           "the wait's result";
   return "";
 }
 

@@ -12,6 +12,7 @@
 #include "mlir/IR/Operation.h"
 
 namespace mlir::ptx {
+class AsyncAnalysis;
 
 /// Why the patterns cannot lower a verified `ptx` op; empty if they can.
 std::string explainNoLowering(Operation *op);
@@ -19,6 +20,9 @@ std::string explainNoLowering(Operation *op);
 /// Emits an error for each such op in `root`. It skips each `ptx.module`, and
 /// the `ptx.loc` ops that are left of one.
 LogicalResult checkLowerable(Operation *root);
+
+/// Emits an error for each asynchronous result that bypasses its wait.
+LogicalResult checkBypasses(const AsyncAnalysis &analysis);
 
 /// Starts the error that `op` cannot be lowered; the cause follows.
 InFlightDiagnostic refuse(Operation *op);

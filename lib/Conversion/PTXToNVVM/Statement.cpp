@@ -113,6 +113,9 @@ void StatementBuilder::addResults(InstructionOpInterface op,
   llvm::SmallDenseMap<Value, Value> passed;
   bool isWait = binding.variant->hasEffect(Effects::AwaitsResults);
   for (const Tie &tie : getTies(op)) {
+    // The wait only reads a value that goes no further, which needs no copy.
+    if (isWait && tie.result.use_empty())
+      continue;
     Value first =
         passed.try_emplace(tie.operand->get(), tie.result).first->second;
     if (isWait && first != tie.result)
@@ -160,6 +163,10 @@ void StatementBuilder::print(InstructionOpInterface op,
   llvm::SmallDenseMap<unsigned, Value> updated;
   llvm::SmallDenseSet<unsigned> tied;
   for (const Tie &tie : getTies(op)) {
+    if (!outputs.contains(tie.result)) {
+      addInput(tie.operand->get());
+      continue;
+    }
     updated[tie.operand->getOperandNumber()] = tie.result;
     unsigned number = outputs.lookup(tie.result).first;
     if (tied.insert(number).second)
@@ -186,8 +193,9 @@ void StatementBuilder::print(InstructionOpInterface op,
       name = addInput(base, needsExactWidth(binding.operands[at]));
     if (IntegerAttr offset = address ? address.getOffsetAttr() : nullptr)
       name += (name.empty() ? "" : "+") + std::to_string(offset.getInt());
-    if (at >= bracketsEnd && (address || binding.operands[at]->spec->shape ==
-                                             ISA::OperandSpec::Shape::Address))
+    if (at >= bracketsEnd &&
+        (isa<AddressType>(input.getType()) ||
+         binding.operands[at]->spec->shape == ISA::OperandSpec::Shape::Address))
       name = "[" + name + "]";
   }
 

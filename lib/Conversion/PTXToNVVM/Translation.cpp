@@ -12,6 +12,7 @@
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Module.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -28,6 +29,18 @@ static void setMemoryEffects(llvm::CallBase &call, StringRef memory) {
     call.setDoesNotAccessMemory();
 }
 
+/// If `--ptx-propagate-convergence` has not run, no caller is convergent yet.
+/// Then all functions are marked, as clang marks those of CUDA, and LLVM takes
+/// the mark off those that do not need it.
+static void setConvergent(llvm::CallBase &call) {
+  call.setConvergent();
+  if (call.getFunction()->isConvergent())
+    return;
+  for (llvm::Function &function : *call.getModule())
+    if (!function.isIntrinsic())
+      function.setConvergent();
+}
+
 namespace {
 struct PTXTranslationInterface : LLVMTranslationDialectInterface {
   using LLVMTranslationDialectInterface::LLVMTranslationDialectInterface;
@@ -41,9 +54,9 @@ struct PTXTranslationInterface : LLVMTranslationDialectInterface {
       if (!call)
         continue;
       if (attribute.getName() ==
-          PTXDialect::ConvergentAttrHelper::getNameStr()) {
-        call->setConvergent();
-        call->getFunction()->setConvergent();
+              PTXDialect::ConvergentAttrHelper::getNameStr() ||
+          attribute.getName() == PTXDialect::IdentityAttrHelper::getNameStr()) {
+        setConvergent(*call);
       } else if (attribute.getName() ==
                  PTXDialect::MemoryAttrHelper::getNameStr()) {
         setMemoryEffects(*call, cast<StringAttr>(attribute.getValue()));

@@ -14,6 +14,7 @@ namespace mlir {
 class ConversionTarget;
 class LLVMTypeConverter;
 class RewritePatternSet;
+class TypeConverter;
 } // namespace mlir
 
 namespace mlir::ptx {
@@ -27,11 +28,20 @@ namespace mlir::ptx {
 void populatePTXToNVVMConversionPatterns(const LLVMTypeConverter &converter,
                                          RewritePatternSet &patterns);
 
+/// Makes an integer of `!ptx.addr`. The patterns need this where an address
+/// passes through a block argument, a call or an op of another dialect.
+void populatePTXToNVVMTypeConversions(TypeConverter &converter);
+
 /// Makes `ptx` ops illegal and what the patterns create legal.
 void configurePTXToNVVMConversion(ConversionTarget &target,
                                   MLIRContext *context);
 
-/// Offers those patterns to `--convert-to-llvm` and `--convert-gpu-to-nvvm`.
+/// Keeps pattern drivers from merging the calls of device code, any of which
+/// may reach a collective, and the clones of convergent assembly.
+void registerConvergenceExtensions(DialectRegistry &registry);
+
+/// Offers those patterns to `--convert-to-llvm` and `--convert-gpu-to-nvvm`,
+/// and calls `registerConvergenceExtensions`.
 void registerConvertPTXToLLVMInterface(DialectRegistry &registry);
 
 /// Carries `ptx.convergent` and `ptx.memory` over to LLVM IR. A translation

@@ -17,8 +17,11 @@ def ConvertPTXToNVVM : Pass<"convert-ptx-to-nvvm", "::mlir::ModuleOp"> {
     module that held `ptx` ops gets `ptx.target` and `ptx.version`: those that
     it states, or else the least that its ops need.
   }];
-  let dependentDialects = ["::mlir::LLVM::LLVMDialect",
-                           "::mlir::NVVM::NVVMDialect"];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::cf::ControlFlowDialect",
+                           "::mlir::LLVM::LLVMDialect",
+                           "::mlir::NVVM::NVVMDialect",
+                           "::mlir::scf::SCFDialect"];
 }
 
 def PTXLowerToNVVM : Pass<"ptx-lower-to-nvvm", "::mlir::ModuleOp"> {
@@ -39,7 +42,13 @@ def PTXLowerToNVVM : Pass<"ptx-lower-to-nvvm", "::mlir::ModuleOp"> {
 
 def PTXPropagateConvergence
     : Pass<"ptx-propagate-convergence", "::mlir::ModuleOp"> {
-  let summary = "Mark the functions and calls that reach convergent assembly";
+  let summary = "Mark the functions and calls that may reach a collective";
+  let description = [{
+    These are the calls of functions that hold convergent assembly or NVVM ops,
+    and the calls whose target is unknown: indirect ones, and those of aliases
+    and of declared or replaceable functions.
+  }];
+  let dependentDialects = ["::mlir::ptx::PTXDialect"];
 }
 
 #endif // PTX_CONVERSION_PTXTONVVM_PASSES_TD

@@ -51,6 +51,9 @@ class Instruction<string name, string text> {
   string pattern = name;
   /// The op has successors or a callee, so the dialect defines it by hand.
   bit hasCustomOp = false;
+  /// Instructions that start, fence, group or await the same asynchronous
+  /// results share this name.
+  string asyncFamily = "";
 }
 
 /// One line of an instruction's syntax.
@@ -118,10 +121,13 @@ def ReadsMemory : Effect<"ReadsMemory">;
 def WritesMemory : Effect<"WritesMemory">;
 def ReadsCarry : Effect<"ReadsCarry">;
 def WritesCarry : Effect<"WritesCarry">;
-/// Its destination registers are valid only after a wait with the same opcode.
+/// Its destination registers are valid only after a wait of its family.
 def AsyncResult : Effect<"AsyncResult">;
-/// It completes such registers: all of them, unless it has a count other than 0.
+/// It completes such registers: all of them, or if it has a count, those of all
+/// but that many of the newest groups.
 def AwaitsResults : Effect<"AwaitsResults">;
+/// The instructions of its family since the last such one become a group.
+def ClosesGroup : Effect<"ClosesGroup">;
 /// The registers of such an instruction must be written before this one.
 def FencesRegisters : Effect<"FencesRegisters">;
 /// The thread does not go on to the next instruction.

@@ -211,7 +211,7 @@ static LogicalResult lowerContents(ptx::ModuleOp module,
 LogicalResult ptx::lowerModule(ptx::ModuleOp module) {
   FailureOr<ISA::Platform> platform = choosePlatform(module);
   if (failed(platform) || failed(expandCompositeOps(module)) ||
-      failed(convertToSSA(module)))
+      failed(flattenRegions(module)) || failed(convertToSSA(module)))
     return failure();
   useLLVMTypes(module);
 

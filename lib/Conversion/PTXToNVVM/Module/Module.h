@@ -168,6 +168,12 @@ LogicalResult lowerControlFlow(ModuleState &state, LLVM::LLVMFuncOp function,
 void lowerPragmas(LLVM::LLVMFuncOp function, bool forbidsUnrolling);
 constexpr StringLiteral noUnrollPragma = "nounroll";
 
+// In Regions.cpp.
+
+/// Turns `scf` and `affine` control flow into blocks, in each function that has
+/// calls, variables or registers inside it.
+LogicalResult flattenRegions(ptx::ModuleOp module);
+
 // In LineInfo.cpp.
 
 /// Turns the `ptx.loc` ops of the functions into the locations of their ops.

@@ -9,6 +9,7 @@ ptx_add_library(MLIRPTXDialect
   Checks.cpp
   CompositeOps.cpp
   ControlFlow.cpp
+  Convergence.cpp
   Declarations.cpp
   Fold.cpp
   Inliner.cpp

@@ -207,8 +207,9 @@ void OpChecker::checkParameter(const Signature &signature,
   auto variable = dyn_cast<VariableType>(parameter.type);
   bool isValue = isValueType(parameter.type);
   if (!require(variable ? variable.getSpace() == StateSpace::Param
-                        : isValue || (isa<RegisterType>(parameter.type) &&
-                                      !signature.isKernel),
+                        : isValueOrAddressType(parameter.type) ||
+                              (isa<RegisterType>(parameter.type) &&
+                               !signature.isKernel),
                signature.isKernel
                    ? "a kernel's parameters must be in '.param'"
                    : "a function's parameters must be in '.param' or '.reg'"))
@@ -354,8 +355,8 @@ void OpChecker::checkSignature(Operation *op, const Signature &signature) {
               llvm::all_of(results,
                            [&](const Parameter &result) {
                              return !isa<VariableType>(result.type) &&
-                                    isValueType(result.type) ==
-                                        isValueType(results.front().type);
+                                    isa<RegisterType>(result.type) ==
+                                        isa<RegisterType>(results.front().type);
                            }),
           "several return parameters must all be in '.reg'");
 

@@ -37,7 +37,9 @@ void OpChecker::check(Operation *op) {
       .Case([&](FallthroughOp) { checkSuccessors(op); })
       .Case([&](EndOp) { checkReturn(op, {}); })
       .Case<ConstantOp, UndefOp>([&](auto) {
-        require(isValueType(op->getResult(0).getType()),
+        Type type = op->getResult(0).getType();
+        require(isa<UndefOp>(op) ? isValueOrAddressType(type)
+                                 : isValueType(type),
                 "a result must have a type of values, such as i32");
         if (auto constant = dyn_cast<ConstantOp>(op))
           require(getConstantBits(constant.getValue()).has_value(),
@@ -92,9 +94,11 @@ void OpChecker::checkInstruction(InstructionOpInterface op) {
     if (term.kind == Term::Kind::SpecialRegister)
       checkSpecialRegister(op, term.getSpecialRegister());
   }
-  if (auto call = dyn_cast<CallOp>(*op))
+  if (auto call = dyn_cast<CallOp>(*op)) {
     require(hasCallee == call.getCallee().has_value(),
             "a call has a 'callee' if, and only if, it is direct");
+    checkPassedAddresses(op);
+  }
   if (!op->hasTrait<OpTrait::IsTerminator>())
     return;
 
@@ -160,9 +164,18 @@ void OpChecker::checkParameterUses(InstructionOpInterface op,
 void OpChecker::checkSuccessors(Operation *op) {
   // MLIR's own verifier refuses a branch to the entry block.
   for (Block *successor : op->getSuccessors())
-    require(successor->isEntryBlock() ||
-                llvm::all_of(successor->getArgumentTypes(), isValueType),
-            "the arguments of a block must have types of values, such as i32");
+    require(
+        successor->isEntryBlock() ||
+            llvm::all_of(successor->getArgumentTypes(), isValueOrAddressType),
+        "the arguments of a block must have types of values, such as i32");
+  checkPassedAddresses(op);
+}
+
+void OpChecker::checkPassedAddresses(Operation *op) {
+  for (Value operand : op->getOperands())
+    require(!isa<AddressType>(operand.getType()) ||
+                getValueInfo(operand).kind != ISA::ValueInfo::Kind::Register,
+            "an address in a register cannot be passed on; pass the register");
 }
 
 void OpChecker::checkReturn(Operation *op, TypeRange returned) {
@@ -178,7 +191,8 @@ void OpChecker::checkSpecialRegister(Operation *user,
   require(special.availability, "'%" + special.name + "'");
   if (special.directive.empty())
     return;
-  std::optional<Signature> function = Signature::of(user->getParentOp());
+  std::optional<Signature> function =
+      Signature::of(user->getParentOfType<KernelOp>());
   require(function && function->hasDirective(special.directive),
           "only a kernel with '." + special.directive + "' may read '%" +
               special.name + "'");

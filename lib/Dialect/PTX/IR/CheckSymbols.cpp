@@ -199,7 +199,8 @@ static StringRef findMismatch(CallOp op, const Term &term,
   if (term.isLiteral()) {
     bool fits = ISA::fitsType(term.kind, wanted.type) ||
                 ISA::getKind(wanted.type) == ISA::TypeKind::Bits;
-    return fits && !array && wanted.lanes == 1
+    return fits && !array && wanted.lanes == 1 &&
+                   !isa<AddressType>(parameter.type)
                ? ""
                : "the literal does not fit its type";
   }
@@ -212,6 +213,8 @@ static StringRef findMismatch(CallOp op, const Term &term,
   Type type = term.kind == Term::Kind::Input
                   ? op->getOperand(term.index).getType()
                   : op->getResult(term.index).getType();
+  if (isa<AddressType>(type) || isa<AddressType>(parameter.type))
+    return type == parameter.type ? "" : "their types differ";
   ISA::ValueInfo found = getValueInfo(type);
   auto variable = dyn_cast<VariableType>(type);
   if (variable ? variable.getSpace() != StateSpace::Param

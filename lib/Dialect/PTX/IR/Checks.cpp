@@ -106,25 +106,7 @@ static const ISA::Target *findLaterTarget(Operation *op) {
   return target;
 }
 
-/// Whether the op is in a `gpu.container_module`, but in none of its kernels.
-static bool isInHostCode(Operation *op) {
-  for (; op && !isa<ptx::ModuleOp>(op); op = op->getParentOp()) {
-    StringRef name = op->getName().getStringRef();
-    if (name == "gpu.module" || name == "gpu.launch")
-      return false;
-    if (op->hasTrait<OpTrait::SymbolTable>() &&
-        op->hasAttr("gpu.container_module"))
-      return true;
-  }
-  return false;
-}
-
 LogicalResult ptx::verifyOp(Operation *op) {
-  if (isInHostCode(op))
-    return op->emitError() << "'" << op->getName()
-                           << "' is device code, but this is a host function "
-                              "of a 'gpu.container_module'; move it into a "
-                              "'gpu.module' or 'gpu.launch'";
   ISA::Platform platform = getPlatform(op);
   ISA::MaybeFault fault = checkOp(op, platform);
   // Such ops are rare and slow to find, so look only when it matters.

@@ -14,8 +14,6 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-using Kind = ISA::Term::Kind;
-
 //===----------------------------------------------------------------------===//
 // Branches
 //===----------------------------------------------------------------------===//
@@ -102,43 +100,26 @@ SuccessorOperands BraOp::getSuccessorOperands(unsigned index) {
   return getPassed(*this, index);
 }
 
-Block *BraOp::getSuccessorForOperands(ArrayRef<Attribute> operands) {
-  std::optional<bool> holds = evaluateGuard(getSyntax(), operands);
-  if (!holds)
-    return nullptr;
-  return *holds ? getTargets().front() : getTargets().back();
+// A constant guard or index decides nothing here; canonicalization resolves it.
+// If an analysis found a block dead, `--remove-dead-values` would take the
+// arguments from the live blocks that it branches to.
+Block *BraOp::getSuccessorForOperands(ArrayRef<Attribute>) {
+  return getSyntax().isGuarded() ? nullptr : getTargets().front();
 }
 
 SuccessorOperands BrxIdxOp::getSuccessorOperands(unsigned index) {
   return getPassed(*this, index);
 }
 
-Block *BrxIdxOp::getSuccessorForOperands(ArrayRef<Attribute> operands) {
-  std::optional<bool> holds = evaluateGuard(getSyntax(), operands);
-  if (holds != true)
-    return holds ? getTargets().back() : nullptr;
-  const ISA::Term &term = getSyntax().getTerms().front();
-  auto index = static_cast<uint32_t>(term.value);
-  if (term.kind != Kind::Integer) {
-    std::optional<APInt> bits = term.kind == Kind::Input
-                                    ? getConstantBits(operands.front())
-                                    : std::nullopt;
-    if (!bits)
-      return nullptr;
-    index += bits->getZExtValue();
-  }
-  return index < getTakenSuccessors(*this).size() ? getTargets()[index]
-                                                  : nullptr;
+Block *BrxIdxOp::getSuccessorForOperands(ArrayRef<Attribute>) {
+  return nullptr;
 }
 
 SuccessorOperands RetOp::getSuccessorOperands(unsigned index) {
   return getPassed(*this, index);
 }
 
-Block *RetOp::getSuccessorForOperands(ArrayRef<Attribute> operands) {
-  return evaluateGuard(getSyntax(), operands) == false ? getTargets().back()
-                                                       : nullptr;
-}
+Block *RetOp::getSuccessorForOperands(ArrayRef<Attribute>) { return nullptr; }
 
 SuccessorOperands FallthroughOp::getSuccessorOperands(unsigned) {
   return SuccessorOperands(getValuesMutable());
@@ -200,7 +181,7 @@ ISA::MaybeFault ptx::checkPairing(CallOp call, Operation *callee) {
     return std::nullopt;
   if (function.getNumResults() == 0 &&
       llvm::none_of(function.getArguments(), [](Value argument) {
-        return isValueType(argument.getType()) ||
+        return isValueOrAddressType(argument.getType()) ||
                llvm::any_of(argument.getUsers(), givesValues);
       }))
     return std::nullopt;
@@ -208,6 +189,10 @@ ISA::MaybeFault ptx::checkPairing(CallOp call, Operation *callee) {
                     "' is in value form, so its call needs an operand for each "
                     "argument and a result for each result; "
                     "pass a 'ptx.constant' in place of a literal");
+}
+
+SuccessorOperands CallOp::getSuccessorOperands(unsigned) {
+  llvm_unreachable("a call has no successors");
 }
 
 CallInterfaceCallable CallOp::getCallableForCallee() {

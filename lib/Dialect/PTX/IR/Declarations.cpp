@@ -83,7 +83,7 @@ bool Signature::hasDirective(StringRef directive) const {
 }
 
 static bool isFunctionResult(const Parameter &parameter) {
-  return parameter.isResult && isValueType(parameter.type);
+  return parameter.isResult && isValueOrAddressType(parameter.type);
 }
 
 FunctionType Signature::getFunctionType() const {

@@ -259,6 +259,9 @@ struct PTXFoldInterface : DialectFoldInterface {
 
   LogicalResult fold(Operation *op, ArrayRef<Attribute> constants,
                      SmallVectorImpl<OpFoldResult> &results) const override {
+    // Pattern drivers fold every op before they merge blocks.
+    if (keepNamedOperands(op))
+      return success();
     auto instruction = dyn_cast<InstructionOpInterface>(op);
     SmallVector<OpFoldResult, 2> folded;
     if (!instruction || op->getNumResults() == 0 ||

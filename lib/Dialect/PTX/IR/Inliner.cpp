@@ -35,7 +35,8 @@ static bool isLoadOrStore(Operation *op) {
 static bool canStandFor(CallOp call, OpOperand &operand,
                         BlockArgument parameter) {
   Value actual = operand.get();
-  if (isValueType(actual.getType()) && isValueType(parameter.getType()))
+  if (isValueOrAddressType(actual.getType()) &&
+      isValueOrAddressType(parameter.getType()))
     return true;
   auto variable = actual.getDefiningOp<VarOp>();
   auto formal = dyn_cast<VariableType>(parameter.getType());
@@ -96,7 +97,7 @@ static bool canInlineOp(Operation *op, Region *destination,
       (instruction && instruction.getOpcode() == Opcode::Alloca))
     return false;
   ISA::Platform platform = getPlatform(destination->getParentOp());
-  platform.inKernel = !isa<FuncOp>(destination->getParentOp());
+  platform.inKernel = !destination->getParentOfType<FuncOp>();
   return !checkOp(op, platform);
 }
 

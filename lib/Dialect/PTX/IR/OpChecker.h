@@ -74,6 +74,7 @@ private:
   void checkParameterUses(InstructionOpInterface op,
                           const ISA::Binding &binding);
   void checkSuccessors(Operation *op);
+  void checkPassedAddresses(Operation *op);
   void checkReturn(Operation *op, TypeRange returned);
   void checkSpecialRegister(Operation *user,
                             const ISA::SpecialRegister &special);

@@ -14,10 +14,16 @@ namespace mlir::ptx {
 
 /// In Fold.cpp.
 void addFoldInterface(PTXDialect &dialect);
+/// In Convergence.cpp.
+void addIdentityInterface(PTXDialect &dialect);
 /// In Inliner.cpp.
 void addInlinerInterface(PTXDialect &dialect);
 /// In LocalVariables.cpp.
 void populateVariablePatterns(RewritePatternSet &patterns);
+
+/// Gives an op an identity if merging its block could turn a register or
+/// variable among its operands into a block argument. Says whether it did.
+bool keepNamedOperands(Operation *op);
 
 /// Whether a term has no prefix, offset or selector.
 inline bool isPlain(const ISA::Term &term) {

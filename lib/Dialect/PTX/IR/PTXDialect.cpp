@@ -51,6 +51,7 @@ void PTXDialect::initialize() {
   registerOtherOps();
   addInterfaces<PTXBytecodeInterface>();
   addFoldInterface(*this);
+  addIdentityInterface(*this);
   addInlinerInterface(*this);
 }
 
@@ -76,6 +77,9 @@ LogicalResult PTXDialect::verifyOperationAttribute(Operation *op,
   if (name == getConvergentAttrHelper().getName() ||
       name == getTexmodeIndependentAttrHelper().getName())
     return expect(isa<UnitAttr>(attribute.getValue()), "a unit attribute");
+  if (name == getIdentityAttrHelper().getName())
+    return expect(isa<DistinctAttr>(attribute.getValue()),
+                  "a distinct attribute");
   if (name == getMemoryAttrHelper().getName())
     return expect(text == "none" || text == "read" || text == "inaccessible",
                   R"("none", "read" or "inaccessible")");

@@ -52,10 +52,19 @@ OperandRange InstructionOpInterface::getOldValues() {
 
 OperandInfos::OperandInfos(Operation *op, SyntaxAttr syntax)
     : terms(syntax.getTerms()) {
+  bool isCall = isa<CallOp>(op);
+  auto getInfo = [&](Value value) {
+    if (!isCall || !isa<AddressType>(value.getType()))
+      return getValueInfo(value);
+    // A call passes the bits of an address, as it does those of a pointer.
+    ISA::ValueInfo info = getValueInfo(value.getType());
+    info.isPointer = true;
+    return info;
+  };
   for (Value input : op->getOperands().take_front(syntax.getNumInputs()))
-    inputs.push_back(getValueInfo(input));
-  for (Type type : op->getResultTypes())
-    results.push_back(getValueInfo(type));
+    inputs.push_back(getInfo(input));
+  for (Value result : op->getResults())
+    results.push_back(getInfo(result));
 }
 
 ISA::MaybeFault ptx::checkOperandCounts(Operation *op, SyntaxAttr syntax) {
@@ -152,7 +161,7 @@ static ISA::MaybeFault checkResults(InstructionOpInterface op,
   if (writesRegister && op->getNumResults() > 0)
     return ISA::Fault("the destinations must be all registers or all results");
   for (Type type : op->getResultTypes())
-    if (!isValueType(type))
+    if (!isValueType(type) && !(isa<CallOp>(*op) && isa<AddressType>(type)))
       return ISA::Fault("a result must have a type of values, such as i32");
   return std::nullopt;
 }

@@ -57,7 +57,7 @@ std::optional<ISA::Version> ptx::getStatedVersion(StringRef features,
 
 ISA::Platform ptx::getPlatform(Operation *op) {
   ISA::Platform platform;
-  platform.inKernel = !isa_and_nonnull<FuncOp>(op->getParentOp());
+  platform.inKernel = !op->getParentOfType<FuncOp>();
   Operation *owner = findPlatformOwner(op);
   if (auto module = dyn_cast_or_null<ptx::ModuleOp>(owner)) {
     platform.version = ISA::Version::parse(module.getVersion());

@@ -7,6 +7,7 @@ ptx_add_library(MLIRPTXTransforms
   Link/Names.cpp
   Link/Symbols.cpp
   ModuleNeeds.cpp
+  PassedAddresses.cpp
   Passes.cpp
   Rewriting.cpp
   Targets.cpp
@@ -31,7 +32,9 @@ ptx_add_library(MLIRPTXTransforms
   PTXTransformsIncGen
 
   LINK_LIBS
+  MLIRPTXAnalysis
   MLIRPTXDialect
   MLIRPass
+  MLIRTransformUtils
   PTXSemantics
 )

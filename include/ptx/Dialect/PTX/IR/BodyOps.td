@@ -96,7 +96,8 @@ def PTX_AddressOp : PTX_Op<"address", [Pure, PTX_Checked]> {
     It is the `[base+offset]` of the instructions that use it, and costs
     nothing. The base is an integer, an `!llvm.ptr`, a variable or a register;
     a register is read by each user, not here. With no base, the offset is the
-    whole address.
+    whole address. An address that is passed on like any other value, and so is
+    out of its users' view, is computed here.
 
     ```mlir
     %at = ptx.address %base + 16 : i64 -> !ptx.addr<global>
@@ -170,6 +171,7 @@ def PTX_UnknownOp : PTX_StatementOp<"unknown", [PTX_Checked]> {
     Its modifiers are its whole spelling. It may have any effect, and may read
     and write all of its operands.
   }];
+  let arguments = !con(commonArguments, PTX_Unmergeable);
 }
 
 #endif // PTX_DIALECT_PTX_IR_BODYOPS_TD

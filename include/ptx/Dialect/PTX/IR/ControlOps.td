@@ -22,13 +22,25 @@ def PTX_LabelOp : PTX_Op<"label", [
 /// If guarded, the last successor is where control goes when the guard fails.
 /// The operands of the successors follow all others, and `successor_sizes` says
 /// how many each has; without it they have none.
+///
+/// Blocks that end in a terminator of this dialect are never merged. Their ops
+/// may name registers and variables, which cannot become block arguments, and a
+/// `.uni` branch would no longer be uniform.
 class PTX_TerminatorOp<Instruction inst> : PTX_InstructionOp<inst, [
     DeclareOpInterfaceMethods<BranchOpInterface, ["getSuccessorForOperands"]>,
     Terminator, PTX_InFunction]> {
   dag branchArguments = !con(commonArguments,
       (ins OptionalAttr<DenseI32ArrayAttr>:$successor_sizes));
-  let arguments = branchArguments;
+  let arguments = !con(branchArguments, PTX_Unmergeable);
   let successors = (successor VariadicSuccessor<AnySuccessor>:$targets);
+  let builders = [
+    OpBuilder<(ins "TypeRange":$outputs, "ModifiersAttr":$modifiers,
+                   "SyntaxAttr":$syntax, "ValueRange":$inputs,
+                   "DenseI32ArrayAttr":$sizes, "BlockRange":$targets), [{
+      build($_builder, $_state, outputs, modifiers, syntax, inputs, sizes,
+            Identity(), targets);
+    }]>
+  ];
 }
 
 def PTX_BraOp : PTX_TerminatorOp<Bra> {
@@ -44,7 +56,17 @@ def PTX_BrxIdxOp : PTX_TerminatorOp<BrxIdx> {
     Export uses the `ptx.branch_targets` named by `table` if that still lists
     the successors, and otherwise writes a new table.
   }];
-  let arguments = !con(branchArguments, (ins OptionalAttr<StrAttr>:$table));
+  let arguments = !con(branchArguments, (ins OptionalAttr<StrAttr>:$table),
+                       PTX_Unmergeable);
+  let builders = [
+    OpBuilder<(ins "TypeRange":$outputs, "ModifiersAttr":$modifiers,
+                   "SyntaxAttr":$syntax, "ValueRange":$inputs,
+                   "DenseI32ArrayAttr":$sizes, "StringAttr":$table,
+                   "BlockRange":$targets), [{
+      build($_builder, $_state, outputs, modifiers, syntax, inputs, sizes,
+            table, Identity(), targets);
+    }]>
+  ];
 }
 
 def PTX_RetOp : PTX_TerminatorOp<Ret>;
@@ -56,16 +78,24 @@ def PTX_FallthroughOp : PTX_Op<"fallthrough", [
   let description = [{
     Export writes a `bra` only if the successor is not the next block.
   }];
-  let arguments = (ins Variadic<AnyType>:$values);
+  let arguments = !con((ins Variadic<AnyType>:$values), PTX_Unmergeable);
   let successors = (successor AnySuccessor:$next);
   let builders = [
-    OpBuilder<(ins "Block *":$next), [{ $_state.addSuccessors(next); }]>
+    OpBuilder<(ins "Block *":$next), [{ $_state.addSuccessors(next); }]>,
+    OpBuilder<(ins "ValueRange":$values, "Block *":$next), [{
+      build($_builder, $_state, values, Identity(), next);
+    }]>,
+    OpBuilder<(ins "TypeRange":$resultTypes, "ValueRange":$values,
+                   "Block *":$next), [{
+      build($_builder, $_state, resultTypes, values, Identity(), next);
+    }]>
   ];
   let assemblyFormat = "$next (`(` $values^ `:` type($values) `)`)? attr-dict";
 }
 
 def PTX_EndOp : PTX_Op<"end", [Terminator, PTX_InFunction, PTX_Checked]> {
   let summary = "Returns by reaching the end of the body";
+  let arguments = PTX_Unmergeable;
   let assemblyFormat = "attr-dict";
 }
 
@@ -76,7 +106,11 @@ def PTX_BranchTargetsOp
   let assemblyFormat = "$name $labels attr-dict";
 }
 
+/// A call is a branch without successors to MLIR's liveness analysis, which
+/// then keeps all of its operands. Otherwise `--remove-dead-values` erases the
+/// value of each argument that the callee does not use, and leaves the call.
 def PTX_CallOp : PTX_InstructionOp<Call, [
+    DeclareOpInterfaceMethods<BranchOpInterface>,
     DeclareOpInterfaceMethods<CallOpInterface>, SymbolUserOpInterface]> {
   let description = [{
     MLIR pairs the operands of a call with the arguments of its callee. So the
@@ -90,7 +124,7 @@ def PTX_CallOp : PTX_InstructionOp<Call, [
   let arguments = !con(commonArguments, (ins
     OptionalAttr<FlatSymbolRefAttr>:$callee,
     OptionalAttr<DictArrayAttr>:$arg_attrs,
-    OptionalAttr<DictArrayAttr>:$res_attrs));
+    OptionalAttr<DictArrayAttr>:$res_attrs), PTX_Unmergeable);
   let extraClassDeclaration =
       !strconcat(commonDeclarations, PTX_VerifySymbolUses);
 }

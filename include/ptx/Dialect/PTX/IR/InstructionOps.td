@@ -10,9 +10,18 @@
 
 include "ptx/Dialect/PTX/IR/PTXInterfaces.td"
 
+defvar PTX_ConvergentForms = !filter(form, !instances<Form>(),
+    !not(!empty(!filter(effect, form.effects,
+                        !eq(effect.flag, "Convergent")))));
+
 foreach inst = !instances<Instruction>() in
   if !not(inst.hasCustomOp) then
     def PTX_ # inst # Op : PTX_InstructionOp<inst> {
+      defvar convergent = !filter(form, PTX_ConvergentForms,
+                                  !eq(form.instruction, inst));
+      let arguments = !con(commonArguments,
+                           !if(!empty(convergent), (ins), PTX_Unmergeable));
+
       // Each default builder would be compiled some two hundred times.
       let skipDefaultBuilders = 1;
       let builders = [

@@ -37,7 +37,9 @@ def PTX_Dialect : Dialect {
     "::mlir::UnitAttr":$texmode_independent,
     // On `llvm.inline_asm`: what that op cannot say by itself.
     "::mlir::UnitAttr":$convergent,
-    "::mlir::StringAttr":$memory
+    "::mlir::StringAttr":$memory,
+    // On any op: keeps it from being merged with another; see Convergence.h.
+    "::mlir::DistinctAttr":$identity
   );
 
   let extraClassDeclaration = [{

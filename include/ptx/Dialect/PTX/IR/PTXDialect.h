@@ -43,6 +43,11 @@ ISA::ValueInfo getValueInfo(Value value);
 /// Whether it is a type of values: one that a register could hold.
 bool isValueType(Type type);
 
+/// Whether blocks and functions can pass values of this type.
+inline bool isValueOrAddressType(Type type) {
+  return isa<AddressType>(type) || isValueType(type);
+}
+
 /// The bits that a value of this type has; 1 for a predicate.
 unsigned getBitWidth(Type type);
 

@@ -9,6 +9,7 @@
 #define PTX_DIALECT_PTX_IR_PTXINTERFACES_H
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "ptx/Dialect/PTX/IR/Convergence.h"
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
 
 namespace mlir::ptx {
@@ -19,8 +20,8 @@ LogicalResult verifyOp(Operation *op);
 /// The name of the op for a mnemonic, as in "ptx.cp.async".
 std::string getOpName(const ISA::Instruction &instruction);
 
-/// Whether two instructions have the same first segment, as an asynchronous one
-/// and its wait do.
+/// Whether two mnemonics have the same first segment. To pair an asynchronous
+/// instruction with its wait, compare `ISA::Instruction::asyncFamily`.
 bool haveSameFamily(ISA::Opcode first, ISA::Opcode second);
 
 namespace detail {

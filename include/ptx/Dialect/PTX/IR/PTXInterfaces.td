@@ -55,6 +55,18 @@ def PTX_InstructionOpInterface : OpInterface<"InstructionOpInterface"> {
   let verify = [{ return ::mlir::ptx::verifyOp($_op); }];
 }
 
+/// Keeps an op from being merged with any other; see Convergence.h. It holds no
+/// data, so text may leave it out and bytecode does.
+def PTX_IdentityProp : Property<"::mlir::ptx::Identity", "identity of an op"> {
+  let defaultValue = "::mlir::ptx::Identity()";
+  let convertToAttribute = "(void)$_storage; return UnitAttr::get($_ctxt);";
+  let convertFromAttribute = "return ::mlir::success();";
+  let hashProperty = "::llvm::hash_code(0)";
+  let readFromMlirBytecode = "(void)$_storage;";
+  let writeToMlirBytecode = "(void)$_storage;";
+}
+defvar PTX_Unmergeable = (ins PTX_IdentityProp:$identity);
+
 /// The part that all instructions share, known or not.
 class PTX_StatementOp<string mnemonic, list<Trait> traits = []>
     : PTX_Op<mnemonic, traits> {

@@ -53,7 +53,8 @@ def PTX_AddressType : PTX_Type<"Address", "addr"> {
   let summary = "PTX address";
   let description = [{
     An operand that PTX writes in brackets, made by `ptx.address`:
-    `!ptx.addr<global>`. An `!llvm.ptr` can stand in the same places.
+    `!ptx.addr<global>`. An `!llvm.ptr` can stand in the same places. It can
+    pass through block arguments, regions, `arith.select` and calls.
   }];
   let parameters = (ins "ISA::StateSpace":$space);
   let hasCustomAssemblyFormat = 1;

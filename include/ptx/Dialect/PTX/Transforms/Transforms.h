@@ -20,6 +20,7 @@ class OpBuilder;
 } // namespace mlir
 
 namespace mlir::ptx {
+class AddressOp;
 class ModuleOp;
 
 /// `--ptx-expand`, for the ops inside `root`.
@@ -28,6 +29,18 @@ LogicalResult expandCompositeOps(Operation *root);
 /// Creates the instructions for one composite op in front of it, and gives the
 /// values that can replace its results.
 SmallVector<Value> expandCompositeOp(OpBuilder &builder, Operation *op);
+
+/// Whether an instruction writes the operand in brackets, and so needs no value
+/// for an address that `ptx.address` gives it.
+bool isUsedInBrackets(OpOperand &use);
+
+/// Creates the instructions that compute an address as an integer of `type`.
+/// Its base must be a value, a variable or missing.
+Value createAddressBits(OpBuilder &builder, AddressOp address, Type type);
+
+/// Makes an integer of each address in `root` that is passed on as a value.
+/// Afterwards, every address goes straight from `ptx.address` to instructions.
+LogicalResult convertPassedAddresses(Operation *root);
 
 /// `--ptx-to-ssa`.
 LogicalResult convertToSSA(ModuleOp module);

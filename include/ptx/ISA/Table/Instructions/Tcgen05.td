@@ -12,13 +12,16 @@ let chapter = "Fifth-generation tensor cores" in {
       : Instruction<"tcgen05.relinquish_alloc_permit",
                     "Gives up the right to allocate tensor memory">;
   def Tcgen05Ld
-      : Instruction<"tcgen05.ld", "Starts a load from tensor memory">;
+      : Instruction<"tcgen05.ld", "Starts a load from tensor memory"> {
+    let asyncFamily = "tcgen05";
+  }
   def Tcgen05St : Instruction<"tcgen05.st", "Starts a store to tensor memory">;
   def Tcgen05Wait
       : Instruction<"tcgen05.wait",
                     "Waits for loads from or stores to tensor memory"> {
     let stem = "tcgen05";
     let pattern = "tcgen05.wait::*";
+    let asyncFamily = "tcgen05";
   }
   def Tcgen05Cp
       : Instruction<"tcgen05.cp",

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-let chapter = "Warpgroup matrices" in {
+let chapter = "Warpgroup matrices", asyncFamily = "wgmma" in {
   def WgmmaMmaAsync
       : Instruction<"wgmma.mma_async",
                     "Starts a matrix multiply-accumulate across a warpgroup">;
@@ -100,7 +100,7 @@ let deviation = "ptxas does not insist on '.aligned'." in {
   def : Form<WgmmaFence, ".sync .aligned?", "", "8.0 sm_90a">,
         Does<[Convergent, Ordering, FencesRegisters]>;
   def : Form<WgmmaCommitGroup, ".sync .aligned?", "", "8.0 sm_90a">,
-        Does<[Convergent, Ordering]>;
+        Does<[Convergent, Ordering, ClosesGroup]>;
   def : Form<WgmmaWaitGroup, ".sync .aligned?", "N: imm s32", "8.0 sm_90a",
              [Requires<"value(N) >= 0",
                        "the number of groups may not be negative">]>,

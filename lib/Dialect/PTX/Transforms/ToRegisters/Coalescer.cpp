@@ -7,6 +7,8 @@
 
 #include "Coalescer.h"
 
+#include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
+
 using namespace mlir;
 using namespace mlir::ptx;
 using namespace mlir::ptx::to_registers;
@@ -85,6 +87,8 @@ Coalescer::Member *Coalescer::lookup(Value value) {
 }
 
 void Coalescer::findUses(Region &body) {
+  AsyncAnalysis inFlight(body.getParentOp());
+  DominanceInfo dominance;
   Position position = 0;
   auto define = [&](Value value, Position at) {
     if (Member *member = lookup(value))
@@ -113,6 +117,13 @@ void Coalescer::findUses(Region &body) {
         use(getValueRead(input, tiedResults), position + Read + 1);
       if (Value guard = op.getGuard())
         use(getValueRead(guard, tiedResults), position + Read + 1);
+      // Registers stay in use until the wait that completes their instruction.
+      if (mayHaveEffect(op, Effects::AwaitsResults)) {
+        SetVector<Value> kept = inFlight.getValuesToKeep(op, dominance);
+        kept.insert_range(op.getImplicitOperands());
+        for (Value value : kept)
+          use(value, position + Read + 1);
+      }
       position += NumPhases;
     }
     for (OperandRange passed : getAllSuccessorOperands(block.getTerminator()))

@@ -6,7 +6,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Steps.h"
+#include "mlir/IR/PatternMatch.h"
 #include "mlir/IR/Threading.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
 
@@ -29,29 +31,24 @@ static bool isReadInPlace(SregOp op) {
   return user == next && (!instruction || instruction.getGuard() == op);
 }
 
-static bool isValue(Type type) {
-  return !isa<RegisterType, AddressType, VariableType>(type) &&
-         isValueType(type);
-}
-
 static bool hasValueParameters(Operation *op) {
   std::optional<Signature> signature = Signature::of(op);
   return signature &&
          llvm::any_of(signature->parameters, [](const Parameter &parameter) {
-           return isValue(parameter.type);
+           return isValueOrAddressType(parameter.type);
          });
 }
 
 static bool definesValues(Region &body) {
   for (Block &block : body) {
-    if (llvm::any_of(block.getArgumentTypes(), isValue))
+    if (llvm::any_of(block.getArgumentTypes(), isValueOrAddressType))
       return true;
     for (Operation &op : block) {
       if (op.getNumResults() == 0 || isa<AddressOp, RegOp>(op))
         continue;
       auto special = dyn_cast<SregOp>(op);
       if (special ? !isReadInPlace(special)
-                  : llvm::any_of(op.getResultTypes(), isValue) ||
+                  : llvm::any_of(op.getResultTypes(), isValueOrAddressType) ||
                         hasValueParameters(&op))
         return true;
     }
@@ -157,6 +154,8 @@ LogicalResult ptx::convertToRegisters(ptx::ModuleOp module) {
     return failure();
   if (!hasValueForm(module))
     return success();
+  if (failed(convertPassedAddresses(module)))
+    return failure();
   auto functions = llvm::filter_to_vector(
       module.getOps<FunctionOpInterface>(), [](FunctionOpInterface function) {
         return isa<FuncOp, KernelOp>(*function) && !function.isExternal();
@@ -169,6 +168,13 @@ LogicalResult ptx::convertToRegisters(ptx::ModuleOp module) {
     Region &body = function.getFunctionBody();
     if (!definesValues(body) && !hasValueParameters(function))
       return success();
+    // `--remove-dead-values` ends such blocks with `ub.unreachable`.
+    if (llvm::any_of(body, [](Block &block) {
+          return !isa_and_nonnull<PTXDialect>(block.back().getDialect());
+        })) {
+      IRRewriter rewriter(body.getContext());
+      (void)eraseUnreachableBlocks(rewriter, body);
+    }
     if (failed(checkConvertible(body)))
       return failure();
     for (CallOp call : llvm::to_vector(body.getOps<CallOp>()))

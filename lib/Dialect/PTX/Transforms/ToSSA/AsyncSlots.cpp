@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Slots.h"
-#include "ptx/Dialect/PTX/IR/InstructionParts.h"
+#include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 #include "ptx/Dialect/PTX/IR/Ties.h"
 #include "llvm/ADT/SparseBitVector.h"
 
@@ -15,77 +15,30 @@ using namespace mlir::ptx;
 using namespace mlir::ptx::to_ssa;
 using ISA::Effects;
 using ISA::Term;
-
-namespace {
 using SlotSet = llvm::SparseBitVector<>;
 
-/// The data flow of one family of asynchronous instructions.
-class AsyncFlow {
-public:
-  AsyncFlow(Region &body, const Slots &slots, ISA::Opcode family,
-            PassedSlots &passed)
-      : body(body), slots(slots), family(family), passed(passed) {}
-
-  void run() {
-    solve(/*isForward=*/true);
-    solve(/*isForward=*/false);
-  }
-
-private:
-  void solve(bool isForward);
-  /// `inFlight` has the slots whose value may not have arrived.
-  void stepForward(InstructionOpInterface op, const ISA::Binding &binding,
-                   SlotSet &inFlight);
-  /// `needed` has the slots whose value an instruction of the family will take.
-  void stepBackward(InstructionOpInterface op, const ISA::Binding &binding,
-                    SlotSet &needed);
-
-  bool does(InstructionOpInterface op, const ISA::Binding &binding,
-            Effects effect) const {
-    return binding.variant->hasEffect(effect) &&
-           haveSameFamily(op.getOpcode(), family);
-  }
-  void pass(Operation *op, const SlotSet &set) {
-    SmallVector<Slot, 0> &list = passed[op];
-    list.clear();
-    for (Slot slot : set)
-      list.push_back(slot);
-  }
-
-  Region &body;
-  const Slots &slots;
-  ISA::Opcode family;
-  PassedSlots &passed;
-};
-} // namespace
-
-void AsyncFlow::stepForward(InstructionOpInterface op,
-                            const ISA::Binding &binding, SlotSet &inFlight) {
-  if (does(op, binding, Effects::AwaitsResults)) {
-    pass(op, inFlight);
-    if (completesAllResults(op))
-      inFlight.clear();
-    return;
-  }
-  Accesses accesses = slots.getAccesses(op, binding);
-  // ptxas sees through a copy, so that it is in flight too.
-  Value source = getCopySource(op);
-  bool starts = does(op, binding, Effects::AsyncResult) ||
-                (source && llvm::any_of(slots.get(source), [&](Slot slot) {
-                   return inFlight.test(slot);
-                 }));
-  for (Slot slot : accesses.writes) {
-    if (starts)
-      inFlight.set(slot);
-    else if (!op.getGuard())
-      inFlight.reset(slot);
-  }
+static SmallVector<Slot, 0> toList(const SlotSet &set) {
+  SmallVector<Slot, 0> list;
+  for (Slot slot : set)
+    list.push_back(slot);
+  return list;
 }
 
-void AsyncFlow::stepBackward(InstructionOpInterface op,
-                             const ISA::Binding &binding, SlotSet &needed) {
-  if (does(op, binding, Effects::FencesRegisters)) {
-    pass(op, needed);
+static StringRef getFamily(InstructionOpInterface op) {
+  return ISA::Instruction::get(op.getOpcode()).asyncFamily;
+}
+
+/// Goes back over one instruction. `needed` has the slots whose value an
+/// asynchronous instruction of the family will take.
+static void stepBackward(InstructionOpInterface op, StringRef family,
+                         const Slots &slots, SlotSet &needed,
+                         PassedSlots &passed) {
+  bool isMember = getFamily(op) == family;
+  if (needed.empty() && !isMember)
+    return;
+  ISA::Binding binding = *op.bind();
+  if (isMember && binding.variant->hasEffect(Effects::FencesRegisters)) {
+    passed[op] = toList(needed);
     if (!op.getGuard())
       needed.clear();
     return;
@@ -93,7 +46,7 @@ void AsyncFlow::stepBackward(InstructionOpInterface op,
   if (!op.getGuard())
     for (Slot slot : slots.getAccesses(op, binding).writes)
       needed.reset(slot);
-  if (!does(op, binding, Effects::AsyncResult))
+  if (!isMember || !binding.variant->hasEffect(Effects::AsyncResult))
     return;
   for (auto [term, operand] :
        llvm::zip(op.getSyntaxAttr().getTerms(), binding.operands))
@@ -104,48 +57,38 @@ void AsyncFlow::stepBackward(InstructionOpInterface op,
         needed.set(slot);
 }
 
-void AsyncFlow::solve(bool isForward) {
-  DenseMap<Block *, SlotSet> incoming;
-  SetVector<Block *> pending;
-  for (Block &block : llvm::reverse_conditionally(body, isForward))
-    pending.insert(&block);
+static void findFencedSlots(Region &body, StringRef family, const Slots &slots,
+                            PassedSlots &passed) {
+  DenseMap<Block *, SlotSet> neededAfter;
+  SetVector<Block *> pending(llvm::from_range, llvm::make_pointer_range(body));
   while (!pending.empty()) {
     Block *block = pending.pop_back_val();
-    SlotSet set = incoming.lookup(block);
-    for (Operation &op : llvm::reverse_conditionally(*block, !isForward)) {
-      auto instruction = dyn_cast<InstructionOpInterface>(op);
-      if (!instruction ||
-          (set.empty() && !haveSameFamily(instruction.getOpcode(), family)))
-        continue;
-      ISA::Binding binding = *instruction.bind();
-      if (isForward)
-        stepForward(instruction, binding, set);
-      else
-        stepBackward(instruction, binding, set);
-    }
-    auto flowInto = [&](Block *next) {
-      if ((incoming[next] |= set))
-        pending.insert(next);
-    };
-    if (isForward)
-      llvm::for_each(block->getSuccessors(), flowInto);
-    else
-      llvm::for_each(block->getPredecessors(), flowInto);
+    SlotSet needed = neededAfter.lookup(block);
+    for (Operation &op : llvm::reverse(*block))
+      if (auto instruction = dyn_cast<InstructionOpInterface>(op))
+        stepBackward(instruction, family, slots, needed, passed);
+    for (Block *predecessor : block->getPredecessors())
+      if ((neededAfter[predecessor] |= needed))
+        pending.insert(predecessor);
   }
 }
 
 PassedSlots to_ssa::findPassedSlots(Region &body, const Slots &slots) {
   PassedSlots passed;
-  SmallVector<ISA::Opcode, 2> families;
-  for (auto op : body.getOps<InstructionOpInterface>()) {
-    ISA::Opcode opcode = op.getOpcode();
-    if (mayHaveEffect(op, Effects::AsyncResult) &&
-        llvm::none_of(families, [&](ISA::Opcode family) {
-          return haveSameFamily(family, opcode);
-        }))
-      families.push_back(opcode);
+  AsyncAnalysis analysis(body.getParentOp());
+  for (const auto &[wait, pending] : analysis.getWaits()) {
+    SlotSet inFlight;
+    for (auto [value, lane] : pending.carriers)
+      if (SlotRange lanes = slots.get(value); !lanes.empty())
+        inFlight.set(*lanes.begin() + lane);
+    passed[wait] = toList(inFlight);
   }
-  for (ISA::Opcode family : families)
-    AsyncFlow(body, slots, family, passed).run();
+
+  SetVector<StringRef> fenced;
+  for (auto op : body.getOps<InstructionOpInterface>())
+    if (mayHaveEffect(op, Effects::FencesRegisters))
+      fenced.insert(getFamily(op));
+  for (StringRef family : fenced)
+    findFencedSlots(body, family, slots, passed);
   return passed;
 }

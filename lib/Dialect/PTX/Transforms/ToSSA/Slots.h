@@ -57,8 +57,8 @@ private:
 bool hasHiddenCarry(InstructionOpInterface op, const ISA::Variant &variant);
 
 /// The slots that must pass through each wait and fence, so that no use of an
-/// asynchronous result can move above its wait, and no write of an asynchronous
-/// operand below its fence.
+/// asynchronous result can move above its wait, and the registers of an operand
+/// stay reserved from its fence to that wait.
 using PassedSlots = DenseMap<Operation *, SmallVector<Slot, 0>>;
 PassedSlots findPassedSlots(Region &body, const Slots &slots);
 

@@ -1,0 +1,7 @@
+ptx_add_library(MLIRPTXAnalysis
+  AsyncAnalysis.cpp
+  AsyncFlow.cpp
+
+  LINK_LIBS
+  MLIRPTXDialect
+)
