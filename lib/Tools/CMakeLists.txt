@@ -4,6 +4,6 @@ ptx_add_library(MLIRPTXTools
 
   LINK_LIBS
   MLIRPTXTarget
-  MLIRPTXTransforms
+  MLIRPTXLinker
   MLIRParser
 )

@@ -8,7 +8,7 @@
 #include "ptx/Tools/LinkFiles.h"
 
 #include "mlir/Support/FileUtilities.h"
-#include "ptx/Dialect/PTX/Transforms/Link.h"
+#include "ptx/Linker/Link.h"
 #include "ptx/Tools/Driver.h"
 #include "llvm/Support/SourceMgr.h"
 

@@ -13,7 +13,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
-#include "ptx/Dialect/PTX/Transforms/Link.h"
+#include "ptx/Linker/Link.h"
 #include "ptx/Target/NVPTX/Compile.h"
 #include "ptx/Target/PTX/Export.h"
 #include "ptx/Target/PTX/Import.h"

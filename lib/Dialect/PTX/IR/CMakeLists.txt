@@ -1,32 +1,32 @@
 ptx_add_library(MLIRPTXDialect
-  BuildInstruction.cpp
-  Builder.cpp
-  BuilderOperands.cpp
-  Canonicalize.cpp
-  CheckDeclarations.cpp
-  CheckStatements.cpp
-  CheckSymbols.cpp
-  Checks.cpp
+  Build/BuildInstruction.cpp
+  Build/Builder.cpp
+  Build/BuilderOperands.cpp
+  Build/InstructionParts.cpp
   CompositeOps.cpp
   ControlFlow.cpp
   Convergence.cpp
   Declarations.cpp
-  Fold.cpp
-  Inliner.cpp
   InstructionOps.cpp
-  InstructionParts.cpp
-  InstructionSyntax.cpp
-  LocalVariables.cpp
   PTXAttrs.cpp
   PTXDialect.cpp
   PTXInterfaces.cpp
   PTXOps.cpp
   PTXTypes.cpp
-  Platform.cpp
-  TermSyntax.cpp
+  Simplify/Canonicalize.cpp
+  Simplify/Fold.cpp
+  Simplify/Inliner.cpp
+  Simplify/LocalVariables.cpp
+  Syntax/InstructionSyntax.cpp
+  Syntax/TermSyntax.cpp
   Ties.cpp
   Values.cpp
   Variables.cpp
+  Verify/CheckDeclarations.cpp
+  Verify/CheckStatements.cpp
+  Verify/CheckSymbols.cpp
+  Verify/Checks.cpp
+  Verify/Platform.cpp
 
   DEPENDS
   PTXCompositeOpsIncGen

@@ -7,7 +7,7 @@
 
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
 
-#include "OpChecker.h"
+#include "Verify/OpChecker.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 

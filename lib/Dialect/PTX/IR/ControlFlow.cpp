@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "OpChecker.h"
-#include "Optimization.h"
+#include "Simplify/Optimization.h"
+#include "Verify/OpChecker.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
 #include <numeric>

@@ -7,7 +7,7 @@
 
 #include "ptx/Dialect/PTX/IR/Convergence.h"
 
-#include "Optimization.h"
+#include "Simplify/Optimization.h"
 #include "mlir/IR/DialectInterface.h"
 
 #include <mutex>

@@ -7,7 +7,7 @@
 
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
-#include "OpChecker.h"
+#include "Verify/OpChecker.h"
 
 using namespace mlir;
 using namespace mlir::ptx;

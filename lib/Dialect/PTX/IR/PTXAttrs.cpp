@@ -7,8 +7,8 @@
 
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
 
-#include "Keywords.h"
-#include "TermSyntax.h"
+#include "Syntax/Keywords.h"
+#include "Syntax/TermSyntax.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/StringExtras.h"

@@ -7,7 +7,7 @@
 
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
 
-#include "Optimization.h"
+#include "Simplify/Optimization.h"
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/IR/Operation.h"
 

@@ -7,8 +7,8 @@
 
 #include "ptx/Dialect/PTX/IR/PTXInterfaces.h"
 
-#include "OpChecker.h"
-#include "Optimization.h"
+#include "Simplify/Optimization.h"
+#include "Verify/OpChecker.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 
 using namespace mlir;

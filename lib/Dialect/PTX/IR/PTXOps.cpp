@@ -7,7 +7,7 @@
 
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
-#include "OpChecker.h"
+#include "Verify/OpChecker.h"
 #include "mlir/Interfaces/FunctionImplementation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"

@@ -7,7 +7,7 @@
 
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
 
-#include "Keywords.h"
+#include "Syntax/Keywords.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
 

@@ -1,11 +1,5 @@
 ptx_add_library(MLIRPTXTransforms
   Expand.cpp
-  Link/DebugInfo.cpp
-  Link/Dwarf.cpp
-  Link/Headers.cpp
-  Link/Link.cpp
-  Link/Names.cpp
-  Link/Symbols.cpp
   ModuleNeeds.cpp
   PassedAddresses.cpp
   Passes.cpp

@@ -1,4 +1,4 @@
-//===- Link.h - Merging modules ---------------------------------*- C++ -*-===//
+//===- Link.h - Another name of ptx/Linker/Link.h ---------------*- C++ -*-===//
 //
 // Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
@@ -8,17 +8,6 @@
 #ifndef PTX_DIALECT_PTX_TRANSFORMS_LINK_H
 #define PTX_DIALECT_PTX_TRANSFORMS_LINK_H
 
-#include "mlir/IR/OwningOpRef.h"
-#include "ptx/Dialect/PTX/IR/PTXOps.h"
-
-namespace mlir::ptx {
-
-/// Merges one or more verified modules of one context, in either form, into a
-/// new verified one, and leaves them as they are. Among equal definitions the
-/// first wins, and what no module defines stays `.extern`. On failure, this
-/// emits diagnostics and gives null. docs/linking.md has the rules.
-OwningOpRef<ModuleOp> linkModules(ArrayRef<ModuleOp> modules);
-
-} // namespace mlir::ptx
+#include "ptx/Linker/Link.h"
 
 #endif // PTX_DIALECT_PTX_TRANSFORMS_LINK_H

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ptx/Dialect/PTX/Transforms/Link.h"
+#include "ptx/Linker/Link.h"
 
 #include "Steps.h"
 #include "mlir/IR/Verifier.h"

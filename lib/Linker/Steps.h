@@ -10,8 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_LIB_DIALECT_PTX_TRANSFORMS_LINK_STEPS_H
-#define PTX_LIB_DIALECT_PTX_TRANSFORMS_LINK_STEPS_H
+#ifndef PTX_LIB_LINKER_STEPS_H
+#define PTX_LIB_LINKER_STEPS_H
 
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
@@ -71,4 +71,4 @@ LogicalResult adaptDwarf(SectionOp info, SectionOp own, SectionOp table,
 
 } // namespace mlir::ptx::linker
 
-#endif // PTX_LIB_DIALECT_PTX_TRANSFORMS_LINK_STEPS_H
+#endif // PTX_LIB_LINKER_STEPS_H

@@ -11,7 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "OpChecker.h"
+#include "../Verify/OpChecker.h"
 #include "TermSyntax.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
