@@ -20,6 +20,28 @@ llvm.func @indirect(%callee: !llvm.ptr) {
   llvm.return
 }
 
+// CHECK: llvm.func @replaceable() attributes {convergent}
+// CHECK-NEXT: llvm.call @fallback() {convergent}
+llvm.func @replaceable() {
+  llvm.call @fallback() : () -> ()
+  llvm.return
+}
+llvm.func weak @fallback() {
+  llvm.return
+}
+
+// CHECK: llvm.func @aliased() attributes {convergent}
+// CHECK: llvm.call %{{.*}}() {convergent}
+llvm.func @aliased() {
+  %callee = llvm.mlir.addressof @other_name : !llvm.ptr
+  llvm.call %callee() : !llvm.ptr, () -> ()
+  llvm.return
+}
+llvm.mlir.alias external @other_name : !llvm.func<void ()> {
+  %inner = llvm.mlir.addressof @inner : !llvm.ptr
+  llvm.return %inner : !llvm.ptr
+}
+
 // CHECK: llvm.func @unrelated() {
 llvm.func @unrelated() {
   llvm.return

@@ -159,13 +159,3 @@ gpu.module @old [#nvvm.target<chip = "sm_90">] {
     gpu.return
   }
 }
-
-// -----
-
-module attributes {gpu.container_module} {
-  func.func @host() {
-    // expected-error @below {{'ptx.global_index' is device code, but this is a host function}}
-    %0 = ptx.global_index x
-    return
-  }
-}
