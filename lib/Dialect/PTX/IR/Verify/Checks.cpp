@@ -48,7 +48,7 @@ void OpChecker::checkString(StringRef text) {
 void OpChecker::checkPragma(StringRef text, bool isInBody) {
   using Scope = ISA::Pragma::Scope;
   const ISA::Pragma *pragma = ISA::Pragma::lookup(text);
-  if (!pragma)
+  if (!pragma || !checksPragmas)
     return;
   std::string subject = ("the pragma '" + pragma->name + "'").str();
   require(pragma->scope != Scope::Body || isInBody,
@@ -108,11 +108,17 @@ static const ISA::Target *findLaterTarget(Operation *op) {
 
 LogicalResult ptx::verifyOp(Operation *op) {
   ISA::Platform platform = getPlatform(op);
-  ISA::MaybeFault fault = checkOp(op, platform);
+  auto check = [&] {
+    OpChecker checker(platform, nullptr);
+    checker.checksPragmas = false;
+    checker.check(op);
+    return std::move(checker.fault);
+  };
+  ISA::MaybeFault fault = check();
   // Such ops are rare and slow to find, so look only when it matters.
   if (fault && fault->conflict == ISA::Fault::Conflict::Target &&
       (platform.target = findLaterTarget(op)))
-    fault = checkOp(op, platform);
+    fault = check();
   return fault ? emitFault(op, *fault) : success();
 }
 

@@ -53,6 +53,9 @@ public:
   void check(Operation *op);
 
   ISA::MaybeFault fault;
+  /// Stored MLIR may hold a pragma that its module cannot have, and must still
+  /// open. So the verifier leaves pragmas to import, inference and retargeting.
+  bool checksPragmas = true;
 
 private:
   /// Returns `holds`.
