@@ -114,9 +114,12 @@ struct PropagateConvergencePass
         return;
       auto callee = dyn_cast_or_null<LLVM::LLVMFuncOp>(
           call.resolveCallableInTable(&symbols));
-      (hasFinalBody(callee) && !callee.getConvergent() ? callsOf[callee]
-                                                       : pending)
-          .push_back(op);
+      if (hasFinalBody(callee) && !callee.getConvergent())
+        return callsOf[callee].push_back(op);
+      pending.push_back(op);
+      // LLVM takes the mark off a call whose callee lacks it.
+      if (callee)
+        callee.setConvergent(true);
     });
 
     while (!pending.empty()) {

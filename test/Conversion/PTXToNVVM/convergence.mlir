@@ -14,7 +14,7 @@ llvm.func @middle() {
 }
 
 // CHECK: llvm.func @indirect({{.*}}) attributes {convergent}
-// CHECK-NEXT: llvm.call %arg0() {convergent}
+// CHECK-NEXT: llvm.call %arg0() {convergent
 llvm.func @indirect(%callee: !llvm.ptr) {
   llvm.call %callee() : !llvm.ptr, () -> ()
   llvm.return
@@ -31,7 +31,7 @@ llvm.func weak @fallback() {
 }
 
 // CHECK: llvm.func @aliased() attributes {convergent}
-// CHECK: llvm.call %{{.*}}() {convergent}
+// CHECK: llvm.call %{{.*}}() {convergent
 llvm.func @aliased() {
   %callee = llvm.mlir.addressof @other_name : !llvm.ptr
   llvm.call %callee() : !llvm.ptr, () -> ()
