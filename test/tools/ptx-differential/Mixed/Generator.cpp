@@ -195,6 +195,8 @@ Statement Generator::makeBranch(Kind kind, Operand condition, Place place,
 Statement Generator::makeLoop(Place place, unsigned size) {
   Statement loop = startControl(Kind::Loop);
   loop.operands = {makeCondition('w')};
+  if (tree.isStructured && loop.style == Style::While)
+    loop.operands = {{loop.operands[0].isUniform() ? UniformWord : LaneId}};
   loop.results = {pickVariable('w')};
   loop.step = random.oneIn(3) ? 3 : 1;
   place.known.isWhole &= loop.operands[0].isUniform();
