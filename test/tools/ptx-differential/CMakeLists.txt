@@ -22,4 +22,5 @@ ptx_add_tool(ptx-differential
   MLIRPTXRegistration
   MLIRPTXTools
   MLIRPTXUpstreamPasses
+  MLIRTransformUtils
 )

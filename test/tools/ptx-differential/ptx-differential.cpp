@@ -13,8 +13,10 @@
 #include "Comparison.h"
 #include "Generator.h"
 #include "Mixed/Runner.h"
+#include "mlir/IR/PatternMatch.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Support/FileUtilities.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Registration.h"
 #include "ptx/Tools/Driver.h"
@@ -97,16 +99,19 @@ struct InvertGuardsPass : PassWrapper<InvertGuardsPass, OperationPass<>> {
   }
 };
 
-/// Wrong on purpose too: convergent ops that have been lowered lose what keeps
-/// block merging away from them.
-struct ForgetIdentitiesPass
-    : PassWrapper<ForgetIdentitiesPass, OperationPass<>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ForgetIdentitiesPass)
-  StringRef getArgument() const override { return "forget-identities"; }
+/// Wrong on purpose too: merges blocks as MLIR would if lowered collectives had
+/// no identities. One pass does both steps, since folding would restore them.
+struct MergeCollectivesPass
+    : PassWrapper<MergeCollectivesPass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(MergeCollectivesPass)
+  StringRef getArgument() const override { return "merge-collectives"; }
 
   void runOnOperation() override {
     getOperation()->walk(
         [](Operation *op) { op->removeDiscardableAttr("ptx.identity"); });
+    IRRewriter rewriter(&getContext());
+    (void)simplifyRegions(rewriter, getOperation()->getRegions(),
+                          /*mergeBlocks=*/true);
   }
 };
 
@@ -313,7 +318,7 @@ int main(int argc, char **argv) {
   registerPTXPasses();
   registerUpstreamPasses();
   PassRegistration<InvertGuardsPass>();
-  PassRegistration<ForgetIdentitiesPass>();
+  PassRegistration<MergeCollectivesPass>();
   Flags flags;
   cl::HideUnrelatedOptions(flags.category);
   cl::ParseCommandLineOptions(argc, argv,

@@ -78,6 +78,10 @@ Route generateRoute(uint64_t seed, bool isStructured) {
 
 std::vector<std::string> Route::getPasses() const {
   std::vector<std::string> passes = before;
+  // Upstream's pipeline starts with a pass that refuses an scf op which carries
+  // a type that it does not know, such as `!ptx.addr`.
+  if (isUpstream)
+    passes.emplace_back("convert-scf-to-cf");
   passes.push_back(isUpstream
                        ? "gpu-lower-to-nvvm-pipeline{cubin-format=isa "
                          "cubin-chip=sm_80 cubin-features=+ptx80 opt-level=" +
