@@ -23,6 +23,8 @@
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "llvm/ADT/MapVector.h"
 
+#include <functional>
+
 namespace mlir::ptx {
 #define GEN_PASS_DEF_PTXLOWERTONVVM
 #include "ptx/Conversion/PTXToNVVM/Passes.h.inc"
