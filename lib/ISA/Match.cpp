@@ -46,6 +46,12 @@ std::optional<int64_t> Variant::getNeutralElement() const {
   return form->neutral;
 }
 
+std::optional<uint64_t> Variant::getMaxResult() const {
+  if (!form->maxResult)
+    return std::nullopt;
+  return evaluate(*form->maxResult, slots);
+}
+
 std::vector<Operand> Variant::instantiate(ArrayRef<const OperandSpec *> specs) {
   std::vector<Operand> result;
   for (const OperandSpec *spec : specs) {
@@ -103,6 +109,20 @@ static bool isIgnored(const Instruction &instruction, Modifier modifier) {
          });
 }
 
+static std::string spellCanonically(const Instruction &instruction,
+                                    const Variant &variant) {
+  std::string spelling = instruction.stem.str();
+  for (Modifier modifier : variant.getSlots()) {
+    StringRef name = getName(modifier);
+    for (const auto &synonym : ptx::ISA::detail::synonyms)
+      if (synonym.opcode == instruction.opcode && synonym.name == name)
+        name = synonym.usual;
+    if (!name.empty())
+      spelling += ("." + name).str();
+  }
+  return spelling;
+}
+
 Match::Match(const Instruction &instruction, StringRef chain)
     : instruction(&instruction), spelling(instruction.getSpelling(chain)) {
   SmallVector<StringRef> segments =
@@ -152,6 +172,7 @@ Match::Match(const Instruction &instruction, StringRef chain)
 
   if (!variants.empty()) {
     fault.reset();
+    canonicalSpelling = spellCanonically(instruction, variants.front());
   } else if (!fault) {
     fault = explainModifiers(instruction, segments);
     fault->index += instruction.stem.count('.') + 1;

@@ -30,11 +30,18 @@ struct FeatureInfo {
   Availability removal;
 };
 
+/// To the instruction, `name` means the same as `usual`, which may be empty.
+struct Synonym {
+  Opcode opcode;
+  StringLiteral name, usual;
+};
+
 /// Indexed by Modifier. The data types come first, after None.
 extern const ArrayRef<ModifierInfo> modifierInfos;
 extern const ArrayRef<Modifier> modifiersByName;
 extern const ArrayRef<Modifier> vectorComponents;
 extern const ArrayRef<Modifier> strayModifiers;
+extern const ArrayRef<Synonym> synonyms;
 /// Indexed by DataType, from the one after None.
 extern const ArrayRef<Elements> elementInfos;
 /// Indexed by Feature.

@@ -40,8 +40,8 @@ private:
   std::string emitSlots();
   std::string emitRules();
   std::string emitEffects();
-  /// A condition on the modifiers; null if `text` is empty.
-  std::string emitCondition(StringRef text);
+  /// An expression on the modifiers; null if `text` is empty.
+  std::string emitExpression(StringRef text);
   std::string emitOperand(const OperandFields &operand);
 
   std::vector<std::string> parseOperandList(Cursor &cursor);
@@ -279,7 +279,7 @@ std::string FormEmitter::emitRules() {
   return constants.array("Rule", items);
 }
 
-std::string FormEmitter::emitCondition(StringRef text) {
+std::string FormEmitter::emitExpression(StringRef text) {
   Cursor cursor(form, text);
   std::string condition =
       text.empty() ? "nullptr" : parseStatic(cursor, /*whole=*/true);
@@ -294,7 +294,7 @@ std::string FormEmitter::emitEffects() {
     StringRef text = effect->getValueAsString("condition");
     items.push_back(
         braces({("Effects::" + effect->getValueAsString("flag")).str(),
-                emitCondition(text), quote(text)}));
+                emitExpression(text), quote(text)}));
   }
   return constants.array("ConditionalEffect", items);
 }
@@ -317,7 +317,9 @@ std::string FormEmitter::emit() {
                  boolean(form->getValueAsBit("manualOnly")),
                  boolean(form->getValueAsBit("commutative")),
                  neutral.empty() ? "std::nullopt" : itostr(neutral.front()),
-                 emitCondition(form->getValueAsString("neutralCondition"))});
+                 emitExpression(form->getValueAsString("neutralCondition")),
+                 ("Primitive::" + form->getValueAsString("primitive")).str(),
+                 emitExpression(form->getValueAsString("maxResult"))});
 }
 
 std::string tblgen::emitForm(const Record *form, Vocabulary &vocabulary,

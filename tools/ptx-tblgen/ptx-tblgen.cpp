@@ -57,6 +57,7 @@ private:
   void emitElements();
   void emitLanguage();
   void emitInstructions();
+  void emitSynonyms();
 
   std::string text(StringRef field) {
     return quote(row->getValueAsString(field));
@@ -134,13 +135,19 @@ void TableEmitter::emitElements() {
 
 void TableEmitter::emitLanguage() {
   defineAll("SpecialRegister", [&]() -> std::vector<std::string> {
-    return {text("name"),
-            "DataType::" + getEnumerator(row->getValueAsString("type")),
-            integer("lanes"),
-            integer("narrowestRead"),
-            flag("isVolatile"),
-            text("directive"),
-            availability()};
+    return {
+        text("name"),
+        "DataType::" + getEnumerator(row->getValueAsString("type")),
+        integer("lanes"),
+        integer("narrowestRead"),
+        flag("isVolatile"),
+        text("directive"),
+        availability(),
+        integer("least"),
+        constants.array("uint32_t",
+                        to_vector(map_range(
+                            row->getValueAsListOfInts("greatest"), itostr))),
+        ("SpecialRegister::Extent::" + row->getValueAsString("extent")).str()};
   });
   defineAll("FunctionDirective", [&]() -> std::vector<std::string> {
     return {text("name"),
@@ -193,12 +200,26 @@ void TableEmitter::emitInstructions() {
   });
 }
 
+void TableEmitter::emitSynonyms() {
+  std::vector<std::string> rows;
+  for (const Record *synonym : getInOrder(records, "Synonym")) {
+    row = synonym;
+    for (const Record *inst : row->getValueAsListOfDefs("instructions"))
+      rows.push_back(braces(
+          {("Opcode::" + inst->getName()).str(), text("name"), text("usual")}));
+  }
+  std::string synonyms = constants.array("Synonym", rows);
+  os << "constexpr ArrayRef<Synonym> ptx::ISA::detail::synonyms = " << synonyms
+     << ";\n";
+}
+
 void TableEmitter::emit() {
   emitSourceFileHeader("Tables of the PTX ISA", os);
   emitPlatforms();
   emitElements();
   emitLanguage();
   emitInstructions();
+  emitSynonyms();
   vocabulary.emitModifiers(os);
 }
 

@@ -140,6 +140,39 @@ struct Rule {
   StringLiteral text;
 };
 
+/// What a form does, if it is an operation that optimisations reason about.
+/// Arithmetic is on scalar integers and predicates. Modifiers such as `.sat`,
+/// `.hi` and `.volatile` still apply.
+enum class Primitive : uint8_t {
+  None,
+  /// Each destination gets the bits of its own source.
+  Copy,
+  Load,
+  Store,
+  /// Takes memory from the stack until the function returns.
+  Allocate,
+  Add,
+  Subtract,
+  /// A third source is added to the product.
+  Multiply,
+  Divide,
+  Remainder,
+  Absolute,
+  Negate,
+  Minimum,
+  Maximum,
+  And,
+  Or,
+  Xor,
+  Not,
+  ShiftLeft,
+  ShiftRight,
+  ExtractField,
+  Compare,
+  Select,
+  Convert
+};
+
 /// One line of an instruction's syntax.
 struct Form {
   ArrayRef<Slot> slots;
@@ -157,6 +190,9 @@ struct Form {
   /// Variant::getNeutralElement reads these. A null condition always holds.
   std::optional<int64_t> neutral;
   const Expr *neutralCondition;
+  Primitive primitive;
+  /// Variant::getMaxResult reads this; it may be null.
+  const Expr *maxResult;
 };
 
 /// One mnemonic of the manual.

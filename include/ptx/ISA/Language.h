@@ -54,6 +54,12 @@ struct SpecialRegister {
   /// If not empty, only kernels that have this directive may read it.
   StringLiteral directive;
   Availability availability;
+  /// The least value, and the greatest of `.x`, `.y` and `.z` or of a scalar.
+  /// A lane that `greatest` does not list may have any value.
+  uint32_t least;
+  ArrayRef<uint32_t> greatest;
+  /// What the register is an index into, if `least` is 0, or the size of.
+  enum class Extent : uint8_t { None, Block, Grid, Cluster } extent;
 
   static ArrayRef<SpecialRegister> all();
   /// `name` may start with `%`, and has no component.

@@ -53,6 +53,8 @@ public:
   /// The second source for which the result is the first, if there is one. Only
   /// as many of its low bits count as that source has.
   std::optional<int64_t> getNeutralElement() const;
+  /// A value that no result exceeds, if the table states one.
+  std::optional<uint64_t> getMaxResult() const;
 
   /// The first rule that the modifiers break, or null.
   const Rule *getBrokenRule() const { return brokenRule; }
@@ -84,6 +86,9 @@ public:
   const Instruction &getInstruction() const { return *instruction; }
   /// The mnemonic and modifiers as PTX writes them.
   StringRef getSpelling() const { return spelling; }
+  /// The spelling that all equal instructions share: modifiers stand in the
+  /// order of the form's slots, each by its usual name, and none is ignored.
+  StringRef getCanonicalSpelling() const { return canonicalSpelling; }
   /// Empty if, and only if, there is a fault.
   ArrayRef<Variant> getVariants() const { return variants; }
   const MaybeFault &getFault() const { return fault; }
@@ -99,7 +104,7 @@ public:
 
 private:
   const Instruction *instruction;
-  std::string spelling;
+  std::string spelling, canonicalSpelling;
   std::vector<Variant> variants;
   SmallVector<Modifier, 0> ignored;
   MaybeFault fault;

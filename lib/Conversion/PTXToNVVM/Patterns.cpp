@@ -232,7 +232,7 @@ static Value lowerMove(OpBuilder &builder, InstructionOpInterface op,
                             ISA::getName(terms[1].selector));
   else if (terms[1].isLiteral())
     source = createLLVMConstant(builder, op.getLoc(), type, terms[1],
-                                op.bind()->operands[1]->types.front());
+                                op.getBinding().operands[1]->types.front());
   return source ? createLLVMBitcast(builder, op.getLoc(), source, type)
                 : Value();
 }

@@ -220,7 +220,7 @@ void StatementBuilder::noteEffects(const ISA::Variant &variant,
 
 SmallVector<Value> StatementBuilder::create() {
   auto bindings = llvm::map_to_vector<1>(
-      chain, [](InstructionOpInterface op) { return *op.bind(); });
+      chain, [](InstructionOpInterface op) { return op.getBinding(); });
   for (auto [op, binding] : llvm::zip(chain, bindings))
     addResults(op, binding);
   if (OpOperand *flag = getCarryIn(chain.front()))

@@ -75,6 +75,10 @@ class Form<Instruction inst, string modifierSlots, string operandList,
   /// form has one only in the chains for which `neutralCondition` holds.
   list<int> neutral = [];
   string neutralCondition = "";
+  /// An ISA::Primitive.
+  string primitive = "None";
+  /// No result, read as unsigned, is greater than this expression.
+  string maxResult = "";
 }
 
 /// Gives a form its effects: `def : Form<...>, Does<[Convergent]>;`.
@@ -89,6 +93,22 @@ class Commutative {
 class Neutral<int value, string when = ""> {
   list<int> neutral = [value];
   string neutralCondition = when;
+}
+
+class Is<string operation> {
+  string primitive = operation;
+}
+
+class AtMost<string bound> {
+  string maxResult = bound;
+}
+
+/// To these instructions, `modifier` means the same as `usualModifier`, or as
+/// leaving it out if that is empty.
+class Synonym<string modifier, string usualModifier, list<Instruction> insts> {
+  string name = modifier;
+  string usual = usualModifier;
+  list<Instruction> instructions = insts;
 }
 
 class Deviates<string how> {

@@ -17,17 +17,35 @@ class SpecialRegister<string text, string dataType, string since> {
   bit isVolatile = false;
   /// Only kernels that have this directive may read it.
   string directive = "";
+  /// The least value, and the greatest of `.x`, `.y` and `.z` or of a scalar.
+  int least = 0;
+  list<int> greatest = [];
+  /// An ISA::SpecialRegister::Extent.
+  string extent = "None";
 }
 
-let lanes = 4 in {
-  let narrowestRead = 16 in
-  foreach name = ["tid", "ntid", "ctaid", "nctaid"] in
-    def : SpecialRegister<name, "u32", "1.0">;
-  foreach name = ["clusterid", "nclusterid", "cluster_ctaid",
-                  "cluster_nctaid"] in
-    def : SpecialRegister<name, "u32", "7.8 sm_90">;
+/// An index into the block, grid or cluster, and the size of that.
+multiclass IndexAndSize<string index, string size, string since, string of,
+                        list<int> maxSize> {
+  let lanes = 4, extent = of in {
+    let greatest = !foreach(limit, maxSize, !sub(limit, 1)) in
+    def : SpecialRegister<index, "u32", since>;
+    let least = 1, greatest = maxSize in
+    def : SpecialRegister<size, "u32", since>;
+  }
 }
 
+defvar maxGrid = [0x7fffffff, 65535, 65535];
+let narrowestRead = 16 in {
+  defm : IndexAndSize<"tid", "ntid", "1.0", "Block", [1024, 1024, 64]>;
+  defm : IndexAndSize<"ctaid", "nctaid", "1.0", "Grid", maxGrid>;
+}
+// The manual gives clusters no limits but those of the grid that they tile.
+defm : IndexAndSize<"clusterid", "nclusterid", "7.8 sm_90", "None", maxGrid>;
+defm : IndexAndSize<"cluster_ctaid", "cluster_nctaid", "7.8 sm_90", "Cluster",
+                    maxGrid>;
+
+let greatest = [31] in
 def : SpecialRegister<"laneid", "u32", "1.3">;
 def : SpecialRegister<"nwarpid", "u32", "2.0 sm_20">;
 def : SpecialRegister<"nsmid", "u32", "2.0 sm_20">;

@@ -1,7 +1,9 @@
 ptx_add_library(MLIRPTXAnalysis
+  AddressAliasAnalysis.cpp
   AsyncAnalysis.cpp
   AsyncFlow.cpp
 
   LINK_LIBS
+  MLIRAnalysis
   MLIRPTXDialect
 )

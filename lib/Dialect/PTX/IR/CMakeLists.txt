@@ -1,4 +1,5 @@
 ptx_add_library(MLIRPTXDialect
+  Binding.cpp
   Build/BuildInstruction.cpp
   Build/Builder.cpp
   Build/BuilderOperands.cpp
@@ -7,7 +8,10 @@ ptx_add_library(MLIRPTXDialect
   ControlFlow.cpp
   Convergence.cpp
   Declarations.cpp
+  Effects.cpp
   InstructionOps.cpp
+  LaunchBounds.cpp
+  MemoryAccess.cpp
   PTXAttrs.cpp
   PTXDialect.cpp
   PTXInterfaces.cpp
@@ -37,7 +41,9 @@ ptx_add_library(MLIRPTXDialect
   MLIRControlFlowInterfaces
   MLIRFunctionInterfaces
   MLIRIR
+  MLIRInferIntRangeInterface
   MLIRLLVMDialect
+  MLIRMemorySlotInterfaces
   MLIRNVVMDialect
   MLIRSideEffectInterfaces
   PTXISA

@@ -50,6 +50,7 @@ void PTXDialect::initialize() {
   registerCompositeOps();
   registerOtherOps();
   addInterfaces<PTXBytecodeInterface>();
+  addBindingCache(*this);
   addFoldInterface(*this);
   addIdentityInterface(*this);
   addInlinerInterface(*this);

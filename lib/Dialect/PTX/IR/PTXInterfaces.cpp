@@ -7,7 +7,6 @@
 
 #include "ptx/Dialect/PTX/IR/PTXInterfaces.h"
 
-#include "Simplify/Optimization.h"
 #include "Verify/OpChecker.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 
@@ -178,77 +177,4 @@ ISA::MaybeFault InstructionOpInterface::check(const ISA::Platform &platform,
           getMatch(), OperandInfos(*this, syntax).getList(), platform, binding))
     return fault;
   return checkResults(*this, syntax, *binding);
-}
-
-FailureOr<ISA::Binding> InstructionOpInterface::bind() {
-  ISA::Binding binding;
-  ISA::Platform platform = getPlatform(*this);
-  if (!check(platform, &binding))
-    return binding;
-  platform.version.reset();
-  platform.target = nullptr;
-  if (!check(platform, &binding))
-    return binding;
-  return failure();
-}
-
-bool ptx::hasUsedBytesPragma(Operation *load) {
-  // Addresses and markers may stand between the two, but no instruction.
-  for (Operation *op = load->getPrevNode();
-       op && isa_and_nonnull<PTXDialect>(op->getDialect()) &&
-       !isa<InstructionOpInterface>(op);
-       op = op->getPrevNode())
-    if (auto pragma = dyn_cast<PragmaOp>(op))
-      for (StringRef text : pragma.getStrings().getAsValueRange<StringAttr>())
-        if (text.contains("used_bytes_mask"))
-          return true;
-  return false;
-}
-
-void ptx::detail::getInstructionEffects(
-    Operation *op, SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
-  auto *read = MemoryEffects::Read::get();
-  auto *write = MemoryEffects::Write::get();
-  auto instruction = cast<InstructionOpInterface>(op);
-  SyntaxAttr syntax = instruction.getSyntaxAttr();
-  FailureOr<ISA::Binding> binding = instruction.bind();
-  // MLIR has no other way to say that an op must stay as and where it is.
-  bool isPinned =
-      failed(binding) || ISA::readsVolatileRegister(syntax.getTerms()) ||
-      binding->variant->hasEffect(Effects::Volatile | Effects::Convergent |
-                                  Effects::AsyncResult | Effects::EndsThread) ||
-      (binding->variant->readsMemory() && hasUsedBytesPragma(op));
-  if (isPinned || binding->variant->readsMemory())
-    effects.emplace_back(read);
-  if (isPinned || binding->variant->writesMemory())
-    effects.emplace_back(write);
-  if (failed(binding))
-    return;
-
-  auto *registers = RegisterResource::get();
-  bool hasHiddenFlag = op->getNumResults() == 0;
-  if (hasHiddenFlag && binding->variant->hasEffect(Effects::ReadsCarry))
-    effects.emplace_back(read, registers);
-  if (hasHiddenFlag && binding->variant->hasEffect(Effects::WritesCarry))
-    effects.emplace_back(write, registers);
-  auto addAccess = [&](OpOperand &operand, ISA::Access access) {
-    if (getValueInfo(operand.get()).kind != ISA::ValueInfo::Kind::Register)
-      return;
-    if (ISA::reads(access))
-      effects.emplace_back(read, &operand, registers);
-    if (ISA::writes(access))
-      effects.emplace_back(write, &operand, registers);
-  };
-  for (auto [term, operand] : llvm::zip(syntax.getTerms(), binding->operands))
-    if (term.kind == Term::Kind::Input)
-      addAccess(op->getOpOperand(term.index), operand->spec->registerAccess);
-  if (syntax.isGuarded())
-    addAccess(op->getOpOperand(syntax.getGuardIndex()), ISA::Access::Read);
-}
-
-Speculation::Speculatability
-ptx::detail::getInstructionSpeculatability(Operation *op) {
-  // No arithmetic of PTX traps, not even a division by zero.
-  return isMemoryEffectFree(op) ? Speculation::Speculatable
-                                : Speculation::NotSpeculatable;
 }

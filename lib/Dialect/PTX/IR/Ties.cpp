@@ -30,7 +30,7 @@ SmallVector<Tie, 2> ptx::getTies(InstructionOpInterface op) {
   unsigned next = syntax.getNumResults();
   if (next == op->getNumResults())
     return ties;
-  ISA::Binding binding = *op.bind();
+  const ISA::Binding &binding = op.getBinding();
   for (auto [term, operand] : llvm::zip(syntax.getTerms(), binding.operands))
     if (term.kind == ISA::Term::Kind::Input && operand->isWritten())
       tie(next++, term.index);

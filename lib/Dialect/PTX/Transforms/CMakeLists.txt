@@ -1,6 +1,8 @@
 ptx_add_library(MLIRPTXTransforms
+  EliminateLoads.cpp
   Expand.cpp
   ModuleNeeds.cpp
+  Optimize.cpp
   PassedAddresses.cpp
   Passes.cpp
   Rewriting.cpp
@@ -30,5 +32,6 @@ ptx_add_library(MLIRPTXTransforms
   MLIRPTXDialect
   MLIRPass
   MLIRTransformUtils
+  MLIRTransforms
   PTXSemantics
 )

@@ -50,6 +50,11 @@ def PTX_InstructionOpInterface : OpInterface<"InstructionOpInterface"> {
                           ISA::Binding *binding = nullptr);
     /// The form of a valid op, preferring those that its platform has.
     FailureOr<ISA::Binding> bind();
+    /// The same without a copy; null if the op is invalid. Ops that are alike
+    /// share one binding, which lives as long as the context.
+    const ISA::Binding *findBinding();
+    /// The same for an op that must be valid.
+    const ISA::Binding &getBinding();
   }];
 
   let verify = [{ return ::mlir::ptx::verifyOp($_op); }];

@@ -29,6 +29,19 @@ def PTXExpand : Pass<"ptx-expand"> {
   let summary = "Replace composite ops by instructions";
 }
 
+def PTXEliminateLoads : Pass<"ptx-eliminate-loads"> {
+  let summary = "Replace loads by values that were loaded or stored before";
+  let description = [{
+    Only ordinary loads in value form are replaced. A value stays known across
+    stores that cannot reach it, by their state space or their base and offset,
+    but not across barriers, fences, calls, or ordered, volatile, asynchronous
+    and unknown operations.
+  }];
+  let statistics = [
+    Statistic<"numEliminated", "num-eliminated", "Number of loads replaced">
+  ];
+}
+
 def PTXInferTarget : Pass<"ptx-infer-target", "::mlir::ModuleOp"> {
   let summary = "Find the least PTX version and the targets a module can have";
   let description = [{

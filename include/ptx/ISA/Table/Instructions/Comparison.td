@@ -16,6 +16,11 @@ def UnsignedComparison : Group<"Comparison .lo .ls .hi .hs">;
 def FloatComparison
     : Group<"Comparison .equ .neu .ltu .leu .gtu .geu .num .nan">;
 
+def : Synonym<"lo", "lt", [Set, Setp]>;
+def : Synonym<"ls", "le", [Set, Setp]>;
+def : Synonym<"hi", "gt", [Set, Setp]>;
+def : Synonym<"hs", "ge", [Set, Setp]>;
+
 def SetResultType : Group<"Int32Type .f32 .f16 .bf16",
                           [Needs<".f16", "4.2 sm_53">,
                            Needs<".bf16", "7.8 sm_90">]>;
@@ -74,9 +79,9 @@ class SetpPairForm<string cmp, string types, string since = "1.0",
     : SetpForm<cmp, types, since, !listconcat(formRules, [SetpKeepsOneResult]),
                "out p: sink pred | out q?: sink pred">;
 
-def : SetpPairForm<"Equality", "t=BitType">;
-def : SetpPairForm<"Comparison", "t=SignedType">;
-def : SetpPairForm<"UnsignedComparison", "t=UnsignedType">;
+def : SetpPairForm<"Equality", "t=BitType">, Is<"Compare">;
+def : SetpPairForm<"Comparison", "t=SignedType">, Is<"Compare">;
+def : SetpPairForm<"UnsignedComparison", "t=UnsignedType">, Is<"Compare">;
 def : SetpPairForm<"FloatComparison", ".ftz? t=.f32", "1.0", [FtzNeedsPtx14]>;
 def : SetpPairForm<"FloatComparison", "t=.f64">;
 
@@ -87,7 +92,8 @@ let deviation = "ptxas does not require the second predicate." in {
   def : SetpPairForm<"FloatComparison", "t=.bf16x2", "7.8 sm_90">;
 }
 
-def : Form<Selp, "t=SelectableType", "out d: t, a: t, b: t, c: pred">;
+def : Form<Selp, "t=SelectableType", "out d: t, a: t, b: t, c: pred">,
+      Is<"Select">;
 
 defvar SlctOperands = "out d: dtype, a: dtype, b: dtype, c: ctype";
 

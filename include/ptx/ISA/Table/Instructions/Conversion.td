@@ -33,7 +33,7 @@ def : Form<Cvt, ".sat? dtype=CvtIntType atype=CvtIntType",
              dtype == CvtUnsignedType && atype == CvtSignedType ||
              bits(dtype) == bits(atype) && dtype != atype}],
            "the destination type holds every source value; drop '.sat'">
-]>;
+]>, Is<"Convert">;
 
 def : Form<Cvt, [{rnd=IntRounding CvtFlush? .sat? dtype=CvtIntType
                   atype=CvtFloatType}], cvtWideOperands>;

@@ -60,7 +60,7 @@ def : Form<Add, ".sat? t=IntType", BinaryOperands, "1.0",
            [Requires<"!.sat || t == Int32Type",
                      "'.sat' needs a 32-bit or packed type">,
             Needs<".sat && .u32", ByteQuadPlatforms>]>,
-      Commutative, Neutral<0>;
+      Commutative, Neutral<0>, Is<"Add">;
 def : Form<Add, ".sat? t=HalfWordPairType", BinaryOperands, "8.0 sm_90",
            [Needs<".sat", ByteQuadPlatforms>]>,
       Commutative, Neutral<0>;
@@ -68,22 +68,22 @@ def : Form<Add, ".sat? t=ByteQuadType", BinaryOperands, ByteQuadPlatforms>,
       Commutative, Neutral<0>;
 
 def : Form<Sub, ".sat? t=IntType", BinaryOperands, "1.0", [SatNeedsS32]>,
-      Neutral<0>;
+      Neutral<0>, Is<"Subtract">;
 def : Form<Sub, ".sat? t=ByteQuadType", BinaryOperands, ByteQuadPlatforms>,
       Neutral<0>;
 
 def : Form<Mul, "^mode=ProductHalf t=IntType", BinaryOperands>,
-      Commutative, Neutral<1, ".lo">;
+      Commutative, Neutral<1, ".lo">, Is<"Multiply">;
 def : Form<Mul, "^mode=.wide t=.u16|.s16|Int32Type",
            "out d: double(t), a: t, b: t">,
-      Commutative;
+      Commutative, Is<"Multiply">;
 
 def : Form<Mad, "^mode=ProductHalf .sat? t=IntType", TernaryOperands, "1.0",
            [SatNeedsHighHalf, SatNeedsS32]>,
-      Commutative;
+      Commutative, Is<"Multiply">;
 def : Form<Mad, "^mode=.wide t=.u16|.s16|Int32Type",
            "out d: double(t), a: t, b: t, c: double(t)">,
-      Commutative;
+      Commutative, Is<"Multiply">;
 
 def : Form<Clmad, "^mode=ProductHalf t=Int64Type", TernaryOperands,
            "9.3 sm_80">,
@@ -96,11 +96,11 @@ def : Form<Mad24, "^mode=ProductHalf .sat? t=Int32Type", TernaryOperands, "1.0",
       Commutative;
 
 def : Form<Sad, "t=IntType", TernaryOperands>, Commutative;
-def : Form<Div, "t=IntType", BinaryOperands>;
-def : Form<Rem, "t=IntType", BinaryOperands>;
+def : Form<Div, "t=IntType", BinaryOperands>, Is<"Divide">;
+def : Form<Rem, "t=IntType", BinaryOperands>, Is<"Remainder">;
 
-def : Form<Abs, "t=SignedType", UnaryOperands>;
-def : Form<Neg, "t=SignedType", UnaryOperands>;
+def : Form<Abs, "t=SignedType", UnaryOperands>, Is<"Absolute">;
+def : Form<Neg, "t=SignedType", UnaryOperands>, Is<"Negate">;
 def : Form<Neg, "t=.s8x4", UnaryOperands, ByteQuadPlatforms>;
 
 def ReluNeedsSignedWord
@@ -110,7 +110,8 @@ def ReluNeedsSignedWord
 let commutative = true in
 foreach inst = [Min, Max] in {
   def : Form<inst, ".relu? t=IntType", BinaryOperands, "1.0",
-             [ReluNeedsSignedWord, Needs<".relu", "8.0 sm_90">]>;
+             [ReluNeedsSignedWord, Needs<".relu", "8.0 sm_90">]>,
+        Is<!if(!eq(inst, Min), "Minimum", "Maximum")>;
   def : Form<inst, ".relu? t=HalfWordPairType", BinaryOperands, "8.0 sm_90",
              [ReluNeedsSignedWord]>;
   def : Form<inst, ".relu? t=ByteQuadType", BinaryOperands, ByteQuadPlatforms,
@@ -118,12 +119,13 @@ foreach inst = [Min, Max] in {
 }
 
 let availability = "2.0 sm_20" in {
-  def : Form<Popc, "t=WordBitType", "out d: u32, a: t">;
-  def : Form<Clz, "t=WordBitType", "out d: u32, a: t">;
+  def : Form<Popc, "t=WordBitType", "out d: u32, a: t">, AtMost<"bits(t)">;
+  def : Form<Clz, "t=WordBitType", "out d: u32, a: t">, AtMost<"bits(t)">;
   def : Form<Bfind, ".shiftamt? t=WordIntType", "out d: u32, a: t">;
   def : Form<Brev, "t=WordBitType", UnaryOperands>;
   def : Form<Bfe, "t=WordIntType",
-             "out d: t, a: t, b: u32 in 0..255, c: u32 in 0..255">;
+             "out d: t, a: t, b: u32 in 0..255, c: u32 in 0..255">,
+        Is<"ExtractField">;
   def : Form<Bfi, "t=WordBitType",
              "out f: t, a: t, b: t, c: u32 in 0..255, d: u32 in 0..255">;
 }

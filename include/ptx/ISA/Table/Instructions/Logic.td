@@ -17,11 +17,14 @@ let chapter = "Logic and shift" in {
   def Shr : Instruction<"shr", "Shifts right">;
 }
 
-def : Form<And, "t=.pred|BitType", BinaryOperands>, Commutative, Neutral<-1>;
-foreach inst = [Or, Xor] in
-  def : Form<inst, "t=.pred|BitType", BinaryOperands>, Commutative, Neutral<0>;
-def : Form<Not, "t=.pred|BitType", UnaryOperands>;
-def : Form<Cnot, "t=BitType", UnaryOperands>;
+def : Form<And, "t=.pred|BitType", BinaryOperands>, Commutative, Neutral<-1>,
+      Is<"And">;
+def : Form<Or, "t=.pred|BitType", BinaryOperands>, Commutative, Neutral<0>,
+      Is<"Or">;
+def : Form<Xor, "t=.pred|BitType", BinaryOperands>, Commutative, Neutral<0>,
+      Is<"Xor">;
+def : Form<Not, "t=.pred|BitType", UnaryOperands>, Is<"Not">;
+def : Form<Cnot, "t=BitType", UnaryOperands>, AtMost<"1">;
 
 let deviation = "ptxas does not limit 'immLut' to 0..255." in {
   def : Form<Lop3, "t=.b32", "out d: sink t, a: t, b: t, c: t, immLut: imm u32",
@@ -33,5 +36,7 @@ let deviation = "ptxas does not limit 'immLut' to 0..255." in {
 
 def : Form<Shf, "^direction=.l|.r mode=ClampOrWrap t=.b32",
            "out d: t, a: t, b: t, c: u32", "3.1 sm_32">;
-def : Form<Shl, "t=BitType", "out d: t, a: t, b: u32">, Neutral<0>;
-def : Form<Shr, "t=BitType|IntType", "out d: t, a: t, b: u32">, Neutral<0>;
+def : Form<Shl, "t=BitType", "out d: t, a: t, b: u32">, Neutral<0>,
+      Is<"ShiftLeft">;
+def : Form<Shr, "t=BitType|IntType", "out d: t, a: t, b: u32">, Neutral<0>,
+      Is<"ShiftRight">;

@@ -78,6 +78,9 @@ def LoadCacheOperator : Group<".ca .cg .cs .lu .cv">;
 def StoreCacheOperator : Group<".wb .cg .cs .wt">;
 def UnifiedAddress : Group<".unified">;
 
+def : Synonym<"shared::cta", "shared", [Ld, St]>;
+def : Synonym<"weak", "", [Ld, St]>;
+
 defvar operatorOrPriority =
     Requires<"!cop || !AccessL1Priority",
              "a cache operator excludes an L1 eviction priority; drop one">;
@@ -137,33 +140,35 @@ def : Form<Ld, [{sem=.weak|.volatile|.relaxed|.acquire? scope=Scope?
       Does<[When<".volatile|.relaxed|.cv", Volatile>,
             When<".acquire", Ordering>]>,
       Deviates<"ptxas also takes '_' in any vector, and '.unified' in any "
-               "version and with any semantics.">;
+               "version and with any semantics.">, Is<"Load">;
 
 def : Form<Ld, [{.mmio sem=.relaxed|.acquire scope=.sys space=.global?
                  t=AccessType}],
            "out d: {bare wide t * 1}, a: read [space] select UnifiedAddress?",
            "8.2 sm_70", AccessRules<".acquire">.mmio>,
       Does<[Volatile, When<".acquire", Ordering>]>,
-      Deviates<"ptxas takes '.acquire' on sm_70; the manual asks for sm_75.">;
+      Deviates<"ptxas takes '.acquire' on sm_70; the manual asks for sm_75.">,
+      Is<"Load">;
 
 defvar readonlyProxyType =
     Requires<"!.b128", "'.proxy::readonly' does not take '.b128'">;
 def : Form<Ld, [{space=.global? AccessL2Priority? vec=LoadVector? t=AccessType
                  .proxy::readonly}],
            loadOperands, "9.4 sm_90", [readonlyProxyType]>,
-      Deviates<"ptxas takes vectors, but not '.b128'.">;
+      Deviates<"ptxas takes vectors, but not '.b128'.">, Is<"Load">;
 
 def : Form<LdGlobalNc, [{space=.global cop=.ca|.cg|.cs? .nc AccessL1Priority?
                          AccessL2Priority? AccessCacheHint? LoadPrefetchSize?
                          vec=LoadVector? t=AccessType}],
-           hintedLoadOperands, "3.1 sm_32", [operatorOrPriority]>;
+           hintedLoadOperands, "3.1 sm_32", [operatorOrPriority]>, Is<"Load">;
 def : Form<LdGlobalNc, [{space=.global .nc AccessL2Priority? vec=LoadVector?
                          t=AccessType .proxy::readonly}],
            loadOperands, "9.4 sm_90", [readonlyProxyType]>,
-      Deviates<"The manual has '.proxy::readonly' only without '.nc'.">;
+      Deviates<"The manual has '.proxy::readonly' only without '.nc'.">,
+      Is<"Load">;
 
 def : Form<Ldu, "space=.global? vec=.v2|.v4? t=AccessType", loadOperands,
-           "2.0 sm_20", [VectorFits128Bits]>;
+           "2.0 sm_20", [VectorFits128Bits]>, Is<"Load">;
 
 //===----------------------------------------------------------------------===//
 // Stores
@@ -181,14 +186,16 @@ def : Form<St, [{sem=.weak|.volatile|.relaxed|.release? scope=Scope?
             Requires<"!(.param|.param::func) || !inkernel || isvar(a)",
                      "a kernel must name the '.param' variable it writes">]>,
       Does<[When<".volatile|.relaxed", Volatile>, When<".release", Ordering>]>,
-      Deviates<"ptxas also takes literals, and '.v8' of 8 and 16 bits.">;
+      Deviates<"ptxas also takes literals, and '.v8' of 8 and 16 bits.">,
+      Is<"Store">;
 
 def : Form<St, [{.mmio sem=.relaxed|.release scope=.sys space=.global?
                  t=AccessType}],
            "a: write [space], b: {bare wide t * 1}", "8.2 sm_70",
            AccessRules<".release">.mmio>,
       Does<[Volatile, When<".release", Ordering>]>,
-      Deviates<"ptxas takes '.release' on sm_70; the manual asks for sm_75.">;
+      Deviates<"ptxas takes '.release' on sm_70; the manual asks for sm_75.">,
+      Is<"Store">;
 
 let effects = [Ordering] in {
   defvar modifiers = [{.weak|.cluster? space=SharedSpace?

@@ -49,14 +49,14 @@ def : Form<Mov, "t=MovBitType|IntType", "out d: t, a: sreg symbol t", "1.0", [
   Requires<movesHandle # " ? bits(t) == 64 : 1",
            "the handle of a texture, sampler or surface has 64 bits">,
   Needs<movesHandle, "3.1 sm_20", "a handle in a register">
-]>;
-def : Form<Mov, "t=.f32|.f64", "out d: t, a: t">;
-def : Form<Mov, "t=.pred", "out d: t, a: sreg t">;
+]>, Is<"Copy">;
+def : Form<Mov, "t=.f32|.f64", "out d: t, a: t">, Is<"Copy">;
+def : Form<Mov, "t=.pred", "out d: t, a: sreg t">, Is<"Copy">;
 
 def : Form<Mov, "vec=.v2|.v4 t=BitType|IntType|.f32|.f64",
            "out d: {sink t * num(vec)}, a: {sreg t * num(vec)}", "1.0",
            [VectorFits128Bits]>,
-      Deviates<"The manual shows vector moves only in examples.">;
+      Deviates<"The manual shows vector moves only in examples.">, Is<"Copy">;
 def : Form<Mov, "vec=.v2|.v4 t=BitType|IntType|.f32|.f64",
            "out d: {sink t * num(vec)}, a: sreg symbol t", "1.0",
            [VectorFits128Bits]>,
@@ -99,6 +99,8 @@ def WindowSpace
     : Group<".const .global .local SharedSpace .param .param::entry",
             [Needs<".const", "3.1">, Needs<".param", "7.7 sm_70">,
              Needs<".param::entry", "8.3 sm_70">]>;
+
+def : Synonym<"shared::cta", "shared", [Isspacep, Cvta]>;
 
 def : Form<Isspacep, "space=WindowSpace", "out p: pred, a: u64 or u32",
            "2.0 sm_20">;

@@ -20,5 +20,5 @@ let availability = "7.3 sm_52" in {
   def : Form<Alloca, "t=AddressType",
              !strconcat("out ptr: t, size: t, immAlign?: imm u32 in ",
                         AllocaAlignments)>,
-        Does<[Volatile]>;
+        Does<[Volatile]>, Is<"Allocate">;
 }

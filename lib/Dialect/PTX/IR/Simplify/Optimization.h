@@ -8,10 +8,12 @@
 #ifndef PTX_LIB_DIALECT_PTX_IR_OPTIMIZATION_H
 #define PTX_LIB_DIALECT_PTX_IR_OPTIMIZATION_H
 
-#include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "ptx/Dialect/PTX/IR/MemoryAccess.h"
 
 namespace mlir::ptx {
 
+/// In Binding.cpp.
+void addBindingCache(PTXDialect &dialect);
 /// In Fold.cpp.
 void addFoldInterface(PTXDialect &dialect);
 /// In Convergence.cpp.
@@ -20,6 +22,41 @@ void addIdentityInterface(PTXDialect &dialect);
 void addInlinerInterface(PTXDialect &dialect);
 /// In LocalVariables.cpp.
 void populateVariablePatterns(RewritePatternSet &patterns);
+/// In Promotion.cpp.
+void attachPromotionModels(MLIRContext &context);
+/// In Ranges.cpp.
+void attachRangeModels(MLIRContext &context);
+/// In Splitting.cpp.
+void attachSplittingModels(MLIRContext &context);
+
+/// Gives an interface to the instructions that have a form which `wants` it.
+/// One model serves them all, where an `ExternalModel` would be compiled for
+/// each op class.
+template <typename Model>
+void attachToInstructions(MLIRContext &context,
+                          function_ref<bool(const ISA::Form &)> wants) {
+  for (const ISA::Instruction &instruction : ISA::Instruction::all())
+    if (llvm::any_of(instruction.forms, wants))
+      OperationName(getOpName(instruction), &context).attachInterface<Model>();
+}
+
+inline bool isLoadOrStore(ISA::Primitive primitive) {
+  return primitive == ISA::Primitive::Load ||
+         primitive == ISA::Primitive::Store;
+}
+
+/// The accesses of a `.local` variable. Empty if anything else uses it.
+std::optional<SmallVector<PlainAccess>> getAllAccesses(VarOp variable);
+
+/// Creates what a load of the type `loaded` makes of the first bytes of
+/// `source`, as a value of `type`.
+Value createLoadedBits(OpBuilder &builder, Location loc,
+                       const AccessLane &source, ISA::DataType loaded,
+                       Type type);
+
+/// Creates `value` where the guard of `guarded` holds, and `old` elsewhere.
+Value createGuardedCopy(OpBuilder &builder, InstructionOpInterface guarded,
+                        Value value, Value old);
 
 /// Gives an op an identity if merging its block could turn a register or
 /// variable among its operands into a block argument. Says whether it did.

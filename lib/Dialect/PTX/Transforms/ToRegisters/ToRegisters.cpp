@@ -107,7 +107,7 @@ static void bracketPointers(InstructionOpInterface op) {
     return;
   OpBuilder builder(op);
   ArrayRef<ISA::Term> terms = op.getSyntaxAttr().getTerms();
-  ISA::Binding binding = *op.bind();
+  const ISA::Binding &binding = op.getBinding();
   for (unsigned at : ISA::getOperandTerms(terms)) {
     if (terms[at].kind != ISA::Term::Kind::Input ||
         binding.operands[at]->spec->shape != ISA::OperandSpec::Shape::Address)

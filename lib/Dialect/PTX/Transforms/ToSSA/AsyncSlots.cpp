@@ -36,7 +36,7 @@ static void stepBackward(InstructionOpInterface op, StringRef family,
   bool isMember = getFamily(op) == family;
   if (needed.empty() && !isMember)
     return;
-  ISA::Binding binding = *op.bind();
+  const ISA::Binding &binding = op.getBinding();
   if (isMember && binding.variant->hasEffect(Effects::FencesRegisters)) {
     passed[op] = toList(needed);
     if (!op.getGuard())

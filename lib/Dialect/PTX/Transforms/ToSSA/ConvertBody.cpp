@@ -126,7 +126,7 @@ std::vector<SlotBlocks> BodyConverter::findAccesses() {
     for (Slot slot : slots.get(argument))
       found[slot].writers.push_back(&body.front());
   for (auto op : body.getOps<InstructionOpInterface>()) {
-    ISA::Binding binding = *op.bind();
+    const ISA::Binding &binding = op.getBinding();
     slots.relaxTypes(op, binding);
     Accesses accesses = slots.getAccesses(op, binding);
     if (auto through = passed.find(op); through != passed.end()) {
@@ -178,7 +178,7 @@ void BodyConverter::convertArguments() {
 }
 
 LogicalResult BodyConverter::convert(InstructionOpInterface op) {
-  ISA::Binding binding = *op.bind();
+  const ISA::Binding &binding = op.getBinding();
   ArrayRef<Term> terms = op.getSyntaxAttr().getTerms();
   InstructionParts parts = withoutOperands(op);
   // The results of a value-form op stay in front of those that it gains.
