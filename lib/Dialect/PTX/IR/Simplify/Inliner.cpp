@@ -17,7 +17,6 @@
 
 using namespace mlir;
 using namespace mlir::ptx;
-using ISA::Opcode;
 using ISA::StateSpace;
 using Blocks = iterator_range<Region::iterator>;
 
@@ -25,10 +24,8 @@ using Blocks = iterator_range<Region::iterator>;
 // What can be inlined
 //===----------------------------------------------------------------------===//
 
-static bool isLoadOrStore(Operation *op) {
-  auto instruction = dyn_cast<InstructionOpInterface>(op);
-  return instruction && (instruction.getOpcode() == Opcode::Ld ||
-                         instruction.getOpcode() == Opcode::St);
+static bool accessesMemory(Operation *op) {
+  return isLoadOrStore(getPrimitive(op));
 }
 
 /// Whether the callee's body can use the operand in place of its parameter.
@@ -50,9 +47,9 @@ static bool canStandFor(CallOp call, OpOperand &operand,
   // With its address, the callee could change a copy of its own.
   return llvm::all_of(parameter.getUsers(), [&](Operation *user) {
     if (isa<AddressOp>(user))
-      return llvm::all_of(user->getUsers(), isLoadOrStore);
+      return llvm::all_of(user->getUsers(), accessesMemory);
     // An index counts elements.
-    return isLoadOrStore(user) &&
+    return accessesMemory(user) &&
            formal.getElementSize() == variable.getType().getElementSize();
   });
 }
@@ -92,9 +89,8 @@ static bool canInlineOp(Operation *op, Region *destination,
       isa<FuncOp>(op->getParentOp()))
     return address.getBase() && isa<VariableType>(address.getBase().getType());
   // Only a return frees what `alloca` gives.
-  auto instruction = dyn_cast<InstructionOpInterface>(op);
   if (isa<TargetOp, UnknownOp>(op) ||
-      (instruction && instruction.getOpcode() == Opcode::Alloca))
+      getPrimitive(op) == ISA::Primitive::Allocate)
     return false;
   ISA::Platform platform = getPlatform(destination->getParentOp());
   platform.inKernel = !destination->getParentOfType<FuncOp>();
