@@ -14,10 +14,25 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
+/// LLVM's ops can pass an `!ptx.addr` on, but its casts take only `!llvm.ptr`.
+static Value createAddressCopy(OpBuilder &builder, Location loc, Value value,
+                               Type type) {
+  bool isWide = getBitWidth(type) == 64;
+  return LLVM::InlineAsmOp::create(
+             builder, loc, type, value,
+             isWide ? "mov.b64 $0, $1;" : "mov.b32 $0, $1;",
+             isWide ? "=l,l" : "=r,r", /*has_side_effects=*/false,
+             /*is_align_stack=*/false, LLVM::TailCallKind::None,
+             /*asm_dialect=*/nullptr, /*operand_attrs=*/nullptr)
+      .getRes();
+}
+
 Value ptx::createLLVMBitcast(OpBuilder &builder, Location loc, Value value,
                              Type type) {
   if (value.getType() == type)
     return value;
+  if (isa<AddressType>(value.getType()) || isa<AddressType>(type))
+    return createAddressCopy(builder, loc, value, type);
   bool toPointer = isa<LLVM::LLVMPointerType>(type);
   if (isa<LLVM::LLVMPointerType>(value.getType()))
     value = LLVM::PtrToIntOp::create(

@@ -110,7 +110,6 @@ struct PTXToLLVMInterface : ConvertToLLVMPatternInterface {
       ConversionTarget &target, LLVMTypeConverter &converter,
       RewritePatternSet &patterns) const final {
     configurePTXToNVVMConversion(target, patterns.getContext());
-    populatePTXToNVVMTypeConversions(converter);
     populatePTXToNVVMConversionPatterns(converter, patterns);
   }
 };

@@ -38,6 +38,18 @@ struct InstructionLowering
   matchAndRewrite(InstructionOpInterface op, ArrayRef<Value>,
                   ConversionPatternRewriter &rewriter) const override;
 
+  /// Casts each value back to its old type, which the driver does only for a
+  /// pattern whose operands it converts.
+  void replace(Operation *op, ArrayRef<Value> values,
+               ConversionPatternRewriter &rewriter) const {
+    SmallVector<Value> results(values);
+    for (auto [value, old] : llvm::zip(results, op->getResults()))
+      if (value && value.getType() != old.getType())
+        value = converter.materializeSourceConversion(rewriter, op->getLoc(),
+                                                      old.getType(), value);
+    rewriter.replaceOp(op, results);
+  }
+
   const TypeConverter &converter;
 };
 
@@ -118,12 +130,14 @@ struct AddressLowering : OpConversionPattern<AddressOp> {
       return refuse(op) << why;
     // Without rollback, the op is gone before its users are lowered.
     if (rewriter.getConfig().allowPatternRollback &&
-        llvm::all_of(op->getUses(), isUsedInBrackets))
+        llvm::all_of(op->getUses(), isUsedInBrackets)) {
       rewriter.eraseOp(op);
-    else
-      rewriter.replaceOp(op, createAddressBits(rewriter, op,
-                                               rewriter.getIntegerType(
-                                                   getBitWidth(op.getType()))));
+      return success();
+    }
+    Value bits = createAddressBits(
+        rewriter, op, rewriter.getIntegerType(getBitWidth(op.getType())));
+    rewriter.replaceOp(
+        op, createLLVMBitcast(rewriter, op.getLoc(), bits, op.getType()));
     return success();
   }
 };
@@ -261,7 +275,7 @@ LogicalResult InstructionLowering::matchAndRewrite(
         return rewriter.notifyMatchFailure(member, "a type has none in LLVM");
 
   if (Value moved = lowerMove(rewriter, op, {convertValue, convertType})) {
-    rewriter.replaceOp(op, moved);
+    replace(op, moved, rewriter);
     return success();
   }
   if (mayHaveEffect(op, ISA::Effects::AsyncResult) &&
@@ -273,7 +287,7 @@ LogicalResult InstructionLowering::matchAndRewrite(
   ArrayRef<Value> rest = results;
   for (Operation *member : llvm::reverse(chain)) {
     unsigned count = member->getNumResults();
-    rewriter.replaceOp(member, rest.take_back(count));
+    replace(member, rest.take_back(count), rewriter);
     rest = rest.drop_back(count);
   }
   return success();
@@ -315,10 +329,4 @@ void ptx::populatePTXToNVVMConversionPatterns(
   patterns.add<InstructionLowering>(converter, context);
   patterns.add<ConstantLowering, SregLowering, UndefLowering>(converter);
   patterns.add<AddressLowering, CompositeLowering, SymbolLowering>(context);
-}
-
-void ptx::populatePTXToNVVMTypeConversions(TypeConverter &converter) {
-  converter.addConversion([](AddressType type) {
-    return IntegerType::get(type.getContext(), getBitWidth(type));
-  });
 }

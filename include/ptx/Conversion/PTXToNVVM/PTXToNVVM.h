@@ -14,7 +14,6 @@ namespace mlir {
 class ConversionTarget;
 class LLVMTypeConverter;
 class RewritePatternSet;
-class TypeConverter;
 } // namespace mlir
 
 namespace mlir::ptx {
@@ -27,10 +26,6 @@ namespace mlir::ptx {
 /// dialects, which must be loaded.
 void populatePTXToNVVMConversionPatterns(const LLVMTypeConverter &converter,
                                          RewritePatternSet &patterns);
-
-/// Makes an integer of `!ptx.addr`. The patterns need this where an address
-/// passes through a block argument, a call or an op of another dialect.
-void populatePTXToNVVMTypeConversions(TypeConverter &converter);
 
 /// Makes `ptx` ops illegal and what the patterns create legal.
 void configurePTXToNVVMConversion(ConversionTarget &target,

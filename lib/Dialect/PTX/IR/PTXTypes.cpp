@@ -8,6 +8,7 @@
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
 
 #include "Syntax/Keywords.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -17,11 +18,34 @@ using namespace mlir::ptx;
 #define GET_TYPEDEF_CLASSES
 #include "ptx/Dialect/PTX/IR/PTXTypes.cpp.inc"
 
+namespace {
+/// With this, the LLVM dialect takes an address for a pointer of its own. So
+/// upstream's conversions pass it on, though their type converters know nothing
+/// of this dialect.
+struct AddressAsPointer
+    : PtrLikeTypeInterface::ExternalModel<AddressAsPointer, AddressType> {
+  Attribute getMemorySpace(Type type) const {
+    if (!type.getContext()->getLoadedDialect<LLVM::LLVMDialect>())
+      return {};
+    return LLVM::AddressSpaceAttr::get(
+        type.getContext(),
+        getAddressSpace(cast<AddressType>(type).getSpace()).value_or(0));
+  }
+  Type getElementType(Type) const { return {}; }
+  bool hasPtrMetadata(Type) const { return false; }
+  FailureOr<PtrLikeTypeInterface> clonePtrWith(Type, Attribute,
+                                               std::optional<Type>) const {
+    return failure();
+  }
+};
+} // namespace
+
 void PTXDialect::registerTypes() {
   addTypes<
 #define GET_TYPEDEF_LIST
 #include "ptx/Dialect/PTX/IR/PTXTypes.cpp.inc"
       >();
+  AddressType::attachInterface<AddressAsPointer>(*getContext());
 }
 
 ParseResult ptx::parseStateSpace(AsmParser &parser, ISA::StateSpace &space) {
