@@ -16,8 +16,10 @@ ptx_add_library(MLIRPTXToNVVM
   Module/LineInfo.cpp
   Module/Module.cpp
   Module/Prototypes.cpp
-  Module/ThreadVariables.cpp
+  Module/References.cpp
   Module/Regions.cpp
+  Module/Terms.cpp
+  Module/ThreadVariables.cpp
   Passes.cpp
   Patterns.cpp
   Pipeline.cpp

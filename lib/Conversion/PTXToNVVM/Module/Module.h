@@ -110,7 +110,7 @@ LogicalResult checkSignature(Operation *user, const Signature &signature);
 FailureOr<LLVM::LLVMFuncOp> lowerFunction(ModuleState &state,
                                           FunctionOpInterface function);
 
-// In Frame.cpp.
+// In Frame.cpp and References.cpp.
 
 /// The parameters and local variables of one function.
 class Frame {
@@ -154,6 +154,12 @@ private:
   DenseSet<Value> addressed;
   DenseMap<Value, Value> memory;
 };
+
+// In Terms.cpp.
+
+/// Truncates or extends the bits of a value.
+Value resize(OpBuilder &builder, Location loc, Value value, unsigned bitWidth,
+             bool isSigned = false);
 
 /// A term that is a scalar source, as an integer with the bits of `type`.
 Value evaluateTerm(OpBuilder &builder, InstructionOpInterface op,
