@@ -33,13 +33,10 @@ nanobind_add_module(PTXPythonExtension NB_DOMAIN mlir_ptx NB_SUPPRESS_WARNINGS
   lib/Module.cpp
   lib/Native.cpp
   lib/Operands.cpp
-  lib/PythonText.cpp
   lib/State.cpp
-  lib/Transpilable.cpp
-  lib/Transpiler.cpp
-  lib/WriteInstruction.cpp
 )
-target_link_libraries(PTXPythonExtension PRIVATE MLIRPTXInterpreter PTXOptMain)
+target_link_libraries(PTXPythonExtension PRIVATE
+  MLIRPTXInterpreter MLIRPTXTranspiler MLIRPTXUtils PTXOptMain)
 target_compile_options(PTXPythonExtension PRIVATE -Wall -Wextra -Wno-unused-parameter)
 set_source_files_properties(lib/Native.cpp PROPERTIES
   COMPILE_DEFINITIONS MLIRPTX_VERSION="${PROJECT_VERSION}")

@@ -198,7 +198,10 @@ void Declarer::declare(const Declaration &declaration, bool isDefinition,
     builder.setInsertionPointToEnd(body);
   bool agrees = defined && addForward(*previous);
   if (agrees) {
-    access.erase(earlier);
+    access.edit([&](RewriterBase &rewriter) {
+      rewriter.eraseOp(earlier);
+      return success();
+    });
   } else {
     builder.insert(earlier);
     if (defined)

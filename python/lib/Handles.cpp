@@ -7,6 +7,8 @@
 
 #include "State.h"
 
+#include "ptx/Dialect/PTX/Utils/Editing.h"
+
 using namespace mlir;
 using namespace mlir::ptx;
 using namespace mlir::ptx::python;
@@ -67,20 +69,11 @@ static std::vector<std::string> getParameterTypes(const StateRef &state,
   return types;
 }
 
-static void eraseSymbol(const StateRef &state, const std::string &name) {
+static void eraseNamedSymbol(const StateRef &state, const std::string &name) {
   Access access(state);
   Operation *symbol = access.lookup(name);
-  if (auto uses = SymbolTable::getSymbolUses(symbol, symbol->getParentOp()))
-    for (const SymbolTable::SymbolUse &use : *uses)
-      if (!symbol->isAncestor(use.getUser()))
-        access.fail(use.getUser()->getLoc(),
-                    "cannot erase '" + name + "', which is used here");
-  // A later symbol of this name has nothing to do with these.
-  for (Operation &op : llvm::make_early_inc_range(*symbol->getBlock()))
-    if (isa<ForwardFuncOp, ForwardGlobalOp>(op) &&
-        op.getAttrOfType<StringAttr>("name") == name)
-      access.erase(&op);
-  access.erase(symbol);
+  access.edit(
+      [&](RewriterBase &rewriter) { return eraseSymbol(rewriter, symbol); });
 }
 
 //===----------------------------------------------------------------------===//
@@ -149,73 +142,20 @@ static auto getValues(const OpHandle &handle) {
                     track(op.getOldValues()));
 }
 
-/// Lets control go on as it would if the line of a branch or return were gone.
-static void replaceTerminator(Access &access, Operation *op) {
-  OpBuilder builder(op);
-  Block *next = op->getBlock()->getNextNode();
-  if (Block *untaken = getUntakenSuccessor(op))
-    FallthroughOp::create(builder, op->getLoc(),
-                          getAllSuccessorOperands(op).back(), untaken);
-  else if (op->getBlock()->hasNoPredecessors() &&
-           op->getPrevNode() == nullptr && !op->getBlock()->isEntryBlock() &&
-           op->getBlock()->args_empty())
-    return;
-  else if (!next)
-    EndOp::create(builder, op->getLoc());
-  else if (next->args_empty())
-    FallthroughOp::create(builder, op->getLoc(), next);
-  else
-    access.fail(op->getLoc(), "cannot erase this, since the next block needs "
-                              "values for its arguments");
-}
-
-/// Erases the addresses and symbols that only an erased instruction used.
-static void eraseIfUnused(Access &access, ArrayRef<Operation *> helpers) {
-  llvm::SetVector<Operation *> pending(helpers.begin(), helpers.end());
-  while (!pending.empty()) {
-    Operation *op = pending.pop_back_val();
-    if (!isa_and_nonnull<AddressOp, SymbolOp>(op) || !op->use_empty())
-      continue;
-    for (Value base : op->getOperands())
-      pending.insert(base.getDefiningOp());
-    access.erase(op);
-  }
-}
-
 /// `heir` gets the comments and spacing.
-static void eraseInstruction(const OpHandle &handle,
-                             const std::vector<ValueHandle> &replacements,
-                             const std::optional<OpHandle> &heir) {
+static void eraseOrReplace(const OpHandle &handle,
+                           const std::vector<ValueHandle> &replacements,
+                           const std::optional<OpHandle> &heir) {
   Access access(handle.state);
-  Operation *op = getInstruction(access, handle);
+  InstructionOpInterface op = getInstruction(access, handle);
   Operation *heirOp = heir ? access.get(*heir) : nullptr;
   auto values = llvm::map_to_vector(
       replacements, [&](const ValueHandle &one) { return access.get(one); });
-  if ((!op->use_empty() || !values.empty()) &&
-      (!llvm::equal(op->getResultTypes(), TypeRange(ValueRange(values))) ||
-       llvm::any_of(values, [&](Value value) {
-         return value.getDefiningOp() == op ||
-                !value.getParentRegion()->isAncestor(op->getParentRegion());
-       })))
-    access.fail(op->getLoc(), "each result needs another value of its type "
-                              "and function to replace it");
-  Block *block = op->getBlock();
-  if (op->hasTrait<OpTrait::IsTerminator>())
-    replaceTerminator(access, op);
-
-  if (!values.empty())
-    op->replaceAllUsesWith(values);
-  StringRef layoutName = PTXDialect::LayoutAttrHelper::getNameStr();
-  if (Attribute layout = op->getDiscardableAttr(layoutName); layout && heirOp)
-    heirOp->setDiscardableAttr(layoutName, layout);
-  auto helpers = llvm::map_to_vector(
-      op->getOperands(), [](Value value) { return value.getDefiningOp(); });
-  access.erase(op);
-  eraseIfUnused(access, helpers);
-  if (block->empty()) {
-    access->live.erase(block);
-    block->erase();
-  }
+  access.edit([&](RewriterBase &rewriter) {
+    return heirOp && heirOp != op
+               ? replaceInstruction(rewriter, op, heirOp, values)
+               : eraseInstruction(rewriter, op, values);
+  });
 }
 
 //===----------------------------------------------------------------------===//
@@ -247,12 +187,12 @@ void python::bindHandles(nb::module_ &native, nb::class_<State> &state) {
       .def("facts", getFacts)
       .def("operands", getOperands)
       .def("values", getValues)
-      .def("erase", eraseInstruction);
+      .def("erase", eraseOrReplace);
   state.def("symbols", getSymbols)
       .def("instructions", getInstructions)
       .def("arguments", getArguments)
       .def("parameter_types", getParameterTypes)
-      .def("erase", eraseSymbol)
+      .def("erase", eraseNamedSymbol)
       .def("kind", [](const StateRef &self, const std::string &name) {
         Access access(self);
         return access.lookup(name)->getName().stripDialect().str();

@@ -7,7 +7,6 @@
 
 #include "State.h"
 
-#include "Transpiler.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
@@ -17,6 +16,7 @@
 #include "ptx/Target/NVPTX/Compile.h"
 #include "ptx/Target/PTX/Export.h"
 #include "ptx/Target/PTX/Import.h"
+#include "ptx/Target/Python/Transpiler.h"
 #include "ptx/Tools/Driver.h"
 #include "llvm/Support/SourceMgr.h"
 

@@ -165,11 +165,21 @@ void Access::checkHandle(const StateRef &home, const void *owner,
           "this was erased, or passes have run since it was found");
 }
 
-void Access::erase(Operation *op) {
-  op->walk([&](Block *block) { state->live.erase(block); });
-  op->walk([&](Operation *inner) { state->live.erase(inner); });
-  op->erase();
+namespace {
+struct HandleRemover : RewriterBase::Listener {
+  explicit HandleRemover(State &state) : state(state) {}
+  void notifyOperationErased(Operation *op) override { state.live.erase(op); }
+  void notifyBlockErased(Block *block) override { state.live.erase(block); }
+
+  State &state;
+};
+} // namespace
+
+void Access::edit(function_ref<LogicalResult(RewriterBase &)> change) {
+  HandleRemover listener(*state);
+  IRRewriter rewriter(&state->context, &listener);
   state->isVerified = false;
+  check(change(rewriter));
 }
 
 PTXBuilder &Cursor::enter(Access &access) {

@@ -14,6 +14,7 @@
 #define PTX_PYTHON_LIB_STATE_H
 
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/PatternMatch.h"
 #include "ptx/Dialect/PTX/IR/Builder.h"
 
 #include <nanobind/nanobind.h>
@@ -119,8 +120,9 @@ public:
     return handle.target;
   }
   void checkSame(const StateRef &other) const;
-  /// Erases an op, and makes the handles into it stale.
-  void erase(Operation *op);
+  /// Changes the module, and makes the handles of what that erases stale.
+  /// Raises if the change fails.
+  void edit(function_ref<LogicalResult(RewriterBase &)> change);
 
 private:
   /// A severity, file, line, column and message.

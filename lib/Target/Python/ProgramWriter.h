@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_PYTHON_LIB_PROGRAMWRITER_H
-#define PTX_PYTHON_LIB_PROGRAMWRITER_H
+#ifndef PTX_LIB_TARGET_PYTHON_PROGRAMWRITER_H
+#define PTX_LIB_TARGET_PYTHON_PROGRAMWRITER_H
 
 #include "PythonText.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
@@ -68,4 +68,4 @@ private:
 
 } // namespace mlir::ptx::python
 
-#endif // PTX_PYTHON_LIB_PROGRAMWRITER_H
+#endif // PTX_LIB_TARGET_PYTHON_PROGRAMWRITER_H

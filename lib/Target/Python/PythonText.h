@@ -10,8 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_PYTHON_LIB_PYTHONTEXT_H
-#define PTX_PYTHON_LIB_PYTHONTEXT_H
+#ifndef PTX_LIB_TARGET_PYTHON_PYTHONTEXT_H
+#define PTX_LIB_TARGET_PYTHON_PYTHONTEXT_H
 
 #include "mlir/Support/LLVM.h"
 #include "llvm/ADT/StringMap.h"
@@ -54,4 +54,4 @@ private:
 
 } // namespace mlir::ptx::python
 
-#endif // PTX_PYTHON_LIB_PYTHONTEXT_H
+#endif // PTX_LIB_TARGET_PYTHON_PYTHONTEXT_H

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Transpiler.h"
+#include "ptx/Target/Python/Transpiler.h"
 
 #include "ProgramWriter.h"
 #include "ptx/Target/PTX/Export.h"

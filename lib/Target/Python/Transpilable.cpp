@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Transpiler.h"
+#include "ptx/Target/Python/Transpiler.h"
 
 #include "ptx/Dialect/PTX/IR/Builder.h"
 #include "llvm/ADT/StringSet.h"

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_PYTHON_LIB_TRANSPILER_H
-#define PTX_PYTHON_LIB_TRANSPILER_H
+#ifndef PTX_TARGET_PYTHON_TRANSPILER_H
+#define PTX_TARGET_PYTHON_TRANSPILER_H
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -21,4 +21,4 @@ LogicalResult transpile(mlir::ModuleOp module, raw_ostream &os);
 
 } // namespace mlir::ptx::python
 
-#endif // PTX_PYTHON_LIB_TRANSPILER_H
+#endif // PTX_TARGET_PYTHON_TRANSPILER_H

@@ -1,0 +1,6 @@
+ptx_add_library(MLIRPTXUtils
+  Editing.cpp
+
+  LINK_LIBS
+  MLIRPTXDialect
+)
