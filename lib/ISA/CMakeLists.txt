@@ -6,10 +6,12 @@ ptx_add_library(PTXISA
   CheckVectors.cpp
   ConditionWording.cpp
   Describe.cpp
+  Descriptors.cpp
   ExplainModifiers.cpp
   Expr.cpp
   Fault.cpp
   FormWording.cpp
+  Fragments.cpp
   Instruction.cpp
   Language.cpp
   Match.cpp

@@ -9,6 +9,7 @@
 
 #include "Expr.h"
 #include "OperandChecker.h"
+#include "ptx/ISA/Fragments.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace mlir;
@@ -57,6 +58,24 @@ std::optional<unsigned> RuleChecker::findTerm(unsigned operandId) const {
   return std::nullopt;
 }
 
+/// A fragment answers as its registers in braces would.
+static int64_t answerForFragment(const Expr &query, const ValueInfo &vector,
+                                 unsigned numRegisters) {
+  switch (query.op) {
+  case Expr::Has:
+  case Expr::IsRegister:
+  case Expr::Braced:
+    return 1;
+  case Expr::Length:
+    return numRegisters;
+  case Expr::TypeOf:
+    return static_cast<int64_t>(
+        getPartInfo(vector, numRegisters).value_or(vector).type);
+  default:
+    return 0;
+  }
+}
+
 int64_t RuleChecker::answer(const Expr &query) const {
   if (query.op == Expr::InKernel)
     return platform.inKernel;
@@ -67,6 +86,8 @@ int64_t RuleChecker::answer(const Expr &query) const {
   std::optional<unsigned> at = findTerm(query.value);
   if (!at)
     return 0;
+  if (unsigned count = countFragmentRegisters(list, bound, *at))
+    return answerForFragment(query, *list.getInfo(list.terms[*at]), count);
 
   if (!query.operands.empty()) {
     int64_t element = query.operands.front()->value;
@@ -282,14 +303,15 @@ Support ptx::ISA::getSupport(const Match &match, const OperandList &operands,
 }
 
 /// Appends the terms for a destination, taking its results from `unused`.
-static bool appendDestination(const Operand &operand, unsigned &unused,
+static bool appendDestination(const Operand &operand,
+                              ArrayRef<ValueInfo> &unused,
                               SmallVectorImpl<Term> &terms) {
   const OperandSpec &spec = *operand.spec;
   if (spec.has(Allows::OnlySink)) {
     terms.push_back(Term::get(Kind::Sink));
     return true;
   }
-  if (unused == 0)
+  if (unused.empty())
     return spec.optional;
   if (spec.shape == Shape::Pair) {
     size_t start = terms.size();
@@ -305,24 +327,35 @@ static bool appendDestination(const Operand &operand, unsigned &unused,
   }
 
   unsigned count = spec.shape == Shape::Vector ? operand.lengths.front()
-                   : spec.shape == Shape::List ? unused
+                   : spec.shape == Shape::List ? unused.size()
                                                : 1;
-  if (count > unused)
+  // A vector that one register holds stands in the braces around that register.
+  if (countFragmentRegisters(unused.front(), operand) >
+      unsigned(unused.front().isRegisterOrValue()))
+    count = 1;
+  else if (count > unused.size())
     return false;
-  if (spec.shape == Shape::List)
+  else if (spec.shape == Shape::List)
     terms.push_back(Term::get(Kind::List, count));
   else if (spec.shape == Shape::Vector &&
            (count > 1 || !spec.has(Allows::NoBraces)))
     terms.push_back(Term::get(Kind::Vector, count));
   terms.append(count, Term::get(Kind::Result));
-  unused -= count;
+  unused = unused.drop_front(count);
   return true;
 }
 
 SmallVector<Term> ptx::ISA::inferDestinations(const Match &match,
                                               ArrayRef<Term> sources,
                                               unsigned numResults) {
+  return inferDestinations(match, sources, SmallVector<ValueInfo>(numResults));
+}
+
+SmallVector<Term> ptx::ISA::inferDestinations(const Match &match,
+                                              ArrayRef<Term> sources,
+                                              ArrayRef<ValueInfo> results) {
   size_t numSources = getOperandTerms(sources).size();
+  unsigned numResults = results.size();
   bool hasDestination = false;
   for (const Variant &variant : match.getVariants()) {
     ArrayRef<Operand> destinations =
@@ -331,18 +364,21 @@ SmallVector<Term> ptx::ISA::inferDestinations(const Match &match,
         });
     hasDestination |= !destinations.empty();
     SmallVector<Term> terms;
-    unsigned unused = numResults;
+    ArrayRef<ValueInfo> unused = results;
     if (!destinations.empty() &&
         numSources <= variant.getOperands().size() - destinations.size() &&
         llvm::all_of(destinations,
                      [&](const Operand &operand) {
                        return appendDestination(operand, unused, terms);
                      }) &&
-        unused == 0)
+        unused.empty())
       return terms;
   }
   if (!hasDestination)
     return {};
+  // Each of the vectors may be one register.
+  if (llvm::any_of(results, std::mem_fn(&ValueInfo::numElements)))
+    return inferDestinations(match, sources, numResults);
   SmallVector<Term> guess(numResults, Term::get(Kind::Result));
   if (numResults > 1)
     guess.insert(guess.begin(), Term::get(Kind::Vector, numResults));

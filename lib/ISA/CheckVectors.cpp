@@ -8,6 +8,7 @@
 #include "OperandChecker.h"
 
 #include "Wording.h"
+#include "ptx/ISA/Fragments.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace mlir;
@@ -39,6 +40,8 @@ bool OperandChecker::checkVector(const Operand &operand, unsigned at) {
                : wrongShape();
 
   const ValueInfo *info = list.getInfo(term);
+  if (info && countFragmentRegisters(*info, operand) > 0)
+    return checkFragment(operand, at);
   unsigned lanes = info && info->isRegisterOrValue() ? info->lanes : 1;
   if (term.kind == Kind::SpecialRegister)
     lanes = term.getSpecialRegister().lanes;
@@ -53,6 +56,18 @@ bool OperandChecker::checkVector(const Operand &operand, unsigned at) {
     return wrongShape();
   std::optional<ValueInfo> value = checkRegister(operand, at, false);
   return value && checkType(operand, at, *value);
+}
+
+bool OperandChecker::checkFragment(const Operand &operand, unsigned at) {
+  const Term &term = terms[at];
+  if (term.prefix != Term::Prefix::None || term.hasOffset ||
+      term.selector != Modifier::None)
+    return fail(operand, at,
+                "is a vector that stands for braces, so it cannot have a sign, "
+                "an offset or a selector");
+  if (operand.spec->has(Allows::OnlyLiteral))
+    return expected(operand, at, "literals in braces");
+  return checkDirection(operand, at, /*isValue=*/true);
 }
 
 bool OperandChecker::checkElements(const Operand &operand, unsigned at) {

@@ -272,11 +272,8 @@ std::optional<ValueInfo> OperandChecker::checkRegister(const Operand &operand,
     }));
   }
 
-  if (term.kind == Kind::Result && spec.registerAccess != Access::Write)
-    return reject(fail(operand, at, "is read, so it cannot be a result"));
-  if (term.kind == Kind::Input && spec.registerAccess == Access::Write &&
-      value.kind == ValueInfo::Kind::Value)
-    return reject(expected(operand, at, "a register or a result"));
+  if (!checkDirection(operand, at, value.kind == ValueInfo::Kind::Value))
+    return std::nullopt;
   if (operand.isWritten() &&
       (term.hasOffset || term.prefix != Term::Prefix::None))
     return reject(fail(operand, at,
@@ -299,6 +296,16 @@ std::optional<ValueInfo> OperandChecker::checkRegister(const Operand &operand,
   if (!checkSelector(operand, at, selector))
     return std::nullopt;
   return value;
+}
+
+bool OperandChecker::checkDirection(const Operand &operand, unsigned at,
+                                    bool isValue) {
+  bool isDestination = operand.spec->registerAccess == Access::Write;
+  if (terms[at].kind == Kind::Result && !isDestination)
+    return fail(operand, at, "is read, so it cannot be a result");
+  if (terms[at].kind == Kind::Input && isDestination && isValue)
+    return expected(operand, at, "a register or a result");
+  return true;
 }
 
 bool OperandChecker::checkSelector(const Operand &operand, unsigned at,

@@ -43,6 +43,7 @@ private:
   bool checkOperand(const Operand &operand, unsigned at);
   bool checkScalar(const Operand &operand, unsigned at);
   bool checkVector(const Operand &operand, unsigned at);
+  bool checkFragment(const Operand &operand, unsigned at);
   bool checkElements(const Operand &operand, unsigned at);
   bool checkMixture(const Operand &operand, ArrayRef<Element> elements);
   bool checkCommonType(const Operand &operand, ArrayRef<Element> elements);
@@ -55,6 +56,8 @@ private:
   /// Checks all of a register or special register but its type, which it gives.
   std::optional<ValueInfo> checkRegister(const Operand &operand, unsigned at,
                                          bool inVector);
+  /// Checks that the term is a result, or not, as the operand needs.
+  bool checkDirection(const Operand &operand, unsigned at, bool isValue);
   bool checkType(const Operand &operand, unsigned at, const ValueInfo &info);
   bool checkSink(const Operand &operand, unsigned at);
   bool checkSelector(const Operand &operand, unsigned at, Modifier selector);

@@ -53,6 +53,8 @@ std::string ptx::ISA::describeVector(const Operand &operand) {
 std::string ptx::ISA::describeValue(const ValueInfo &info) {
   if (info.isAddress)
     return "an address";
+  if (info.numElements > 0 && info.kind == ValueInfo::Kind::None)
+    return "a vector";
   std::string type = ("." + getName(info.type)).str();
   if (info.lanes > 1)
     type = ".v" + std::to_string(info.lanes) + " " + type;

@@ -146,6 +146,15 @@ struct ValueInfo {
   /// An address that is an integer too, as an `!llvm.ptr` is.
   bool isPointer = false;
 
+  /// The elements of an SSA vector, which may stand for several registers; see
+  /// Fragments.h. `kind` and `type` describe it as one register, if one fits.
+  uint16_t numElements = 0;
+  /// The size of the vector's last dimension.
+  uint16_t rowLength = 0;
+  uint8_t elementWidth = 0;
+  /// None if no register holds just one element.
+  DataType elementType = DataType::None;
+
   bool isRegisterOrValue() const {
     return (!isAddress || isPointer) &&
            (kind == Kind::Register || kind == Kind::Value);

@@ -8,6 +8,7 @@ ptx_add_library(MLIRPTXToNVVM
   DeviceModules.cpp
   HostCode.cpp
   InlineAsm.cpp
+  MemRefs.cpp
   Module/ControlFlow.cpp
   Module/Frame.cpp
   Module/Functions.cpp
@@ -20,6 +21,7 @@ ptx_add_library(MLIRPTXToNVVM
   Module/Regions.cpp
   Module/Terms.cpp
   Module/ThreadVariables.cpp
+  Module/Types.cpp
   Passes.cpp
   Patterns.cpp
   Pipeline.cpp
@@ -31,6 +33,7 @@ ptx_add_library(MLIRPTXToNVVM
   Translation.cpp
   Upstream/Convert.cpp
   Upstream/Expand.cpp
+  Vectors.cpp
   Upstream/MissingPatterns.cpp
 
   DEPENDS

@@ -8,6 +8,7 @@
 #include "InlineAsm.h"
 
 #include "Bits.h"
+#include "Vectors.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "ptx/Dialect/PTX/IR/Convergence.h"
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
@@ -69,19 +70,40 @@ std::string InlineAsmBuilder::addConstant(Value value) {
   return "$" + std::to_string(constraints.size() - 1);
 }
 
-std::string InlineAsmBuilder::addResult(Type type, bool exactWidth) {
+std::string InlineAsmBuilder::addOutput(Type type, bool exactWidth) {
   std::string name = "$" + std::to_string(constraints.size());
-  resultTypes.push_back(type);
+  outputTypes.push_back(type);
   constraints.push_back(("=" + getConstraint(getRegisterType(type))).str());
-  resultBytes.push_back(
+  outputBytes.push_back(
       exactWidth && getBitWidth(type) == 8 ? declare(ISA::DataType::B8) : "");
-  if (resultBytes.back().empty())
+  if (outputBytes.back().empty())
     return name;
-  after += " cvt.u16.u8 " + name + ", " + resultBytes.back() + ";";
-  return resultBytes.back();
+  after += " cvt.u16.u8 " + name + ", " + outputBytes.back() + ";";
+  return outputBytes.back();
 }
 
-std::string InlineAsmBuilder::addInput(Value value, bool exactWidth) {
+static std::string joinInBraces(ArrayRef<std::string> names) {
+  return "{" + llvm::join(names, ", ") + "}";
+}
+
+std::string InlineAsmBuilder::addResult(Type type, bool exactWidth,
+                                        unsigned numParts) {
+  results.push_back(
+      {type, static_cast<unsigned>(outputTypes.size()), numParts});
+  if (numParts == 0)
+    return addOutput(type, exactWidth);
+  SmallVector<std::string> names(numParts);
+  for (std::string &name : names)
+    name = addOutput(getLLVMPartType(type, numParts), exactWidth);
+  return joinInBraces(names);
+}
+
+std::string InlineAsmBuilder::addInput(Value value, bool exactWidth,
+                                       unsigned numParts) {
+  if (numParts > 0)
+    return joinInBraces(llvm::map_to_vector(
+        splitLLVMVector(builder, loc, value, numParts),
+        [&](Value part) { return addInput(part, exactWidth); }));
   std::string name = "$" + std::to_string(constraints.size());
   inputs.push_back(toRegister(value));
   constraints.push_back(getConstraint(inputs.back().getType()).str());
@@ -92,12 +114,20 @@ std::string InlineAsmBuilder::addInput(Value value, bool exactWidth) {
   return byte;
 }
 
-void InlineAsmBuilder::tie(unsigned result, Value value) {
+void InlineAsmBuilder::tieOutput(unsigned output, Value value) {
   inputs.push_back(toRegister(value));
-  constraints.push_back(std::to_string(result));
-  if (!resultBytes[result].empty())
-    before += "cvt.u8.u16 " + resultBytes[result] + ", $" +
-              std::to_string(result) + "; ";
+  constraints.push_back(std::to_string(output));
+  if (!outputBytes[output].empty())
+    before += "cvt.u8.u16 " + outputBytes[output] + ", $" +
+              std::to_string(output) + "; ";
+}
+
+void InlineAsmBuilder::tie(unsigned result, Value value) {
+  auto [type, output, numParts] = results[result];
+  if (numParts == 0)
+    return tieOutput(output, value);
+  for (Value part : splitLLVMVector(builder, loc, value, numParts))
+    tieOutput(output++, part);
 }
 
 /// The value of `ptx.memory`; empty if the statement may do anything.
@@ -111,13 +141,13 @@ static StringRef describeMemory(const AsmEffects &effects) {
 SmallVector<Value> InlineAsmBuilder::create(StringRef statement,
                                             const AsmEffects &effects) {
   SmallVector<Type> registerTypes = llvm::map_to_vector(
-      resultTypes, [&](Type type) { return getRegisterType(type); });
+      outputTypes, [&](Type type) { return getRegisterType(type); });
   if (registerTypes.size() > 1)
     registerTypes = {
         LLVM::LLVMStructType::getLiteral(builder.getContext(), registerTypes)};
   if (effects.writesEarly)
     for (std::string &output :
-         MutableArrayRef(constraints).take_front(resultTypes.size()))
+         MutableArrayRef(constraints).take_front(outputTypes.size()))
       output.insert(1, "&");
   if (effects.readsMemory || effects.writesMemory)
     constraints.push_back("~{memory}");
@@ -142,13 +172,19 @@ SmallVector<Value> InlineAsmBuilder::create(StringRef statement,
     ensureIdentity(op);
   }
 
-  SmallVector<Value> results;
-  for (auto [index, type] : llvm::enumerate(resultTypes)) {
+  SmallVector<Value> outputs;
+  for (auto [index, type] : llvm::enumerate(outputTypes)) {
     Value result = op.getRes();
-    if (resultTypes.size() > 1)
+    if (outputTypes.size() > 1)
       result = LLVM::ExtractValueOp::create(builder, loc, result,
                                             static_cast<int64_t>(index));
-    results.push_back(fromRegister(result, type));
+    outputs.push_back(fromRegister(result, type));
   }
-  return results;
+  return llvm::map_to_vector(results, [&](const Result &result) {
+    if (result.numParts == 0)
+      return outputs[result.first];
+    return joinLLVMVector(
+        builder, loc, result.type,
+        ArrayRef(outputs).slice(result.first, result.numParts));
+  });
 }

@@ -8,6 +8,7 @@
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 
 #include "HostCode.h"
+#include "MemRefs.h"
 #include "Module/Module.h"
 #include "Platform/PlatformChoice.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
@@ -45,7 +46,8 @@ static LogicalResult recordPlatforms(mlir::ModuleOp root) {
 
 /// Leaves only ops that have patterns, in modules that state their platform.
 static LogicalResult lowerModules(mlir::ModuleOp root) {
-  if (failed(checkLowerable(root)) || failed(convertPassedAddresses(root)))
+  if (failed(checkLowerable(root)) || failed(lowerMemRefAddresses(root)) ||
+      failed(convertPassedAddresses(root)))
     return failure();
   if (!llvm::all_of(root.getOps(), llvm::IsaPred<ptx::ModuleOp>) &&
       failed(recordPlatforms(root)))

@@ -8,14 +8,17 @@
 #include "Bits.h"
 #include "HostCode.h"
 #include "InlineAsm.h"
+#include "MemRefs.h"
 #include "Refusals.h"
 #include "Statement.h"
+#include "Vectors.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 #include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Dialect/PTX/IR/Ties.h"
@@ -56,8 +59,18 @@ struct InstructionLowering
 struct CompositeLowering : OpTraitConversionPattern<Composite> {
   using OpTraitConversionPattern::OpTraitConversionPattern;
   LogicalResult
-  matchAndRewrite(Operation *op, ArrayRef<Value>,
+  matchAndRewrite(Operation *op, ArrayRef<Value> operands,
                   ConversionPatternRewriter &rewriter) const override {
+    // An op that writes no address in brackets needs its bits.
+    for (OpOperand &use : op->getOpOperands()) {
+      Type type = use.get().getType();
+      if (!isa<AddressType>(type) || isUsedInBrackets(use))
+        continue;
+      Value bits = createLLVMBitcast(
+          rewriter, op->getLoc(), operands[use.getOperandNumber()],
+          rewriter.getIntegerType(getBitWidth(type)));
+      rewriter.modifyOpInPlace(op, [&] { use.set(bits); });
+    }
     SmallVector<Value> results = expandCompositeOp(rewriter, op);
     // Replacements take effect later, but a chain must see now that its flag
     // is read.
@@ -85,10 +98,22 @@ struct ConstantLowering : ConvertOpToLLVMPattern<ConstantOp> {
   LogicalResult
   matchAndRewrite(ConstantOp op, OpAdaptor,
                   ConversionPatternRewriter &rewriter) const override {
-    rewriter.replaceOp(
-        op, createLLVMConstant(rewriter, op.getLoc(),
-                               getTypeConverter()->convertType(op.getType()),
-                               *getConstantBits(op.getValue())));
+    Location loc = op.getLoc();
+    Type type = getTypeConverter()->convertType(op.getType());
+    if (std::optional<APInt> bits = getConstantBits(op.getValue())) {
+      rewriter.replaceOp(
+          op, createLLVMConstant(rewriter, loc, type,
+                                 bits->sextOrTrunc(getBitWidth(type))));
+      return success();
+    }
+    APInt bits = *getVectorBits(op.getValue());
+    SmallVector<Value> parts(countDefaultRegisters(op.getType()));
+    Type partType = getLLVMPartType(type, parts.size());
+    unsigned width = getBitWidth(partType);
+    for (auto [index, part] : llvm::enumerate(parts))
+      part = createLLVMConstant(rewriter, loc, partType,
+                                bits.extractBits(width, index * width));
+    rewriter.replaceOp(op, joinLLVMVector(rewriter, loc, type, parts));
     return success();
   }
 };
@@ -103,7 +128,8 @@ struct UndefLowering : ConvertOpToLLVMPattern<UndefOp> {
     // constant that costs an instruction. An empty statement is one register
     // that nothing writes.
     InlineAsmBuilder assembly(rewriter, op.getLoc());
-    assembly.addResult(type);
+    assembly.addResult(type, /*exactWidth=*/false,
+                       countDefaultRegisters(op.getType()));
     rewriter.replaceOp(op, assembly.create("", AsmEffects()));
     return success();
   }
@@ -126,6 +152,8 @@ struct AddressLowering : OpConversionPattern<AddressOp> {
   LogicalResult
   matchAndRewrite(AddressOp op, OpAdaptor,
                   ConversionPatternRewriter &rewriter) const override {
+    if (op.getMemRef())
+      return rewriter.notifyMatchFailure(op, "it needs a pointer first");
     if (std::string why = explainNoLowering(op); !why.empty())
       return refuse(op) << why;
     // Without rollback, the op is gone before its users are lowered.
@@ -199,7 +227,8 @@ static LogicalResult reserveUntilWaits(InstructionOpInterface start,
     rewriter.setInsertionPointAfter(wait);
     InlineAsmBuilder assembly(rewriter, wait->getLoc());
     for (Value value : kept)
-      assembly.addInput(convert.value(value));
+      assembly.addInput(convert.value(value), /*exactWidth=*/false,
+                        countDefaultRegisters(value.getType()));
     AsmEffects effects;
     effects.isVolatile = true;
     assembly.create("", effects);
@@ -268,11 +297,17 @@ LogicalResult InstructionLowering::matchAndRewrite(
                                                        type, current);
   };
   CarryChain chain = findCarryChain(op);
-  for (Operation *member : chain)
+  auto getIndexWidth = [&] {
+    return getBitWidth(convertType(rewriter.getIndexType()));
+  };
+  for (Operation *member : chain) {
+    if (failed(checkIndexWidth(member, getIndexWidth)))
+      return failure();
     for (Type type : llvm::concat<Type>(member->getOperandTypes(),
                                         member->getResultTypes()))
-      if (isValueType(type) && !convertType(type))
+      if ((isValueType(type) || isFragmentType(type)) && !convertType(type))
         return rewriter.notifyMatchFailure(member, "a type has none in LLVM");
+  }
 
   if (Value moved = lowerMove(rewriter, op, {convertValue, convertType})) {
     replace(op, moved, rewriter);
@@ -329,4 +364,6 @@ void ptx::populatePTXToNVVMConversionPatterns(
   patterns.add<InstructionLowering>(converter, context);
   patterns.add<ConstantLowering, SregLowering, UndefLowering>(converter);
   patterns.add<AddressLowering, CompositeLowering, SymbolLowering>(context);
+  populateMemRefAddressPatterns(converter, patterns);
+  populatePackingPatterns(converter, patterns);
 }

@@ -8,6 +8,7 @@
 #include "Refusals.h"
 
 #include "HostCode.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
@@ -41,8 +42,10 @@ std::string ptx::explainNoLowering(Operation *op) {
   if (isa<CallOp>(op))
     return "a call must stand in a function of a 'ptx.module', and in no "
            "regions but those of 'scf' and 'affine' control flow";
-  bool hasPattern = instruction || op->hasTrait<Composite>() ||
-                    isa<AddressOp, ConstantOp, SregOp, SymbolOp, UndefOp>(op);
+  bool hasPattern =
+      instruction || op->hasTrait<Composite>() ||
+      isa<AddressOp, ConstantOp, PackOp, SregOp, SymbolOp, UndefOp, UnpackOp>(
+          op);
   if (!hasPattern || llvm::any_of(op->getOperands(), [](Value operand) {
         return isa<RegisterType, VariableType>(operand.getType()) &&
                !operand.getDefiningOp<SymbolOp>();
@@ -58,6 +61,21 @@ std::string ptx::explainNoLowering(Operation *op) {
   return "";
 }
 
+LogicalResult ptx::checkIndexWidth(Operation *op,
+                                   function_ref<uint64_t()> getWidth) {
+  auto isIndex = [](Value value) {
+    if (auto address = value.getDefiningOp<AddressOp>())
+      value = address.getBase();
+    return value && value.getType().isIndex();
+  };
+  if ((llvm::none_of(op->getOperands(), isIndex) &&
+       llvm::none_of(op->getResults(), isIndex)) ||
+      getWidth() == 64)
+    return success();
+  return refuse(op) << "an 'index' stands for 64 bits, but has " << getWidth()
+                    << " here; cast it to an integer";
+}
+
 LogicalResult ptx::checkLowerable(Operation *root) {
   bool isLowerable = true;
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
@@ -68,6 +86,11 @@ LogicalResult ptx::checkLowerable(Operation *root) {
                           : "";
     if (!why.empty())
       isLowerable = succeeded(refuse(op) << why);
+    else if (isa<InstructionOpInterface>(op) || op->hasTrait<Composite>())
+      isLowerable &= succeeded(checkIndexWidth(op, [&] {
+        return DataLayout::closest(op).getTypeSizeInBits(
+            IndexType::get(op->getContext()));
+      }));
     return WalkResult::advance();
   });
   return success(isLowerable);

@@ -27,6 +27,10 @@ LogicalResult checkBypasses(const AsyncAnalysis &analysis);
 /// Starts the error that `op` cannot be lowered; the cause follows.
 InFlightDiagnostic refuse(Operation *op);
 
+/// An `index` is 64 bits to an instruction, so this refuses an op that has one
+/// if a conversion gives it another width.
+LogicalResult checkIndexWidth(Operation *op, function_ref<uint64_t()> getWidth);
+
 } // namespace mlir::ptx
 
 #endif // PTX_LIB_CONVERSION_PTXTONVVM_REFUSALS_H

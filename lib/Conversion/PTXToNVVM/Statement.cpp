@@ -10,6 +10,7 @@
 #include "InlineAsm.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Dialect/PTX/IR/Ties.h"
@@ -68,7 +69,8 @@ public:
 private:
   bool isReadOutside(Value flag) const;
   void addResults(InstructionOpInterface op, const ISA::Binding &binding);
-  std::string addInput(Value value, bool exactWidth = false);
+  std::string addInput(Value value, bool exactWidth = false,
+                       unsigned numParts = 0);
   std::string addSymbol(SymbolOp symbol);
   void printFlagRestore(Value flag);
   void print(InstructionOpInterface op, const ISA::Binding &binding);
@@ -98,9 +100,11 @@ bool StatementBuilder::isReadOutside(Value flag) const {
 
 void StatementBuilder::addResults(InstructionOpInterface op,
                                   const ISA::Binding &binding) {
-  auto add = [&](Value result, Type type, bool exactWidth) {
+  FragmentSizes sizes(op, binding);
+  auto add = [&](OpResult result, Type type, bool exactWidth) {
     unsigned number = assembly.getNumResults();
-    outputs[result] = {number, assembly.addResult(type, exactWidth)};
+    unsigned numParts = sizes.results[result.getResultNumber()];
+    outputs[result] = {number, assembly.addResult(type, exactWidth, numParts)};
   };
   SyntaxAttr syntax = op.getSyntaxAttr();
   for (auto [term, operand] : llvm::zip(syntax.getTerms(), binding.operands))
@@ -123,7 +127,7 @@ void StatementBuilder::addResults(InstructionOpInterface op,
     else if (!outputs.contains(tie.result))
       add(tie.result, convert.type(tie.result.getType()), /*exactWidth=*/false);
   }
-  if (Value flag = getCarryOut(op); flag && isReadOutside(flag))
+  if (OpResult flag = getCarryOut(op); flag && isReadOutside(flag))
     add(flag, builder.getI32Type(), /*exactWidth=*/false);
 }
 
@@ -139,12 +143,13 @@ std::string StatementBuilder::addSymbol(SymbolOp symbol) {
       LLVM::AddressOfOp::create(builder, loc, type, symbol.getSymbolAttr()));
 }
 
-std::string StatementBuilder::addInput(Value value, bool exactWidth) {
+std::string StatementBuilder::addInput(Value value, bool exactWidth,
+                                       unsigned numParts) {
   if (auto output = outputs.find(value); output != outputs.end())
     return output->second.second;
   if (auto symbol = value.getDefiningOp<SymbolOp>())
     return addSymbol(symbol);
-  return assembly.addInput(convert.value(value), exactWidth);
+  return assembly.addInput(convert.value(value), exactWidth, numParts);
 }
 
 /// Adding all ones carries unless the other addend is 0.
@@ -160,11 +165,13 @@ void StatementBuilder::printFlagRestore(Value flag) {
 
 void StatementBuilder::print(InstructionOpInterface op,
                              const ISA::Binding &binding) {
+  FragmentSizes sizes(op, binding);
   llvm::SmallDenseMap<unsigned, Value> updated;
   llvm::SmallDenseSet<unsigned> tied;
   for (const Tie &tie : getTies(op)) {
     if (!outputs.contains(tie.result)) {
-      addInput(tie.operand->get());
+      addInput(tie.operand->get(), /*exactWidth=*/false,
+               sizes.operands[tie.operand->getOperandNumber()]);
       continue;
     }
     updated[tie.operand->getOperandNumber()] = tie.result;
@@ -190,7 +197,8 @@ void StatementBuilder::print(InstructionOpInterface op,
     Value input = updated.lookup_or(term.index, op->getOperand(term.index));
     auto address = input.getDefiningOp<AddressOp>();
     if (Value base = address ? address.getBase() : input)
-      name = addInput(base, needsExactWidth(binding.operands[at]));
+      name = addInput(base, needsExactWidth(binding.operands[at]),
+                      sizes.operands[term.index]);
     if (IntegerAttr offset = address ? address.getOffsetAttr() : nullptr)
       name += (name.empty() ? "" : "+") + std::to_string(offset.getInt());
     if (at >= bracketsEnd &&

@@ -86,22 +86,6 @@ static LogicalResult avoidReservedNames(ModuleState &state) {
   return success();
 }
 
-/// A signless integer suits every operand, so it can stand for each type that
-/// LLVM lacks.
-static void useLLVMTypes(ptx::ModuleOp module) {
-  auto convert = [](Value value) {
-    Type type = value.getType();
-    if (isValueType(type) && !LLVM::isCompatibleType(type))
-      value.setType(IntegerType::get(value.getContext(), getBitWidth(type)));
-  };
-  module.walk([&](Block *block) {
-    llvm::for_each(block->getArguments(), convert);
-    for (Operation &op : *block)
-      if (op.getDialect() == module->getDialect())
-        llvm::for_each(op.getResults(), convert);
-  });
-}
-
 static void lowerAlias(ModuleState &state, FuncOp declaration,
                        StringAttr aliasee) {
   OpBuilder builder = state.builder;

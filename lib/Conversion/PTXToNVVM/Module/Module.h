@@ -180,6 +180,10 @@ constexpr StringLiteral noUnrollPragma = "nounroll";
 /// calls, variables or registers inside it.
 LogicalResult flattenRegions(ptx::ModuleOp module);
 
+/// Takes fragments apart, and gives the values of `ptx` ops and of their blocks
+/// types that LLVM has. Other dialects' ops get casts.
+void useLLVMTypes(ptx::ModuleOp module);
+
 // In LineInfo.cpp.
 
 /// Turns the `ptx.loc` ops of the functions into the locations of their ops.

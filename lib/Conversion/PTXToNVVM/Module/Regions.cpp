@@ -11,13 +11,17 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Transforms/DialectConversion.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
 
-/// Calls, variables and registers are lowered among the blocks of a function.
+/// Calls, variables, registers and fragments are lowered among the blocks of a
+/// function.
 static bool needsBlocks(Operation *op) {
+  auto instruction = dyn_cast<InstructionOpInterface>(op);
   return isa<CallOp, RegOp, VarOp>(op) ||
+         (instruction && hasFragments(instruction)) ||
          llvm::any_of(op->getOperands(), [](Value operand) {
            return getValueInfo(operand).kind == ISA::ValueInfo::Kind::Register;
          });

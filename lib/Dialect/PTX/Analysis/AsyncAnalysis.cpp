@@ -8,6 +8,8 @@
 #include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 
 #include "AsyncFlow.h"
+#include "mlir/IR/Matchers.h"
+#include "ptx/Dialect/PTX/IR/CompositeOps.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Dialect/PTX/IR/Ties.h"
@@ -246,16 +248,18 @@ void AsyncAnalysis::Solver::passThrough(InstructionOpInterface op,
   }
 }
 
-/// What any other op writes is not in flight, unless it copies what is: ptxas
-/// sees through a copy.
+/// What any other op writes is not in flight, unless it copies or packs what
+/// is: ptxas sees through a copy.
 void AsyncAnalysis::Solver::overwrite(Operation *op, State &state) {
   auto instruction = dyn_cast<InstructionOpInterface>(op);
   Value source = instruction ? getCopySource(instruction) : Value();
-  Status status = source ? lookup(state, source) : Status();
-  status.read = 0;
+  Status status;
   for (Value operand : op->getOperands())
-    if (operand != source)
+    if (operand == source || isa<PackOp, UnpackOp>(op))
+      status.join(lookup(state, operand));
+    else
       checkUse(op, operand, state);
+  status.read = 0;
   for (Value result : op->getResults())
     set(state, {result, 0}, status);
   if (!instruction || llvm::none_of(op->getOperands(), isRegister) ||
@@ -391,7 +395,8 @@ AsyncAnalysis::getValuesToKeep(Operation *wait,
     // A value that the wait cannot name gets its register from its source.
     while (value && !dominance.properlyDominates(value, wait))
       value = getTiedSource(value);
-    if (value && !getConstantBits(value) && !value.getDefiningOp<UndefOp>())
+    if (value && !matchPattern(value, m_Constant()) &&
+        !value.getDefiningOp<UndefOp>())
       kept.insert(value);
   }
   return kept;

@@ -8,9 +8,12 @@ ptx_add_library(MLIRPTXDialect
   ControlFlow.cpp
   Convergence.cpp
   Declarations.cpp
+  DescriptorOps.cpp
   Effects.cpp
+  Fragments.cpp
   InstructionOps.cpp
   LaunchBounds.cpp
+  MemRefs.cpp
   MemoryAccess.cpp
   PTXAttrs.cpp
   PTXDialect.cpp
@@ -40,12 +43,14 @@ ptx_add_library(MLIRPTXDialect
   MLIRCallInterfaces
   MLIRControlFlowInterfaces
   MLIRFunctionInterfaces
+  MLIRGPUDialect
   MLIRIR
   MLIRInferIntRangeInterface
   MLIRLLVMDialect
   MLIRMemorySlotInterfaces
   MLIRNVVMDialect
   MLIRSideEffectInterfaces
+  MLIRViewLikeInterface
   PTXISA
   PTXSemantics
 )

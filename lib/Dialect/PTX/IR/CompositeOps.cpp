@@ -282,6 +282,15 @@ void OpChecker::checkComposite(Operation *op) {
                       Twine(getBitWidth(from)) + " and " +
                       Twine(getBitWidth(to)) + " bits");
       })
+      .Case([&](WgmmaDescriptorOp matrix) {
+        checkMatrixDescriptor(op, matrix.getLayout(),
+                              ISA::DescriptorFamily::Wgmma);
+      })
+      .Case([&](Tcgen05DescriptorOp matrix) {
+        checkMatrixDescriptor(op, matrix.getLayout(),
+                              ISA::DescriptorFamily::Tcgen05);
+      })
+      .Case([&](Tcgen05InstructionDescriptorOp product) { checkOp(product); })
       .Case([&](LoadElementOp load) {
         checkElementAccess(ISA::Opcode::Ld, load.getBase().getType(),
                            load.getType(), load.getElementType());

@@ -51,7 +51,8 @@ bool ptx::ensureIdentity(Operation *op) {
 /// Whether a block could take the value as an argument.
 static bool canBePassed(Value value) {
   if (auto address = value.getDefiningOp<AddressOp>())
-    return !address.getBase() || isValueType(address.getBase().getType());
+    return !address.getBase() || address.getMemRef() ||
+           isValueType(address.getBase().getType());
   return !isa<RegisterType, VariableType, FunctionNameType, CalleesType>(
       value.getType());
 }

@@ -9,6 +9,7 @@
 
 #include "Verify/OpChecker.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -160,8 +161,11 @@ static ISA::MaybeFault checkResults(InstructionOpInterface op,
   if (writesRegister && op->getNumResults() > 0)
     return ISA::Fault("the destinations must be all registers or all results");
   for (Type type : op->getResultTypes())
-    if (!isValueType(type) && !(isa<CallOp>(*op) && isa<AddressType>(type)))
-      return ISA::Fault("a result must have a type of values, such as i32");
+    if (!isValueType(type) &&
+        !(isa<CallOp>(*op) ? isa<AddressType>(type) : isFragmentType(type)))
+      return ISA::Fault(
+          "a result must have a type of values, such as i32; found " +
+          quote(type));
   return std::nullopt;
 }
 

@@ -279,10 +279,26 @@ void SregOp::getAsmResultNames(OpAsmSetValueNameFn setName) {
   setName(getResult(), getBareName());
 }
 
+void AddressOp::build(OpBuilder &builder, OperationState &state, Type address,
+                      Value base, IntegerAttr offset) {
+  build(builder, state, TypeRange(address), base, offset);
+}
+
+void AddressOp::build(OpBuilder &, OperationState &state, TypeRange resultTypes,
+                      Value base, IntegerAttr offset) {
+  if (base)
+    state.addOperands(base);
+  state.getOrAddProperties<Properties>().offset = offset;
+  state.addTypes(resultTypes);
+}
+
 ParseResult AddressOp::parse(OpAsmParser &parser, OperationState &state) {
   OpAsmParser::UnresolvedOperand base;
+  SmallVector<OpAsmParser::UnresolvedOperand> indices;
   OptionalParseResult hasBase = parser.parseOptionalOperand(base);
-  if (hasBase.has_value() && failed(*hasBase))
+  if (hasBase.has_value() &&
+      (*hasBase ||
+       parser.parseOperandList(indices, AsmParser::Delimiter::OptionalSquare)))
     return failure();
   if (!hasBase.has_value() || succeeded(parser.parseOptionalPlus())) {
     int64_t offset = 0;
@@ -297,12 +313,17 @@ ParseResult AddressOp::parse(OpAsmParser &parser, OperationState &state) {
                  (parser.parseType(type) || parser.parseArrow() ||
                   parser.resolveOperand(base, type, state.operands)))
     return failure();
-  return parser.parseType(state.types.emplace_back());
+  return failure(parser.resolveOperands(indices,
+                                        parser.getBuilder().getIndexType(),
+                                        state.operands) ||
+                 parser.parseType(state.types.emplace_back()));
 }
 
 void AddressOp::print(OpAsmPrinter &printer) {
   if (getBase())
     printer << ' ' << getBase();
+  if (getMemRef())
+    printer << '[' << getIndices() << ']';
   if (IntegerAttr offset = getOffsetAttr())
     printer << (getBase() ? " + " : " ") << offset.getInt();
   printer.printOptionalAttrDict((*this)->getAttrs(), {getOffsetAttrName()});

@@ -7,6 +7,7 @@
 
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/IR/Matchers.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
 using namespace mlir;
@@ -47,6 +48,10 @@ static DataType getDataType(Type type) {
                                            : TypeKind::Bits;
     return ISA::findDataType(kind, integer.getWidth());
   }
+  if (type.isIndex())
+    return DataType::B64;
+  if (type.isFloat(8))
+    return DataType::B8;
   if (type.isBF16())
     return DataType::Bf16;
   if (isa<Float16Type, Float32Type, Float64Type>(type))
@@ -63,6 +68,26 @@ static DataType getDataType(Type type) {
     return DataType::None;
   return ISA::findDataType(TypeKind::Bits, vector.getNumElements() *
                                                element.getIntOrFloatBitWidth());
+}
+
+static void describeElements(VectorType vector, ValueInfo &info) {
+  // No instruction has more than 128 registers of 32 elements.
+  constexpr int64_t maxElements = 4096;
+  constexpr unsigned maxElementWidth = 128;
+  Type element = vector.getElementType();
+  if (vector.getRank() == 0 || vector.isScalable() || !element.isIntOrFloat() ||
+      element.getIntOrFloatBitWidth() > maxElementWidth)
+    return;
+  int64_t count = 1;
+  for (int64_t size : vector.getShape()) {
+    if (size > maxElements / count)
+      return;
+    count *= size;
+  }
+  info.numElements = count;
+  info.rowLength = vector.getShape().back();
+  info.elementWidth = element.getIntOrFloatBitWidth();
+  info.elementType = getDataType(element);
 }
 
 ValueInfo ptx::getValueInfo(Type type) {
@@ -98,6 +123,8 @@ ValueInfo ptx::getValueInfo(Type type) {
   } else if ((info.type = getDataType(type)) != DataType::None) {
     info.kind = ValueInfo::Kind::Value;
   }
+  if (auto vector = dyn_cast<VectorType>(type))
+    describeElements(vector, info);
   return info;
 }
 
@@ -107,8 +134,10 @@ ValueInfo ptx::getValueInfo(Value value) {
   if (!address || !type)
     return getValueInfo(value.getType());
   ValueInfo info;
-  if (address->getNumOperands() > 0)
-    info = getValueInfo(address->getOperand(0).getType());
+  if (address.getBase())
+    info =
+        getValueInfo(address.getMemRef() ? type : address.getBase().getType());
+  info.numElements = 0;
   info.isAddress = true;
   info.isPointer = false;
   info.space = type.getSpace();
@@ -153,10 +182,16 @@ std::optional<APInt> ptx::getConstantBits(Attribute constant) {
   if (auto real = dyn_cast_or_null<FloatAttr>(constant))
     return real.getValue().bitcastToAPInt();
   auto vector = dyn_cast_or_null<DenseIntOrFPElementsAttr>(constant);
-  if (!vector || !isValueType(vector.getType()))
+  return vector && isValueType(vector.getType()) ? getVectorBits(vector)
+                                                 : std::nullopt;
+}
+
+std::optional<APInt> ptx::getVectorBits(Attribute constant) {
+  auto vector = dyn_cast_or_null<DenseIntOrFPElementsAttr>(constant);
+  if (!vector || !isFragmentType(vector.getType()))
     return std::nullopt;
-  APInt bits(getBitWidth(vector.getType()), 0);
   unsigned width = vector.getElementType().getIntOrFloatBitWidth();
+  APInt bits(vector.getNumElements() * width, 0);
   for (auto [index, element] : llvm::enumerate(vector.getValues<Attribute>()))
     bits.insertBits(*getConstantBits(element), index * width);
   return bits;
@@ -177,6 +212,8 @@ std::optional<APInt> ptx::getConstantBits(Value value) {
 }
 
 TypedAttr ptx::getConstantAttr(Type type, const APInt &bits) {
+  if (type.isIndex() && bits.getBitWidth() == getBitWidth(type))
+    return IntegerAttr::get(type, bits);
   if (type.isIntOrFloat() &&
       type.getIntOrFloatBitWidth() == bits.getBitWidth()) {
     if (auto real = dyn_cast<FloatType>(type))

@@ -23,6 +23,7 @@ ptx_add_library(MLIRPTXTransforms
   ToSSA/GlobalRegisters.cpp
   ToSSA/Slots.cpp
   ToSSA/ToSSA.cpp
+  Vectors.cpp
 
   DEPENDS
   PTXTransformsIncGen

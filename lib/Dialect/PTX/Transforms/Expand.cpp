@@ -37,6 +37,15 @@ public:
     return emitStore(op, emitGlobalIndex(op.getAxis()));
   }
   Values expand(PredToIntOp op);
+  Values expand(WgmmaDescriptorOp op) {
+    return {emitDescriptor(op.getFixedBits(), op->getOperands())};
+  }
+  Values expand(Tcgen05DescriptorOp op) {
+    return {emitDescriptor(op.getFixedBits(), op->getOperands())};
+  }
+  Values expand(Tcgen05InstructionDescriptorOp op) {
+    return {emitConstant(APInt(32, op.getFields().encode()))};
+  }
 
 private:
   InstructionParts start(const Twine &spelling) {
@@ -61,6 +70,14 @@ private:
   Value emitElementAddress(Value base, Value index, Type element);
   template <typename StoreOp>
   Values emitStore(StoreOp op, Value index);
+  Value emitConstant(const APInt &bits) {
+    return ConstantOp::create(
+        builder, loc,
+        builder.getIntegerAttr(builder.getIntegerType(bits.getBitWidth()),
+                               bits));
+  }
+  Value emitSharedAddress(Value address);
+  Value emitDescriptor(uint64_t bits, ValueRange addresses);
 
   OpBuilder builder;
   Location loc;
@@ -193,19 +210,81 @@ Expander::Values Expander::expand(PredToIntOp op) {
   return emit(start("cvt.u8.u16", op.getType()).add(result));
 }
 
+//===----------------------------------------------------------------------===//
+// Descriptors
+//===----------------------------------------------------------------------===//
+
+/// The low 32 bits of an address, pointer, variable or integer.
+Value Expander::emitSharedAddress(Value address) {
+  Type word = builder.getI32Type();
+  if (auto source = address.getDefiningOp<AddressOp>())
+    return createAddressBits(builder, source, word);
+  if (isa<VariableType>(address.getType()))
+    return emitValue(start("mov.u32", word).add(address));
+  if (address.getType() == word)
+    return address;
+  return emitValue(start("cvt.u32.u64", word).add(address));
+}
+
+/// `addresses` are the start and, if there is one, the leading address. Both go
+/// into the low word, so the high one stays a constant.
+Value Expander::emitDescriptor(uint64_t bits, ValueRange addresses) {
+  using Layout = ISA::MatrixLayout;
+  Type word = builder.getI32Type();
+  Values fields;
+  for (auto [index, address] : llvm::enumerate(addresses)) {
+    unsigned position = index * Layout::leadingPosition;
+    if (std::optional<APInt> known = getConstantBits(address)) {
+      bits |= Layout::encodeAddress(known->getZExtValue()) << position;
+      continue;
+    }
+    Value field = emitValue(start("bfe.u32", word)
+                                .add(emitSharedAddress(address))
+                                .addInteger(Layout::firstKeptBit)
+                                .addInteger(Layout::numKeptBits));
+    if (position > 0)
+      field = emitValue(start("shl.b32", word).add(field).addInteger(position));
+    fields.push_back(field);
+  }
+  if (fields.empty())
+    return emitConstant(APInt(64, bits));
+  Value low = emitConstant(APInt(32, llvm::Lo_32(bits)));
+  for (Value field : fields)
+    low = emitValue(start("or.b32", word).add(field).add(low));
+  return emitValue(start("mov.b64", builder.getI64Type())
+                       .add(low)
+                       .add(emitConstant(APInt(32, llvm::Hi_32(bits))))
+                       .group(ISA::Term::Kind::Vector, 2));
+}
+
+//===----------------------------------------------------------------------===//
+// Entry points
+//===----------------------------------------------------------------------===//
+
+bool ptx::canExpandCompositeOp(Operation *op) {
+  return llvm::all_of(op->getOpOperands(), [](OpOperand &use) {
+    auto address = use.get().getDefiningOp<AddressOp>();
+    return !isa<AddressType>(use.get().getType()) || isUsedInBrackets(use) ||
+           (address && !address.getMemRef());
+  });
+}
+
 SmallVector<Value> ptx::expandCompositeOp(OpBuilder &builder, Operation *op) {
+  assert(canExpandCompositeOp(op) && "expected addresses that have bits");
   return llvm::TypeSwitch<Operation *, SmallVector<Value>>(op)
       .Case<AddWithCarryOp, SubWithBorrowOp, MulWideOp, MaskedLoadOp,
             ReinterpretPointerOp, GlobalIndexOp, LoadElementOp, StoreElementOp,
-            StoreAtGlobalIndexOp, PredToIntOp>([&](auto composite) {
-        return Expander(op, builder.getListener()).expand(composite);
-      });
+            StoreAtGlobalIndexOp, PredToIntOp, WgmmaDescriptorOp,
+            Tcgen05DescriptorOp, Tcgen05InstructionDescriptorOp>(
+          [&](auto composite) {
+            return Expander(op, builder.getListener()).expand(composite);
+          });
 }
 
 LogicalResult ptx::expandCompositeOps(Operation *root) {
   OpBuilder builder(root->getContext());
   root->walk([&](Operation *op) {
-    if (op == root || !op->hasTrait<Composite>())
+    if (op == root || !op->hasTrait<Composite>() || !canExpandCompositeOp(op))
       return;
     op->replaceAllUsesWith(expandCompositeOp(builder, op));
     op->erase();

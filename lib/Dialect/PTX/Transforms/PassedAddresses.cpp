@@ -27,6 +27,7 @@ bool ptx::isUsedInBrackets(OpOperand &use) {
 }
 
 Value ptx::createAddressBits(OpBuilder &builder, AddressOp address, Type type) {
+  assert(!address.getMemRef() && "expected a base that has bits");
   Location loc = address.getLoc();
   auto offset = static_cast<int64_t>(address.getOffset().value_or(0));
   Value bits = address.getBase();
@@ -72,6 +73,9 @@ static Type getBitsType(AddressType type, Operation *op) {
 static LogicalResult computeWherePassed(AddressOp address) {
   if (llvm::all_of(address->getUses(), isUsedInBrackets))
     return success();
+  if (address.getMemRef())
+    return emitError(address.getLoc(),
+                     "only lowering can compute an address in a memref");
   ISA::ValueInfo base = getValueInfo(address.getResult());
   if (base.kind == ISA::ValueInfo::Kind::Register ||
       (base.space == ISA::StateSpace::Param && address.getBase() &&

@@ -90,7 +90,9 @@ def PTX_SymbolOp
   let extraClassDeclaration = PTX_VerifySymbolUses;
 }
 
-def PTX_AddressOp : PTX_Op<"address", [Pure, PTX_Checked]> {
+def PTX_AddressOp : PTX_Op<"address", [
+    DeclareOpInterfaceMethods<ViewLikeOpInterface, ["getViewDest"]>, Pure,
+    PTX_Checked]> {
   let summary = "Gives a base and an offset the role of an address";
   let description = [{
     It is the `[base+offset]` of the instructions that use it, and costs
@@ -99,12 +101,58 @@ def PTX_AddressOp : PTX_Op<"address", [Pure, PTX_Checked]> {
     whole address. An address that is passed on like any other value, and so is
     out of its users' view, is computed here.
 
+    The base may also be a strided memref, with an index for each dimension.
+    The address is then that of the element plus the offset, in bytes, and is a
+    view of the memref.
+
     ```mlir
     %at = ptx.address %base + 16 : i64 -> !ptx.addr<global>
+    %row = ptx.address %tile[%i, %j] : memref<8x8xf16, 3> -> !ptx.addr<shared>
     ```
   }];
-  let arguments = (ins Optional<AnyType>:$base, OptionalAttr<I64Attr>:$offset);
+  // Two groups of operands would need an attribute that stored files lack.
+  let arguments = (ins Variadic<AnyType>:$base_and_indices,
+                       OptionalAttr<I64Attr>:$offset);
   let results = (outs PTX_AddressType:$address);
+  // Beside the default builders, `{}` for a missing base would be ambiguous.
+  let skipDefaultBuilders = 1;
+  let builders = [
+    OpBuilder<(ins "Type":$address, "Value":$base, "IntegerAttr":$offset)>,
+    OpBuilder<(ins "TypeRange":$resultTypes, "Value":$base,
+                   "IntegerAttr":$offset)>,
+    OpBuilder<(ins "Value":$memref, "ValueRange":$indices,
+                   CArg<"int64_t", "0">:$offset)>,
+    OpBuilder<(ins "TypeRange":$resultTypes, "ValueRange":$operands,
+                   CArg<"ArrayRef<NamedAttribute>", "{}">:$attributes), [{
+      $_state.addTypes(resultTypes);
+      $_state.addOperands(operands);
+      $_state.addAttributes(attributes);
+    }]>,
+    OpBuilder<(ins "TypeRange":$resultTypes, "ValueRange":$operands,
+                   "const Properties &":$properties,
+                   CArg<"ArrayRef<NamedAttribute>", "{}">:$attributes), [{
+      build($_builder, $_state, resultTypes, operands, attributes);
+      $_state.getOrAddProperties<Properties>() = properties;
+    }]>
+  ];
+  let extraClassDeclaration = [{
+    /// Null if the offset is the whole address.
+    TypedValue<Type> getBase() {
+      return cast_if_present<TypedValue<Type>>(
+          getNumOperands() > 0 ? getOperand(0) : Value());
+    }
+    MutableOperandRange getBaseMutable() {
+      return {*this, 0, std::min(getNumOperands(), 1U)};
+    }
+    /// The base if it is a memref, and otherwise null. Two addresses of one
+    /// memref differ by their indices as well as by their offsets.
+    TypedValue<MemRefType> getMemRef() {
+      return dyn_cast_if_present<TypedValue<MemRefType>>(Value(getBase()));
+    }
+    OperandRange getIndices() {
+      return getOperands().drop_front(getBase() ? 1 : 0);
+    }
+  }];
   let hasCustomAssemblyFormat = 1;
 }
 

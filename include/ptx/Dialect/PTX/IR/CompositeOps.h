@@ -10,6 +10,7 @@
 
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "ptx/ISA/Descriptors.h"
 
 #include "ptx/Dialect/PTX/IR/CompositeEnums.h.inc"
 

@@ -264,4 +264,7 @@ def PTX_PredToIntOp : PTX_CompositeOp<"pred_to_int", [Pure]> {
   let assemblyFormat = "$predicate attr-dict `:` type($result)";
 }
 
+include "ptx/Dialect/PTX/IR/DescriptorOps.td"
+include "ptx/Dialect/PTX/IR/VectorOps.td"
+
 #endif // PTX_DIALECT_PTX_IR_COMPOSITEOPS_TD

@@ -14,6 +14,7 @@ include "mlir/IR/SymbolInterfaces.td"
 include "mlir/Interfaces/CallInterfaces.td"
 include "mlir/Interfaces/ControlFlowInterfaces.td"
 include "mlir/Interfaces/FunctionInterfaces.td"
+include "mlir/Interfaces/ViewLikeInterface.td"
 include "ptx/Dialect/PTX/IR/PTXInterfaces.td"
 include "ptx/Dialect/PTX/IR/PTXTypes.td"
 

@@ -26,8 +26,13 @@ class ModuleOp;
 /// `--ptx-expand`, for the ops inside `root`.
 LogicalResult expandCompositeOps(Operation *root);
 
-/// Creates the instructions for one composite op in front of it, and gives the
-/// values that can replace its results.
+/// Whether instructions can stand for a composite op as it is. They cannot if
+/// it needs the bits of an address that is passed on as a value, or in a
+/// memref.
+bool canExpandCompositeOp(Operation *op);
+
+/// Creates the instructions for such an op in front of it, and gives the values
+/// that can replace its results.
 SmallVector<Value> expandCompositeOp(OpBuilder &builder, Operation *op);
 
 /// Whether an instruction writes the operand in brackets, and so needs no value

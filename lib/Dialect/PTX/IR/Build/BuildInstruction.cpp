@@ -8,6 +8,7 @@
 #include "ptx/Dialect/PTX/IR/Builder.h"
 
 #include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 
 using namespace mlir;
@@ -284,7 +285,9 @@ static void addOperands(InstructionParts &parts, const Draft &draft) {
     return;
   bool hasDestination = !parts.resultTypes.empty();
   for (auto [node, operand] : llvm::zip(draft.nodes, draft.binding.operands))
-    if (node.value && operand->isWritten() && isValueType(node.value.getType()))
+    if (node.value && operand->isWritten() &&
+        (isValueType(node.value.getType()) ||
+         isFragmentType(node.value.getType())))
       parts.resultTypes.push_back(node.value.getType());
   if (variant->hasEffect(Effects::AwaitsResults | Effects::FencesRegisters))
     llvm::append_range(parts.resultTypes, TypeRange(parts.implicit));
@@ -332,7 +335,8 @@ LogicalResult InstructionBuilder::checkOperands(const BuilderOperand &sources) {
       values.push_back(node.value);
     if (node.isAddress && terms.size() < destinations.nodes.size())
       return builder.fail("an address is a source, even that of a store");
-    if (node.type && !isValueType(node.type))
+    if (node.type && !isValueType(node.type) &&
+        (builder.registerForm || !isFragmentType(node.type)))
       return builder.fail("a result must have a type of values, such as i32");
     // An address takes its offset with it, and may then have a selector.
     Term &term = terms.emplace_back(node.term);

@@ -8,6 +8,8 @@
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 
 #include "../Verify/OpChecker.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
+#include "ptx/ISA/Fragments.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -160,6 +162,9 @@ bool InstructionParts::absorbConstants(const ISA::Platform &platform) {
     // ptxas allocates the fragments of matrices as groups of registers.
     bool isFragment = operand.spec->shape == ISA::OperandSpec::Shape::Vector &&
                       binding.variant->hasEffect(ISA::Effects::Convergent);
+    // One literal cannot stand for several registers.
+    isFragment |= ISA::countFragmentRegisters({terms, inputInfos, resultInfos},
+                                              binding.operands, at) > 0;
     std::optional<APInt> bits = getConstantBits(inputs[term.index]);
     std::optional<Term> literal = bits && !isFragment && at >= addressEnd
                                       ? getLiteral(*bits, term, operand)
@@ -224,5 +229,7 @@ Value ptx::getCopySource(InstructionOpInterface op) {
     return {};
   Value source = op->getOperand(terms[1].index);
   ISA::ValueInfo info = getValueInfo(source);
-  return info.isRegisterOrValue() && info.lanes == 1 ? source : Value();
+  return info.isRegisterOrValue() && info.lanes == 1 && !hasFragments(op)
+             ? source
+             : Value();
 }

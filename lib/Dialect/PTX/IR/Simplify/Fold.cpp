@@ -13,6 +13,7 @@
 #include "Optimization.h"
 
 #include "mlir/Interfaces/FoldInterfaces.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/Ties.h"
 #include "ptx/Semantics/Arithmetic.h"
@@ -57,7 +58,8 @@ bool ptx::isAsynchronousRegister(Value value) {
          llvm::any_of(value.getUses(), [](OpOperand &use) {
            auto user = dyn_cast<InstructionOpInterface>(use.getOwner());
            return isAsynchronous(user) &&
-                  isFragment(user.getSyntaxAttr(), use.getOperandNumber());
+                  (isa<VectorType>(use.get().getType()) ||
+                   isFragment(user.getSyntaxAttr(), use.getOperandNumber()));
          });
 }
 
@@ -241,7 +243,7 @@ static LogicalResult foldInstruction(InstructionOpInterface op,
   }
 
   FailureOr<ISA::Binding> binding = op.bind();
-  if (failed(binding))
+  if (failed(binding) || hasFragments(op))
     return failure();
   InstructionFolder folder(op, constants, std::move(*binding));
   if (succeeded(folder.evaluate(results)))

@@ -13,6 +13,7 @@
 #include "Optimization.h"
 
 #include "mlir/IR/PatternMatch.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/Variables.h"
 #include "llvm/ADT/MapVector.h"
@@ -82,8 +83,9 @@ static std::optional<Access> getAccess(AddressOp address, Operation *user) {
   unsigned data = op.getOpcode() == Opcode::St ? 1 : 0;
   ArrayRef<Term> lanes = terms.slice(data, terms[data].getSpan())
                              .drop_front(terms[data].isGroup());
-  // A vector register is one term for several lanes.
-  if (lanes.size() != binding->operands[data]->lengths.front())
+  // A vector register or a fragment is one term for several lanes.
+  if (lanes.size() != binding->operands[data]->lengths.front() ||
+      hasFragments(op))
     return std::nullopt;
   return Access{op, offset, ISA::getDataType(binding->variant->get("t")),
                 lanes};

@@ -14,6 +14,7 @@
 #include "../Verify/OpChecker.h"
 #include "TermSyntax.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "ptx/ISA/Fragments.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -39,11 +40,14 @@ static bool isResult(const Term &term) { return term.kind == Kind::Result; }
 /// The destinations that need not be written. The carry flag is none of them.
 static SmallVector<Term> getUsualDestinations(const ISA::Match &match,
                                               ArrayRef<Term> sources,
-                                              unsigned numResults) {
+                                              TypeRange resultTypes) {
   bool givesFlag =
-      numResults > 1 && !match.getVariants().empty() &&
+      resultTypes.size() > 1 && !match.getVariants().empty() &&
       match.getVariants().front().hasEffect(ISA::Effects::WritesCarry);
-  return ISA::inferDestinations(match, sources, numResults - givesFlag);
+  return ISA::inferDestinations(
+      match, sources,
+      llvm::map_to_vector<8>(resultTypes.drop_back(givesFlag),
+                             [](Type type) { return getValueInfo(type); }));
 }
 
 namespace {
@@ -162,8 +166,8 @@ ParseResult ptx::detail::parseInstruction(OpAsmParser &parser,
   // If no form has such results, the verifier says what is wrong.
   SmallVector<Term> &terms = operands.terms;
   if (opcode && !state.types.empty() && llvm::none_of(terms, isResult)) {
-    SmallVector<Term> destinations = getUsualDestinations(
-        modifiers.match(*opcode), terms, state.types.size());
+    SmallVector<Term> destinations =
+        getUsualDestinations(modifiers.match(*opcode), terms, state.types);
     terms.insert(terms.begin(), destinations.begin(), destinations.end());
   }
   ISA::numberTerms(terms);
@@ -185,7 +189,7 @@ static ArrayRef<Term> dropUsualDestinations(InstructionOpInterface op) {
   if (end == 0)
     return terms;
   SmallVector<Term> usual = getUsualDestinations(
-      op.getMatch(), terms.drop_front(end), op->getNumResults());
+      op.getMatch(), terms.drop_front(end), op->getResultTypes());
   ISA::numberTerms(usual);
   return ArrayRef(usual) == terms.take_front(end) ? terms.drop_front(end)
                                                   : terms;

@@ -8,6 +8,8 @@
 #include "OpChecker.h"
 
 #include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
+#include "ptx/Dialect/PTX/IR/MemRefs.h"
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -38,11 +40,14 @@ void OpChecker::check(Operation *op) {
       .Case([&](EndOp) { checkReturn(op, {}); })
       .Case<ConstantOp, UndefOp>([&](auto) {
         Type type = op->getResult(0).getType();
-        require(isa<UndefOp>(op) ? isValueOrAddressType(type)
-                                 : isValueType(type),
-                "a result must have a type of values, such as i32");
+        if (!isValueType(type) && !isFragmentType(type) &&
+            !(isa<UndefOp>(op) && isa<AddressType>(type)))
+          require(false,
+                  "a result must have a type of values, such as i32; found " +
+                      quote(type));
         if (auto constant = dyn_cast<ConstantOp>(op))
-          require(getConstantBits(constant.getValue()).has_value(),
+          require(getConstantBits(constant.getValue()) ||
+                      getVectorBits(constant.getValue()),
                   "expected a number or a vector of numbers");
       })
       .Case([&](TargetOp target) { checkTarget(target.getTarget()); })
@@ -78,10 +83,28 @@ void OpChecker::check(Operation *op) {
 // Instructions and their operands
 //===----------------------------------------------------------------------===//
 
+/// The table's faults speak of PTX's types. This adds the MLIR type of the
+/// value at fault.
+static void addTypeOfValue(InstructionOpInterface op, ISA::Fault &fault) {
+  ArrayRef<Term> terms = op.getSyntaxAttr().getTerms();
+  if (fault.place != ISA::Fault::Place::Term || fault.index >= terms.size())
+    return;
+  const Term &term = terms[fault.index];
+  if (term.kind != Term::Kind::Input && term.kind != Term::Kind::Result)
+    return;
+  Value value = term.kind == Term::Kind::Input ? op->getOperand(term.index)
+                                               : op->getResult(term.index);
+  if (auto address = value.getDefiningOp<AddressOp>();
+      address && address->getNumOperands() > 0)
+    value = address->getOperand(0);
+  if (!isa<PTXDialect>(value.getType().getDialect()))
+    fault.message += " (" + quote(value.getType()) + ")";
+}
+
 void OpChecker::checkInstruction(InstructionOpInterface op) {
   ISA::Binding binding;
   if ((fault = op.check(platform, &binding)))
-    return;
+    return addTypeOfValue(op, *fault);
   checkParameterUses(op, binding);
   SyntaxAttr syntax = op.getSyntaxAttr();
   if (support)
@@ -164,10 +187,12 @@ void OpChecker::checkParameterUses(InstructionOpInterface op,
 void OpChecker::checkSuccessors(Operation *op) {
   // MLIR's own verifier refuses a branch to the entry block.
   for (Block *successor : op->getSuccessors())
-    require(
-        successor->isEntryBlock() ||
-            llvm::all_of(successor->getArgumentTypes(), isValueOrAddressType),
-        "the arguments of a block must have types of values, such as i32");
+    for (Type type : successor->getArgumentTypes())
+      if (!successor->isEntryBlock() && !isValueOrAddressType(type) &&
+          !isFragmentType(type))
+        require(false, "the arguments of a block must have types of values, "
+                       "such as i32; found " +
+                           quote(type));
   checkPassedAddresses(op);
 }
 
@@ -209,7 +234,29 @@ void OpChecker::checkOp(UnknownOp op) {
             "an unknown instruction cannot branch or call");
 }
 
+void OpChecker::checkMemRefAddress(AddressOp op) {
+  MemRefType type = op.getMemRef().getType();
+  if ((fault = checkAddressable(type)))
+    return;
+  ISA::StateSpace space = op.getType().getSpace();
+  require(getStateSpace(type) == space,
+          "the base is in the " +
+              ISA::getName(getStateSpace(type).value_or(space)) +
+              " space, so the address must be too");
+  size_t rank = type.getRank();
+  require(op.getIndices().size() == rank, "expected " + Twine(rank) +
+                                              " indices; found " +
+                                              Twine(op.getIndices().size()));
+  for (Type index : op.getIndices().getTypes())
+    if (!index.isIndex())
+      require(false,
+              "an index must have the type 'index'; found " + quote(index));
+}
+
 void OpChecker::checkOp(AddressOp op) {
+  if (op.getMemRef())
+    return checkMemRefAddress(op);
+  require(op.getIndices().empty(), "only a memref takes indices");
   if (!op.getBase()) {
     require(op.getOffsetAttr() != nullptr, "expected a base or an offset");
     return;
@@ -223,9 +270,10 @@ void OpChecker::checkOp(AddressOp op) {
     return;
   }
   // The instruction that uses the address says what is wrong with its type.
-  require(base.kind == Kind::Register || isValueType(op.getBase().getType()),
-          "the base of an address must be a register, a variable, a pointer "
-          "or an integer");
+  if (base.kind != Kind::Register && !isValueType(op.getBase().getType()))
+    require(false, "the base of an address must be a register, a variable, a "
+                   "pointer or an integer, or a ranked memref; found " +
+                       quote(op.getBase().getType()));
 }
 
 void OpChecker::checkOp(SregOp op) {

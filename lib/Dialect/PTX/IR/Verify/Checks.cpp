@@ -21,6 +21,12 @@ bool ptx::isIdentifier(StringRef name) {
          (StringRef("_$%").contains(name[0]) && name.size() > 1);
 }
 
+std::string ptx::quote(Type type) {
+  std::string text;
+  llvm::raw_string_ostream(text) << "'" << type << "'";
+  return text;
+}
+
 void OpChecker::require(ISA::Feature feature, bool isUsed) {
   if (isUsed && support)
     *support &= ISA::getSupport(feature);

@@ -9,9 +9,14 @@
 #define PTX_LIB_DIALECT_PTX_IR_OPCHECKER_H
 
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "ptx/ISA/Descriptors.h"
 
 namespace mlir::ptx {
 class MaskedLoadOp;
+class Tcgen05InstructionDescriptorOp;
+
+/// The type's text in quotes, as diagnostics print it.
+std::string quote(Type type);
 
 /// An op's operands and results as the ISA library sees them.
 struct OperandInfos {
@@ -84,6 +89,7 @@ private:
   void checkOp(ptx::ModuleOp op);
   void checkOp(RegOp op);
   void checkOp(AddressOp op);
+  void checkMemRefAddress(AddressOp op);
   void checkOp(SregOp op);
   void checkOp(UnknownOp op);
   void checkOp(FileOp op);
@@ -117,6 +123,11 @@ private:
                           const ISA::OperandList &operands);
   void requireInstruction(StringRef spelling, TypeRange results,
                           TypeRange inputs);
+
+  // In DescriptorOps.cpp.
+  void checkMatrixDescriptor(Operation *op, const ISA::MatrixLayout &layout,
+                             ISA::DescriptorFamily family);
+  void checkOp(Tcgen05InstructionDescriptorOp op);
 
   const ISA::Platform &platform;
   ISA::Support *support;

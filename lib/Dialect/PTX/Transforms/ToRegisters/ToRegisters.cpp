@@ -10,7 +10,9 @@
 #include "mlir/IR/Threading.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
+#include "ptx/Dialect/PTX/Transforms/Vectors.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -39,16 +41,20 @@ static bool hasValueParameters(Operation *op) {
          });
 }
 
+static bool needsRegisters(Type type) {
+  return isValueOrAddressType(type) || isFragmentType(type);
+}
+
 static bool definesValues(Region &body) {
   for (Block &block : body) {
-    if (llvm::any_of(block.getArgumentTypes(), isValueOrAddressType))
+    if (llvm::any_of(block.getArgumentTypes(), needsRegisters))
       return true;
     for (Operation &op : block) {
       if (op.getNumResults() == 0 || isa<AddressOp, RegOp>(op))
         continue;
       auto special = dyn_cast<SregOp>(op);
       if (special ? !isReadInPlace(special)
-                  : llvm::any_of(op.getResultTypes(), isValueOrAddressType) ||
+                  : llvm::any_of(op.getResultTypes(), needsRegisters) ||
                         hasValueParameters(&op))
         return true;
     }
@@ -154,7 +160,9 @@ LogicalResult ptx::convertToRegisters(ptx::ModuleOp module) {
     return failure();
   if (!hasValueForm(module))
     return success();
-  if (failed(convertPassedAddresses(module)))
+  // Some descriptors could not be expanded before their addresses had bits.
+  if (failed(convertPassedAddresses(module)) ||
+      failed(expandCompositeOps(module)))
     return failure();
   auto functions = llvm::filter_to_vector(
       module.getOps<FunctionOpInterface>(), [](FunctionOpInterface function) {
@@ -175,8 +183,10 @@ LogicalResult ptx::convertToRegisters(ptx::ModuleOp module) {
       IRRewriter rewriter(body.getContext());
       (void)eraseUnreachableBlocks(rewriter, body);
     }
+    spellOutVectors(body);
     if (failed(checkConvertible(body)))
       return failure();
+    expandPacking(body);
     for (CallOp call : llvm::to_vector(body.getOps<CallOp>()))
       to_registers::packArguments(
           call, *getCalleeSignature(call, [&](StringAttr name) {
