@@ -93,6 +93,18 @@ Modifier Variant::get(StringRef slotName) const {
   return Modifier::None;
 }
 
+bool Variant::has(Modifier modifier) const {
+  return modifier != Modifier::None && llvm::is_contained(slots, modifier);
+}
+
+Modifier Variant::get(SlotName name) const {
+  // One name stands for both `scope` and the slot that is the group `Scope`.
+  for (auto [slot, value] : llvm::zip_equal(form->slots, slots))
+    if (slot.name.equals_insensitive(getName(name)))
+      return value;
+  return Modifier::None;
+}
+
 static SmallVector<StringRef> splitChain(StringRef chain) {
   SmallVector<StringRef> segments;
   if (!chain.empty())

@@ -72,11 +72,14 @@ std::string FormEmitter::emitSlots() {
     else if (name.starts_with(".") || ahead.peek() == "|")
       name = "";
     attached |= cursor.consume("^");
-    std::string members = scope.vocabulary.emitSet(
-        parseModifierSet(cursor, scope.vocabulary, groups));
+    std::vector<unsigned> members =
+        parseModifierSet(cursor, scope.vocabulary, groups);
+    scope.vocabulary.used.modifiers.insert_range(members);
+    if (!name.empty())
+      scope.vocabulary.used.slots.insert(name);
     scope.slots.push_back(name.str());
-    slots.push_back(braces({quote(name), members, boolean(cursor.consume("?")),
-                            boolean(attached)}));
+    slots.push_back(braces({quote(name), scope.vocabulary.emitSet(members),
+                            boolean(cursor.consume("?")), boolean(attached)}));
   }
   return constants.array("Slot", slots);
 }
@@ -206,7 +209,10 @@ OperandFields FormEmitter::parseOperand(Cursor &cursor) {
   // Several operands in brackets need no name of their own.
   bool isNamed = cursor.peek() != "[";
   if (isNamed) {
-    operand.name = cursor.take().str();
+    StringRef name = cursor.take();
+    scope.vocabulary.used.operands[form->getValueAsDef("instruction")].insert(
+        name);
+    operand.name = name.str();
     operand.optional = cursor.consume("?");
     cursor.expect(":");
     if (is_contained(scope.operands, operand.name))

@@ -22,8 +22,16 @@ Records tblgen::getInOrder(const RecordKeeper &records, StringRef cls) {
   return result;
 }
 
-std::string tblgen::getEnumerator(StringRef typeName) {
-  return toUpper(typeName.front()) + typeName.drop_front().str();
+std::string tblgen::getEnumerator(StringRef word) {
+  SmallVector<StringRef> parts;
+  SplitString(word, parts, "_:");
+  std::string name;
+  for (StringRef part : parts) {
+    if (isDigit(part.front()) && (name.empty() || isDigit(name.back())))
+      name += '_';
+    name += toUpper(part.front()) + part.drop_front().str();
+  }
+  return name;
 }
 
 std::string tblgen::emitVersion(const Record *user, StringRef text) {

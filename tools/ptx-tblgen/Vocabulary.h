@@ -9,6 +9,7 @@
 #define PTX_TOOLS_PTX_TBLGEN_VOCABULARY_H
 
 #include "Constants.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/TableGen/Record.h"
 
 #include <vector>
@@ -20,8 +21,20 @@ using Records = std::vector<const llvm::Record *>;
 /// The records of a class, in the order of the source.
 Records getInOrder(const llvm::RecordKeeper &records, llvm::StringRef cls);
 
-/// The name of a data type's enumerator: `F16x2` for "f16x2".
-std::string getEnumerator(llvm::StringRef typeName);
+/// The name of a word's enumerator: `F16x2` for "f16x2", `L2CacheHint` for
+/// "L2::cache_hint". `_` separates two numbers, and precedes a leading one.
+std::string getEnumerator(llvm::StringRef word);
+
+/// The words that the forms use, each in the order of its first use.
+struct UsedWords {
+  using Names = llvm::SetVector<llvm::StringRef>;
+
+  /// The members of slots, by number. Selectors are not among them.
+  llvm::SetVector<unsigned> modifiers;
+  Names slots;
+  /// By instruction.
+  llvm::DenseMap<const llvm::Record *, Names> operands;
+};
 
 /// The words that the notation of forms refers to.
 class Vocabulary {
@@ -30,6 +43,7 @@ public:
 
   /// The number of a modifier, given without its dot; a new one if need be.
   unsigned getModifier(llvm::StringRef name);
+  llvm::StringRef getName(unsigned modifier) const { return names[modifier]; }
   bool isTypeOrSpace(llvm::StringRef name) const;
 
   /// Null unless `name` is a group.
@@ -45,6 +59,9 @@ public:
                                llvm::StringRef field);
   /// Defines the tables of modifiers; call it when all have been seen.
   void emitModifiers(llvm::raw_ostream &os);
+
+  /// `emitForm` adds to these.
+  UsedWords used;
 
 private:
   uint64_t getTargetMask(const llvm::Record *user, llvm::StringRef name) const;

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "FormEmitter.h"
+#include "NameEmitter.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -15,22 +16,6 @@
 
 using namespace llvm;
 using namespace mlir::ptx::tblgen;
-
-static void emitEnums(const RecordKeeper &records, raw_ostream &os) {
-  emitSourceFileHeader("Enumerations of the PTX ISA", os);
-  os << "namespace mlir::ptx::ISA {\n";
-  for (auto [name, cls] :
-       {std::pair("Opcode", "Instruction"), std::pair("Feature", "Feature")}) {
-    os << "enum class " << name << " : uint16_t {\n";
-    for (const Record *record : getInOrder(records, cls))
-      os << "  " << record->getName() << ",\n";
-    os << "};\n";
-  }
-  os << "enum class DataType : uint16_t {\n  None,\n";
-  for (const Record *type : getInOrder(records, "DataType"))
-    os << "  " << getEnumerator(type->getValueAsString("name")) << ",\n";
-  os << "};\n} // namespace mlir::ptx::ISA\n";
-}
 
 namespace {
 class TableEmitter {
@@ -188,6 +173,10 @@ void TableEmitter::emitInstructions() {
   for (const Record *form : getInOrder(records, "Form"))
     forms[form->getValueAsDef("instruction")].push_back(
         emitForm(form, vocabulary, constants));
+  DenseMap<const Record *, std::vector<std::string>> sections;
+  for (const Record *section : getInOrder(records, "ManualSection"))
+    for (const Record *described : section->getValueAsListOfDefs("described"))
+      sections[described].push_back(quote(section->getValueAsString("anchor")));
   defineAll("Instruction", [&]() -> std::vector<std::string> {
     return {("Opcode::" + row->getName()).str(),
             text("mnemonic"),
@@ -196,7 +185,8 @@ void TableEmitter::emitInstructions() {
             text("stem"),
             text("pattern"),
             constants.array("Form", forms[row]),
-            text("asyncFamily")};
+            text("asyncFamily"),
+            constants.array("StringLiteral", sections[row])};
   });
 }
 
@@ -221,6 +211,7 @@ void TableEmitter::emit() {
   emitInstructions();
   emitSynonyms();
   vocabulary.emitModifiers(os);
+  emitNameTables(records, vocabulary, os);
 }
 
 static void emitTables(const RecordKeeper &records, raw_ostream &os) {
@@ -229,6 +220,8 @@ static void emitTables(const RecordKeeper &records, raw_ostream &os) {
 
 static TableGen::Emitter::Opt enums("gen-enums", emitEnums,
                                     "Generate the enumerations");
+static TableGen::Emitter::Opt accessors("gen-accessors", emitAccessors,
+                                        "Generate the accessors of operands");
 static TableGen::Emitter::Opt tables("gen-tables", emitTables,
                                      "Generate the constant tables");
 

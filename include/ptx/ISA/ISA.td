@@ -46,4 +46,6 @@ include "ptx/ISA/Table/Instructions/Stack.td"
 include "ptx/ISA/Table/Instructions/Video.td"
 include "ptx/ISA/Table/Instructions/Miscellaneous.td"
 
+include "ptx/ISA/Table/Sections.td"
+
 #endif // PTX_ISA_ISA_TD

@@ -209,6 +209,11 @@ struct Instruction {
   /// Shared by the instructions that start, fence, group or await the same
   /// asynchronous results; empty for all others.
   StringLiteral asyncFamily;
+  /// The anchors of the manual's sections on it, for use after `manualURL`.
+  ArrayRef<StringLiteral> sections;
+
+  static constexpr StringLiteral manualURL =
+      "https://docs.nvidia.com/cuda/parallel-thread-execution/";
 
   /// Every instruction, indexed by Opcode, in the order of the manual.
   static ArrayRef<Instruction> all();

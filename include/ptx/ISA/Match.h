@@ -39,8 +39,10 @@ public:
 
   /// Whether the modifier, given without its dot, is written.
   bool has(StringRef modifier) const;
+  bool has(Modifier modifier) const;
   /// The modifier in the slot of this name; None if there is none.
   Modifier get(StringRef slotName) const;
+  Modifier get(SlotName name) const;
 
   /// Whether it has any of these effects. Ordering counts as Volatile too.
   bool hasEffect(Effects wanted) const { return any(effects & wanted); }

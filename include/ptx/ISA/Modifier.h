@@ -15,18 +15,25 @@
 #include <cstdint>
 #include <optional>
 
-// Opcode, DataType and Feature. Their numbers may change in any release.
+// The enumerations of the table. Their numbers may change in any release.
+//
+// - Opcode, DataType and Feature.
+// - Modifier: a word that the table knows to follow a dot, as in `Global`,
+//   `L2CacheHint`, `L2_128B` and `_2d`. Each data type is the modifier with the
+//   same number. Selectors have no enumerators; `lookupModifier` finds them.
+// - RoundingModifier, MemoryScope, MemoryOrder and VectorSize: kinds of
+//   modifiers. `getMemoryScope(Modifier)` and the like give None for another
+//   kind, and `getModifier` is their inverse.
+// - SlotName and OperandName: what the forms call their slots and operands.
 #include "ptx/ISA/Enums.h.inc"
 
 namespace mlir::ptx::ISA {
 
-/// A word that the table knows to follow a dot. Each data type is the modifier
-/// with the same number.
-enum class Modifier : uint16_t { None };
-
 /// `name` has no dot. Gives None for an unknown word.
 Modifier lookupModifier(StringRef name);
 StringRef getName(Modifier modifier);
+StringRef getName(SlotName name);
+StringRef getName(OperandName name);
 
 /// The `index`th number in the modifier, as 8 is the second of `m16n8k16`.
 std::optional<unsigned> getNumber(Modifier modifier, unsigned index = 0);

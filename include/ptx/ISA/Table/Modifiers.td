@@ -28,6 +28,12 @@ def SharedSpace : Group<"SharedCta .shared::cluster",
                         [Needs<".shared::cluster", "7.8 sm_90">]>;
 def CtaGroup : Group<".cta_group::1 .cta_group::2">;
 
+def RoundingModifier : EnumGroup<"Rounding IntRounding .rna .rs">;
+def MemoryScope : EnumGroup<"Scope .gl">;
+def MemoryOrder
+    : EnumGroup<".weak .volatile .relaxed .acquire .release .acq_rel .sc">;
+def VectorSize : EnumGroup<".v2 .v4 .v8">;
+
 def Layout : OrderedGroup<".row .col">;
 
 /// ptxas extends an address of 8 or 16 bits for `ld` and `st`, but fails on one

@@ -38,6 +38,9 @@ class OrderedGroup<string memberList, list<Rule> groupRules = []>
   let ordered = true;
 }
 
+/// Such a group is also a C++ enumeration of its name.
+class EnumGroup<string memberList> : Group<memberList>;
+
 /// One mnemonic, named as the manual names it. Each becomes one op.
 class Instruction<string name, string text> {
   string mnemonic = name;
@@ -54,6 +57,12 @@ class Instruction<string name, string text> {
   /// Instructions that start, fence, group or await the same asynchronous
   /// results share this name.
   string asyncFamily = "";
+}
+
+/// A section of NVIDIA's manual, and the instructions that it describes.
+class ManualSection<string name, list<Instruction> instructions> {
+  string anchor = name;
+  list<Instruction> described = instructions;
 }
 
 /// One line of an instruction's syntax.

@@ -3,7 +3,13 @@ ptx_add_library(MLIRPTXDialect
   Build/BuildInstruction.cpp
   Build/Builder.cpp
   Build/BuilderOperands.cpp
+  Build/Draft.cpp
+  Build/EditModifiers.cpp
+  Build/Inference.cpp
+  Build/InstructionAccessors.cpp
+  Build/InstructionEdit.cpp
   Build/InstructionParts.cpp
+  Build/PatternSupport.cpp
   CompositeOps.cpp
   ControlFlow.cpp
   Convergence.cpp
@@ -11,6 +17,8 @@ ptx_add_library(MLIRPTXDialect
   DescriptorOps.cpp
   Effects.cpp
   Fragments.cpp
+  InstructionModifiers.cpp
+  InstructionOperand.cpp
   InstructionOps.cpp
   LaunchBounds.cpp
   MemRefs.cpp
@@ -46,6 +54,7 @@ ptx_add_library(MLIRPTXDialect
   MLIRGPUDialect
   MLIRIR
   MLIRInferIntRangeInterface
+  MLIRInferTypeOpInterface
   MLIRLLVMDialect
   MLIRMemorySlotInterfaces
   MLIRNVVMDialect

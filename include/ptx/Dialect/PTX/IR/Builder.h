@@ -25,11 +25,19 @@
 #define PTX_DIALECT_PTX_IR_BUILDER_H
 
 #include "mlir/IR/OwningOpRef.h"
+#include "ptx/Dialect/PTX/IR/InstructionOperand.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
+
+namespace mlir {
+class RewriterBase;
+} // namespace mlir
 
 namespace mlir::ptx {
 
 class PTXBuilder;
+namespace detail {
+struct Draft;
+} // namespace detail
 
 /// The spelling of an instruction, or a part of one. Parts are joined by dots,
 /// and an empty part changes nothing:
@@ -43,7 +51,12 @@ public:
   Chain(const char *text) : Chain(StringRef(text)) {}
   Chain(const std::string &text) : Chain(StringRef(text)) {}
   Chain(ISA::Modifier modifier) : Chain(ISA::getName(modifier)) {}
-  Chain(ISA::DataType type) : Chain(ISA::getName(type)) {}
+  /// A data type, or another kind of modifier such as ISA::MemoryScope.
+  template <typename KindT,
+            typename = decltype(ISA::getModifier(std::declval<KindT>()))>
+  Chain(KindT kind) : Chain(ISA::getModifier(kind)) {}
+  /// All modifiers of an op.
+  Chain(ModifiersAttr modifiers) : Chain(modifiers.getChain()) {}
 
   Chain operator+(const Chain &rest) const;
   StringRef str() const { return text; }
@@ -81,6 +94,9 @@ public:
   BuilderOperand(Value value);
   /// Several values are a vector, so `st.v4` takes what `ld.v4` gives.
   BuilderOperand(const Built &built);
+  /// What stands in another instruction, be it a value, a literal or a group.
+  /// A destination gives what that instruction wrote there.
+  BuilderOperand(const InstructionOperand &operand);
   /// A destination that is a result of this type.
   BuilderOperand(Type type);
   /// A term that names no value, such as a literal with exactly these bits.
@@ -113,6 +129,7 @@ public:
 
 private:
   friend class InstructionBuilder;
+  friend class InstructionEdit;
   friend class PTXBuilder;
 
   BuilderOperand() = default;
@@ -134,10 +151,17 @@ class InstructionBuilder {
 public:
   InstructionBuilder(PTXBuilder &builder, Chain chain)
       : builder(builder), chain(std::move(chain)) {}
+  /// The modifiers must not make it another instruction.
+  InstructionBuilder(PTXBuilder &builder, ISA::Opcode opcode,
+                     const Chain &modifiers)
+      : builder(builder), expected(&ISA::Instruction::get(opcode)),
+        chain(expected->getSpelling(modifiers.str())) {}
 
   /// The guards `@p` and `@!p`.
   InstructionBuilder &when(Value predicate);
   InstructionBuilder &unless(Value predicate);
+  /// The guard of `op`, if it has one.
+  InstructionBuilder &guardedLike(InstructionOpInterface op);
 
   /// In value form, what the results are if the guard fails.
   InstructionBuilder &otherwise(ValueRange values);
@@ -170,8 +194,14 @@ public:
 private:
   Built create(const ISA::Match &match, const BuilderOperand &sources);
   LogicalResult checkOperands(const BuilderOperand &sources);
+  LogicalResult checkPlace(bool isTerminator);
+  /// Appends the addresses and registers that it makes to `created`.
+  detail::Draft makeDraft(const ISA::Match &match,
+                          const BuilderOperand &sources,
+                          SmallVectorImpl<Operation *> &created);
 
   PTXBuilder &builder;
+  const ISA::Instruction *expected = nullptr;
   Chain chain;
   BuilderOperand destinations;
   Guard guard = Guard::None;
@@ -192,8 +222,12 @@ public:
 
   /// Builds at the end of the module.
   explicit PTXBuilder(ModuleOp module);
-  /// Builds where `builder` would, and tells its listener of new ops.
+  /// Builds where `builder` would, and tells its listener of each op and block
+  /// that it creates, moves or erases. A call that fails tells it nothing.
   PTXBuilder(Location loc, const OpBuilder &builder);
+  /// The same in a rewrite or conversion pattern. If a branch or label moves
+  /// the op at the rewriter's insertion point, that point follows it.
+  PTXBuilder(Location loc, RewriterBase &rewriter);
 
   /// Whether all calls so far have succeeded.
   LogicalResult status() const { return failure(hasFailed); }
@@ -288,8 +322,6 @@ public:
   //   Value next = b("add.s32")(loop->getArgument(0), 1);
   //   b("bra").when(b("setp.lt.s32")(next, 10))(PTXBuilder::Operand(loop,
   //   next));
-  //
-  // A listener is not told of the ops that move to the new block.
 
   /// A block to branch to, which must be placed once.
   Block *label(TypeRange argumentTypes = {});
@@ -322,7 +354,9 @@ private:
   LogicalResult fail();
   /// A builder at the same place that tells no listener.
   OpBuilder getQuietBuilder() const;
-  /// Keeps a new op if it is valid, and otherwise erases it and gives null.
+  /// Erases a new op if it is not valid.
+  LogicalResult checkOrErase(Operation *op);
+  /// The same, but tells the listener of a valid op. Gives that op, or null.
   Operation *accept(Operation *op);
   /// The same for a declaration, which must dominate all later code.
   Operation *declare(Operation *op);
@@ -335,6 +369,8 @@ private:
   /// Moves the ops from the insertion point on to `next`, and goes on there.
   void continueIn(Block *next);
 
+  /// Null unless the builder was made from one.
+  RewriterBase *rewriter = nullptr;
   bool registerForm = false;
   bool hasFailed = false;
   /// The block that was opened after the last unguarded branch.

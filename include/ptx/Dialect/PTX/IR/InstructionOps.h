@@ -15,7 +15,7 @@
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
-#include "ptx/Dialect/PTX/IR/PTXInterfaces.h"
+#include "ptx/Dialect/PTX/IR/InstructionAccessors.h"
 
 #define GET_OP_CLASSES
 #include "ptx/Dialect/PTX/IR/InstructionOps.h.inc"

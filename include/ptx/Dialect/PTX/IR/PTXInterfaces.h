@@ -14,6 +14,9 @@
 
 namespace mlir::ptx {
 
+/// Defined in InstructionOperand.h.
+class InstructionOperand;
+
 /// Emits the fault that `checkOp` finds on the op's platform.
 LogicalResult verifyOp(Operation *op);
 

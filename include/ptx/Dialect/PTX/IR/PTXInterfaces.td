@@ -44,6 +44,34 @@ def PTX_InstructionOpInterface : OpInterface<"InstructionOpInterface"> {
     /// undefined.
     OperandRange getOldValues();
 
+    /// The operands as PTX writes them: each a value, a literal or a group.
+    /// The guard, the old values and the implicit operands are not among them.
+    /// A destination is only written, and all others are sources. What the op
+    /// lacks is null, and an invalid op has none.
+    SmallVector<InstructionOperand, 4> getDestinations();
+    SmallVector<InstructionOperand, 4> getSources();
+    InstructionOperand getDestination(unsigned index = 0);
+    InstructionOperand getSource(unsigned index);
+    /// The operand that has this name in the op's form.
+    InstructionOperand getNamedOperand(ISA::OperandName name);
+    /// The `index`th operand that is an address.
+    InstructionOperand getAddress(unsigned index = 0);
+
+    /// Whether the modifier is written. For this and the queries below, the
+    /// modifiers that the manual implies do not count: they give None.
+    bool has(ISA::Modifier modifier);
+    ISA::Modifier getModifier(ISA::SlotName slot);
+    /// The types among the modifiers, in order: two for `cvt.f32.s32`.
+    SmallVector<ISA::DataType, 4> getDataTypes();
+    ISA::DataType getDataType(unsigned index = 0);
+    ISA::RoundingModifier getRounding();
+    ISA::MemoryScope getMemoryScope();
+    ISA::MemoryOrder getMemoryOrder();
+    /// 4 with `.v4`, and 1 without such a modifier.
+    unsigned getVectorLength();
+    /// The first space among the modifiers, or else that of the first address.
+    std::optional<ISA::StateSpace> getStateSpace();
+
     /// Checks the op against the table. If it is valid, `binding` says which
     /// form it is.
     ISA::MaybeFault check(const ISA::Platform &platform,

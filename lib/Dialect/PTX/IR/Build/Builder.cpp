@@ -7,6 +7,9 @@
 
 #include "ptx/Dialect/PTX/IR/Builder.h"
 
+#include "Draft.h"
+#include "mlir/IR/PatternMatch.h"
+
 using namespace mlir;
 using namespace mlir::ptx;
 
@@ -32,6 +35,11 @@ PTXBuilder::PTXBuilder(Location loc, const OpBuilder &builder)
     getContext()->loadDialect<PTXDialect>();
 }
 
+PTXBuilder::PTXBuilder(Location loc, RewriterBase &rewriter)
+    : PTXBuilder(loc, static_cast<const OpBuilder &>(rewriter)) {
+  this->rewriter = &rewriter;
+}
+
 //===----------------------------------------------------------------------===//
 // Checks
 //===----------------------------------------------------------------------===//
@@ -52,7 +60,7 @@ OpBuilder PTXBuilder::getQuietBuilder() const {
   return quiet;
 }
 
-Operation *PTXBuilder::accept(Operation *op) {
+LogicalResult PTXBuilder::checkOrErase(Operation *op) {
   LogicalResult result = op->getParentOp()
                              ? op->getName().verifyInvariants(op)
                              : fail("the builder has no insertion point");
@@ -61,13 +69,16 @@ Operation *PTXBuilder::accept(Operation *op) {
     SymbolTableCollection tables;
     result = user.verifySymbolUses(tables);
   }
-  if (failed(result)) {
-    op->erase();
-    hasFailed = true;
+  if (succeeded(result))
+    return success();
+  op->erase();
+  return fail();
+}
+
+Operation *PTXBuilder::accept(Operation *op) {
+  if (failed(checkOrErase(op)))
     return nullptr;
-  }
-  if (Listener *observer = getListener())
-    observer->notifyOperationInserted(op, /*previous=*/{});
+  detail::notifyCreated(*this, op);
   return op;
 }
 
@@ -214,14 +225,17 @@ Value PTXBuilder::symbol(Operation *declaration) {
 //===----------------------------------------------------------------------===//
 
 Operation *PTXBuilder::declare(Operation *op) {
-  if (!accept(op))
+  if (failed(checkOrErase(op)))
     return nullptr;
   Block &entry = op->getParentRegion()->front();
-  if (op->getBlock() == &entry || op->getNumResults() == 0 ||
-      !entry.mightHaveTerminator() || !isa<KernelOp, FuncOp>(op->getParentOp()))
-    return op;
-  op->moveBefore(entry.getTerminator());
-  DeclaredHereOp::create(*this, op->getResult(0));
+  bool mustMove = op->getBlock() != &entry && op->getNumResults() > 0 &&
+                  entry.mightHaveTerminator() &&
+                  isa<KernelOp, FuncOp>(op->getParentOp());
+  if (mustMove)
+    op->moveBefore(entry.getTerminator());
+  detail::notifyCreated(*this, op);
+  if (mustMove)
+    DeclaredHereOp::create(*this, op->getResult(0));
   return op;
 }
 
@@ -324,10 +338,19 @@ LogicalResult PTXBuilder::checkBranch(Block *label, ValueRange arguments) {
 
 void PTXBuilder::continueIn(Block *next) {
   Block *current = getInsertionBlock();
-  Region::BlockListType &blocks = current->getParent()->getBlocks();
-  blocks.splice(std::next(current->getIterator()), blocks, next);
-  next->getOperations().splice(next->end(), current->getOperations(),
-                               getInsertionPoint(), current->end());
+  IRRewriter mover(*this);
+  mover.moveBlockBefore(next, current->getParent(),
+                        std::next(current->getIterator()));
+  bool movesRewriter = rewriter && rewriter->getInsertionBlock() == current &&
+                       rewriter->getInsertionPoint() == current->end();
+  for (Operation &op : llvm::make_early_inc_range(
+           llvm::make_range(getInsertionPoint(), current->end()))) {
+    mover.moveOpBefore(&op, next, next->end());
+    if (rewriter && rewriter->getInsertionPoint() == op.getIterator())
+      rewriter->setInsertionPoint(&op);
+  }
+  if (movesRewriter)
+    rewriter->setInsertionPointToEnd(next);
   setInsertionPointToStart(next);
 }
 
@@ -348,7 +371,9 @@ LogicalResult PTXBuilder::place(Block *label, ValueRange arguments) {
   continueIn(label);
   unreachable = nullptr;
   if (isDead) {
-    current->erase();
+    // A conversion erases blocks only once it has succeeded.
+    IRRewriter eraser(*this);
+    (rewriter ? *rewriter : eraser).eraseBlock(current);
   } else if (!hasEnded) {
     InsertionGuard restore(*this);
     setInsertionPointToEnd(current);

@@ -32,6 +32,21 @@ BuilderOperand::BuilderOperand(const Built &built)
                          ? PTXBuilder::vectorOf(built.getValues())
                          : BuilderOperand(built[0])) {}
 
+BuilderOperand::BuilderOperand(const InstructionOperand &operand)
+    : BuilderOperand(operand.getTerm()) {
+  Node &node = nodes.front();
+  node.value = operand.getBase();
+  if (node.term.kind == Kind::Result)
+    node.term.kind = Kind::Input;
+  else if (node.term.kind == Kind::Callee)
+    callee = cast<CallOp>(*operand.getOwner()).getCalleeAttr();
+  else if (node.term.kind == Kind::Label)
+    problem = "a label cannot be copied; name its block";
+  else if (operand.isGroup())
+    for (const InstructionOperand &element : operand.getElements())
+      append(element);
+}
+
 BuilderOperand::BuilderOperand(Type type)
     : BuilderOperand(Term::get(Kind::Result)) {
   nodes.front().type = type;
