@@ -5,96 +5,194 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// MLIR 22's pass erases a block argument if any one branch gives it a dead
-// value, but only the operands that are dead. Where the two differ, it leaves
-// invalid IR, with the branches of any dialect. A pass before it makes them
-// agree.
+// MLIR 22's pass crashes or leaves invalid IR on several shapes of code,
+// whatever their dialects. This gives it the code in shapes that it gets right.
 //
 //===----------------------------------------------------------------------===//
 
 #include "DeadValues.h"
 
+#include "mlir/Analysis/DataFlow/DeadCodeAnalysis.h"
 #include "mlir/Analysis/DataFlow/LivenessAnalysis.h"
+#include "mlir/Analysis/DataFlow/Utils.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 
-namespace {
-struct AlignBranchLivenessPass
-    : PassWrapper<AlignBranchLivenessPass, OperationPass<>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(AlignBranchLivenessPass)
+/// For each function, the declaration that its calls name for the time being.
+using StandIns = llvm::MapVector<Operation *, Operation *>;
 
-  StringRef getArgument() const override { return "align-branch-liveness"; }
-  StringRef getDescription() const override {
-    return "Make each operand of a branch as live as its block argument";
-  }
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<ub::UBDialect>();
-  }
-
-  void runOnOperation() override;
-};
-} // namespace
-
-void AlignBranchLivenessPass::runOnOperation() {
-  IRRewriter rewriter(&getContext());
-  (void)eraseUnreachableBlocks(rewriter, getOperation()->getRegions());
-
-  dataflow::RunLivenessAnalysis analysis(getOperation());
-  auto isLive = [&](Value value) {
-    const dataflow::Liveness *liveness = analysis.getLiveness(value);
-    return !liveness || liveness->isLive;
-  };
-  // Only a branch that is never run gives a dead value to a live argument.
-  SetVector<Operation *> neverRun;
-  SmallVector<OpOperand *> unread;
-  getOperation()->walk([&](BranchOpInterface branch) {
-    for (auto [index, block] : llvm::enumerate(branch->getSuccessors())) {
-      SuccessorOperands passed = branch.getSuccessorOperands(index);
-      for (auto [operand, argument] :
-           llvm::zip(passed.getMutableForwardedOperands(),
-                     block->getArguments().drop_front(
-                         passed.getProducedOperandCount()))) {
-        if (!isLive(argument))
-          unread.push_back(&operand);
-        else if (!isLive(operand.get()))
-          neverRun.insert(branch);
-      }
+/// MLIR's pass keeps the unused arguments of a public function, but erases the
+/// values that its calls pass for them. It keeps those of a declaration.
+static StandIns hidePublicCallees(Operation *root) {
+  StandIns standIns;
+  SymbolTableCollection symbols;
+  root->walk([&](CallOpInterface call) {
+    auto callee = dyn_cast_or_null<FunctionOpInterface>(
+        call.resolveCallableInTable(&symbols));
+    auto name = dyn_cast<SymbolRefAttr>(call.getCallableForCallee());
+    if (!callee || callee.isExternal() || !callee.isPublic() ||
+        !isa_and_nonnull<FlatSymbolRefAttr>(name) ||
+        !root->isProperAncestor(callee) ||
+        !isa<func::FuncOp, LLVM::LLVMFuncOp>(callee))
+      return;
+    Operation *&standIn = standIns[callee];
+    if (!standIn) {
+      standIn = callee->cloneWithoutRegions();
+      standIn->setLoc(UnknownLoc::get(root->getContext()));
+      SymbolTable::setSymbolVisibility(standIn,
+                                       SymbolTable::Visibility::Private);
+      if (auto function = dyn_cast<LLVM::LLVMFuncOp>(standIn))
+        function.setLinkage(LLVM::Linkage::External);
+      symbols.getSymbolTable(callee->getParentOp())
+          .insert(standIn, callee->getIterator());
     }
+    call.setCalleeFromCallable(SymbolRefAttr::get(standIn));
   });
+  return standIns;
+}
 
+static void restoreCallees(Operation *root, const StandIns &standIns) {
+  DenseMap<Operation *, Operation *> functions;
+  for (auto [function, standIn] : standIns)
+    functions[standIn] = function;
+  SymbolTableCollection symbols;
+  root->walk([&](CallOpInterface call) {
+    if (Operation *function =
+            functions.lookup(call.resolveCallableInTable(&symbols)))
+      call.setCalleeFromCallable(SymbolRefAttr::get(function));
+  });
+  for (Operation *standIn : llvm::make_second_range(standIns))
+    standIn->erase();
+}
+
+/// In a block that never runs all values are dead, so MLIR's pass would take
+/// the arguments from the blocks that it branches to.
+static LogicalResult cutBlocksThatNeverRun(RewriterBase &rewriter,
+                                           Operation *root) {
+  (void)eraseUnreachableBlocks(rewriter, root->getRegions());
+  DataFlowSolver solver;
+  dataflow::loadBaselineAnalyses(solver);
+  if (failed(solver.initializeAndRun(root)))
+    return failure();
+  auto runs = [&](Block *block) {
+    const auto *state = solver.lookupState<dataflow::Executable>(
+        solver.getProgramPointBefore(block));
+    return state && state->isLive();
+  };
+  SmallVector<Operation *> terminators;
+  root->walk([&](Block *block) {
+    if (!block->isEntryBlock() && !runs(block) &&
+        runs(&block->getParent()->front()) &&
+        isa<FunctionOpInterface>(block->getParentOp()))
+      terminators.push_back(block->getTerminator());
+  });
+  for (Operation *terminator : terminators) {
+    rewriter.setInsertionPoint(terminator);
+    rewriter.replaceOpWithNewOp<ub::UnreachableOp>(terminator);
+  }
+  (void)eraseUnreachableBlocks(rewriter, root->getRegions());
+  return success();
+}
+
+/// MLIR's pass decides on a block argument by the first operand for it, and may
+/// erase an argument that a region op still passes on. Both work out once each
+/// such operand has a dead value of its own.
+static void poisonUnreadOperands(RewriterBase &rewriter, Operation *root) {
+  dataflow::RunLivenessAnalysis analysis(root);
+  auto isDead = [&](Value value) {
+    const dataflow::Liveness *liveness = analysis.getLiveness(value);
+    return liveness && !liveness->isLive;
+  };
+  SetVector<OpOperand *> unread;
+  root->walk([&](Operation *op) {
+    auto branch = dyn_cast<BranchOpInterface>(op);
+    auto regions = dyn_cast<RegionBranchOpInterface>(op);
+    RegionBranchSuccessorMapping forwarded;
+    if (regions)
+      regions.getSuccessorOperandInputMapping(forwarded);
+    for (OpOperand *operand : llvm::make_first_range(forwarded))
+      if (isDead(operand->get()))
+        unread.insert(operand);
+    if (!branch)
+      return;
+    for (OpOperand &operand : op->getOpOperands())
+      if (std::optional<BlockArgument> argument =
+              branch.getSuccessorBlockArgument(operand.getOperandNumber());
+          argument && isDead(*argument))
+        unread.insert(&operand);
+  });
   for (OpOperand *operand : unread) {
     rewriter.setInsertionPoint(operand->getOwner());
     operand->set(ub::PoisonOp::create(rewriter, operand->getOwner()->getLoc(),
                                       operand->get().getType()));
   }
-  for (Operation *branch : neverRun) {
-    rewriter.setInsertionPoint(branch);
-    rewriter.replaceOpWithNewOp<ub::UnreachableOp>(branch);
-  }
-  (void)eraseUnreachableBlocks(rewriter, getOperation()->getRegions());
 }
 
+namespace {
+struct ReliableRemoveDeadValues
+    : PassWrapper<ReliableRemoveDeadValues, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ReliableRemoveDeadValues)
+  ReliableRemoveDeadValues() = default;
+  ReliableRemoveDeadValues(const ReliableRemoveDeadValues &other)
+      : PassWrapper(other) {}
+
+  StringRef getArgument() const override { return "ptx-remove-dead-values"; }
+  StringRef getDescription() const override {
+    return "Run MLIR's remove-dead-values, and work around its faults";
+  }
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<ub::UBDialect>();
+  }
+
+  void runOnOperation() override {
+    Operation *root = getOperation();
+    IRRewriter rewriter(&getContext());
+    StandIns standIns = hidePublicCallees(root);
+    if (failed(cutBlocksThatNeverRun(rewriter, root)))
+      return signalPassFailure();
+    poisonUnreadOperands(rewriter, root);
+    OpPassManager upstream(root->getName());
+    std::unique_ptr<Pass> pass = createRemoveDeadValuesPass();
+    LogicalResult configured =
+        pass->initializeOptions(canonicalize ? "" : "canonicalize=false",
+                                [&](const Twine &why) -> LogicalResult {
+                                  return root->emitError(why);
+                                });
+    upstream.addPass(std::move(pass));
+    if (failed(configured) || failed(runPipeline(upstream, root)))
+      return signalPassFailure();
+    restoreCallees(root, standIns);
+  }
+
+  Option<bool> canonicalize{*this, "canonicalize",
+                            llvm::cl::desc("Canonicalize region branch ops"),
+                            llvm::cl::init(true)};
+};
+} // namespace
+
 void ptx::registerRemoveDeadValuesPipeline() {
-  PassRegistration<AlignBranchLivenessPass>();
-  std::unique_ptr<Pass> prototype = createRemoveDeadValuesPass();
+  PassRegistration<ReliableRemoveDeadValues>();
   registerPassPipeline(
-      prototype->getArgument(), prototype->getDescription(),
+      "remove-dead-values", "Remove dead values",
       [](OpPassManager &manager, StringRef options,
          function_ref<LogicalResult(const Twine &)> onError) {
-        std::unique_ptr<Pass> pass = createRemoveDeadValuesPass();
+        auto pass = std::make_unique<ReliableRemoveDeadValues>();
         if (failed(pass->initializeOptions(options, onError)))
           return failure();
-        manager.addPass(std::make_unique<AlignBranchLivenessPass>());
         manager.addPass(std::move(pass));
         return success();
       },
-      [](function_ref<void(const detail::PassOptions &)> describe) {
+      [](function_ref<void(const mlir::detail::PassOptions &)> describe) {
         describe(EmptyPipelineOptions());
       });
 }

@@ -10,8 +10,8 @@
 
 namespace mlir::ptx {
 
-/// Registers `remove-dead-values` as a pipeline that ends in MLIR's pass. That
-/// pass must not be registered too.
+/// Registers `remove-dead-values` as a pipeline that runs MLIR's pass safely.
+/// That pass must not be registered too.
 void registerRemoveDeadValuesPipeline();
 
 } // namespace mlir::ptx

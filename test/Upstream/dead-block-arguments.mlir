@@ -27,3 +27,44 @@ func.func @dead_operand_of_live_argument(%x: i32, %p: !llvm.ptr<1>) {
   ptx.st "global.u32" %p, %z : (!llvm.ptr<1>, i32)
   return
 }
+
+// CHECK-LABEL: @ignores(%arg0: i32)
+func.func @ignores(%unused: i32) {
+  return
+}
+// CHECK-LABEL: @unused_argument_of_public_function
+// CHECK-NEXT: %[[Y:.*]] = ptx.add
+// CHECK-NEXT: call @ignores(%[[Y]])
+func.func @unused_argument_of_public_function(%x: i32) {
+  %y = ptx.add "u32" %x, 1 : (i32) -> i32
+  call @ignores(%y) : (i32) -> ()
+  return
+}
+
+// CHECK-LABEL: @yields(%arg0: i1) {
+func.func private @yields(%x: i32, %c: i1) -> i32 {
+  %r = scf.if %c -> i32 {
+    ptx.trap : ()
+    scf.yield %x : i32
+  } else {
+    scf.yield %x : i32
+  }
+  return %r : i32
+}
+func.func @dead_argument_in_region(%x: i32, %c: i1) {
+  %unused = call @yields(%x, %c) : (i32, i1) -> i32
+  return
+}
+
+// CHECK-LABEL: @return_that_never_runs
+// CHECK: return %arg0
+// CHECK: ub.unreachable
+func.func @return_that_never_runs(%x: i32) -> i32 {
+  %always = arith.constant true
+  cf.cond_br %always, ^a, ^b
+^a:
+  return %x : i32
+^b:
+  %y = ptx.add "u32" %x, 1 : (i32) -> i32
+  return %y : i32
+}

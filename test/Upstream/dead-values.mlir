@@ -2,6 +2,8 @@
 // RUN: ptx-opt %s --remove-dead-values -o %t.mlir && %{run}
 // RUN: %stock-opt %s --remove-dead-values -o %t.mlir && %{run}
 // RUN: FileCheck %s --check-prefix=GONE < %t.mlir
+// Other analyses ask a call, as a branch, about the successors of its block.
+// RUN: %stock-opt %s --buffer-deallocation-simplification -o %t.mlir && %{run}
 // CHECK: {{^3$}}
 // GONE-NOT: ptx.mul
 

@@ -261,7 +261,7 @@ LogicalResult Session::run() {
 
 LogicalResult MixedSession::checkSeed(uint64_t seed) {
   mixed::Tree tree = mixed::generateTree(seed, flags.size);
-  mixed::Route route = mixed::generateRoute(seed, tree.isStructured);
+  mixed::Route route = mixed::generateRoute(seed);
   if (!flags.pipelines.empty()) {
     route.before.assign(flags.pipelines.begin(), flags.pipelines.end());
     route.after.clear();

@@ -191,8 +191,9 @@ ISA::MaybeFault ptx::checkPairing(CallOp call, Operation *callee) {
                     "pass a 'ptx.constant' in place of a literal");
 }
 
+/// Some analyses ask for each successor of the block, and not of the op.
 SuccessorOperands CallOp::getSuccessorOperands(unsigned) {
-  llvm_unreachable("a call has no successors");
+  return SuccessorOperands(MutableOperandRange(*this, 0, 0));
 }
 
 CallInterfaceCallable CallOp::getCallableForCallee() {

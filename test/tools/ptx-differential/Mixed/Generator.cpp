@@ -166,8 +166,6 @@ Statement Generator::startControl(Kind kind) {
   statement.kind = kind;
   statement.style =
       random.pick(std::array{Style::Structured, Style::While, Style::Blocks});
-  if (tree.isStructured && statement.style == Style::Blocks)
-    statement.style = Style::Structured;
   statement.passengers = pickPassengers();
   statement.isWrapped = random.oneIn(10);
   return statement;
@@ -208,8 +206,6 @@ bool Generator::reachesActiveMask(const Statements &statements) const {
 Statement Generator::makeLoop(Place place, unsigned size) {
   Statement loop = startControl(Kind::Loop);
   loop.operands = {makeCondition('w')};
-  if (tree.isStructured && loop.style == Style::While)
-    loop.operands = {{loop.operands[0].isUniform() ? UniformWord : LaneId}};
   loop.results = {pickVariable('w')};
   loop.step = random.oneIn(3) ? 3 : 1;
   place.known.isWhole &= loop.operands[0].isUniform();
@@ -249,7 +245,7 @@ Statement Generator::makeControl(Place place, unsigned size) {
   case 2:
     return makeLoop(place, size);
   case 3:
-    return tree.isStructured ? makeLoop(place, size) : makeGraph(place, size);
+    return makeGraph(place, size);
   default:
     return makeBranch(Kind::If, makeCondition('p'), place, size);
   }
@@ -306,7 +302,7 @@ Statements Generator::makeStatements(Place place, unsigned size) {
 //===----------------------------------------------------------------------===//
 
 Statements Generator::makeBody(Convergence known, unsigned size) {
-  if (tree.isStructured || !random.oneIn(4))
+  if (!random.oneIn(4))
     return makeStatements({known, 0}, size);
   Statements body = makeStatements({known, 0}, size / 2);
   Statement exit;
@@ -333,12 +329,10 @@ Function Generator::makeHelper(unsigned size) {
                                                         {true, false, true},
                                                         {true, false, true},
                                                         {true, true, false}}});
-  helper.body = tree.isStructured
-                    ? makeStatements({helper.need, maxDepth}, size)
-                    : makeBody(helper.need, size);
+  helper.body = makeBody(helper.need, size);
   helper.returned = tree.getAssigned(helper.body) | pickPassengers();
   helper.passengers = pickPassengers();
-  helper.isPrivate = tree.isStructured || !random.oneIn(5);
+  helper.isPrivate = !random.oneIn(5);
   return helper;
 }
 
@@ -346,7 +340,6 @@ Tree Generator::generate(unsigned size) {
   for (unsigned word = 0; word < numLanes * globalWords; ++word)
     tree.input.push_back(random.word());
   tree.uniformWord = random.word();
-  tree.isStructured = random.oneIn(3);
   for (StringRef letters : {"d", "i", "v", "g", "sSR", "mA", "C"})
     if (random.oneIn(2))
       unusedLetters += letters;

@@ -26,6 +26,7 @@ static constexpr StringLiteral generalPasses[] = {
     ">",
     "loop-invariant-code-motion",
     "mem2reg{region-simplify=<true|false>}",
+    "remove-dead-values{canonicalize=<true|false>}",
     "sccp",
     "sroa",
     "symbol-dce",
@@ -55,14 +56,10 @@ static std::string makeChoices(StringRef pattern, Random &random) {
   return pass + pattern.str();
 }
 
-Route generateRoute(uint64_t seed, bool isStructured) {
+Route generateRoute(uint64_t seed) {
   // The complement keeps these choices apart from those of the seed's program.
   Random random(~seed);
   Route route;
-  // MLIR 22's remove-dead-values breaks on other programs, and on unreachable
-  // code, even without ptx ops. docs/differential-testing.md has the cases.
-  if (isStructured && random.oneIn(2))
-    route.before.push_back("sccp,canonicalize,symbol-dce,remove-dead-values");
   for (unsigned count = random.below(8); count > 0; --count)
     route.before.push_back(makeChoices(random.oneIn(2)
                                            ? random.pick(generalPasses)
@@ -78,10 +75,6 @@ Route generateRoute(uint64_t seed, bool isStructured) {
 
 std::vector<std::string> Route::getPasses() const {
   std::vector<std::string> passes = before;
-  // Upstream's pipeline starts with a pass that refuses an scf op which carries
-  // a type that it does not know, such as `!ptx.addr`.
-  if (isUpstream)
-    passes.emplace_back("convert-scf-to-cf");
   passes.push_back(isUpstream
                        ? "gpu-lower-to-nvvm-pipeline{cubin-format=isa "
                          "cubin-chip=sm_80 cubin-features=+ptx80 opt-level=" +

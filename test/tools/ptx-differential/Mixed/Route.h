@@ -29,8 +29,7 @@ struct Route {
   unsigned optLevel = 0;
 };
 
-/// `isStructured` is that of the tree which will take the route.
-Route generateRoute(uint64_t seed, bool isStructured);
+Route generateRoute(uint64_t seed);
 
 /// Drops passes for as long as the route stays interesting, and says whether
 /// any could go.

@@ -173,9 +173,6 @@ struct Tree {
   /// Whether the lanes must be together where these statements start.
   bool needsTogether(const Statements &statements) const;
 
-  /// Whether each region has one block, no `scf.while` has a constant bound,
-  /// and each helper is private and has no control flow.
-  bool isStructured = false;
   /// A helper calls only those before it.
   std::vector<Function> helpers;
   /// It gives each variable its first value, and is printed as far as needed.
