@@ -75,33 +75,57 @@ static void restoreCallees(Operation *root, const StandIns &standIns) {
     standIn->erase();
 }
 
-/// In a block that never runs all values are dead, so MLIR's pass would take
-/// the arguments from the blocks that it branches to.
-static LogicalResult cutBlocksThatNeverRun(RewriterBase &rewriter,
-                                           Operation *root) {
-  (void)eraseUnreachableBlocks(rewriter, root->getRegions());
+/// The outermost blocks in `root` that never run.
+static FailureOr<SetVector<Block *>> findBlocksThatNeverRun(Operation *root) {
   DataFlowSolver solver;
   dataflow::loadBaselineAnalyses(solver);
   if (failed(solver.initializeAndRun(root)))
     return failure();
-  auto runs = [&](Block *block) {
+  SetVector<Block *> blocks;
+  root->walk<WalkOrder::PreOrder>([&](Block *block) {
     const auto *state = solver.lookupState<dataflow::Executable>(
         solver.getProgramPointBefore(block));
-    return state && state->isLive();
-  };
-  SmallVector<Operation *> terminators;
-  root->walk([&](Block *block) {
-    if (!block->isEntryBlock() && !runs(block) &&
-        runs(&block->getParent()->front()) &&
-        isa<FunctionOpInterface>(block->getParentOp()))
-      terminators.push_back(block->getTerminator());
+    if (state && state->isLive())
+      return WalkResult::advance();
+    blocks.insert(block);
+    return WalkResult::skip();
   });
-  for (Operation *terminator : terminators) {
-    rewriter.setInsertionPoint(terminator);
-    rewriter.replaceOpWithNewOp<ub::UnreachableOp>(terminator);
+  return blocks;
+}
+
+/// Makes the functions public whose signature must stay, and gives their old
+/// visibility: those that nothing calls, in which all values are dead, and
+/// those of LLVM, which cannot lose a result.
+static SmallVector<std::pair<Operation *, SymbolTable::Visibility>>
+makePublic(Operation *root, const SetVector<Block *> &neverRun) {
+  SmallVector<std::pair<Operation *, SymbolTable::Visibility>> changed;
+  root->walk([&](FunctionOpInterface function) {
+    if (function.isExternal() || function.isPublic() ||
+        !(isa<LLVM::LLVMFuncOp>(function) ||
+          neverRun.contains(&function.front())))
+      return;
+    changed.emplace_back(function, function.getVisibility());
+    function.setPublic();
+  });
+  return changed;
+}
+
+/// In a block that never runs all values are dead. MLIR's pass would erase them
+/// from under its calls and region ops, and from the blocks that it branches
+/// to.
+static void emptyBlock(RewriterBase &rewriter, Block *block) {
+  for (Operation &op : llvm::make_early_inc_range(*block)) {
+    rewriter.setInsertionPoint(&op);
+    if (op.hasSuccessors() ||
+        (op.hasTrait<OpTrait::IsTerminator>() && !block->isEntryBlock()))
+      rewriter.replaceOpWithNewOp<ub::UnreachableOp>(&op);
+    else if (op.getNumRegions() > 0 || isa<CallOpInterface>(op))
+      rewriter.replaceOp(
+          &op,
+          llvm::map_to_vector(op.getResultTypes(), [&](Type type) -> Value {
+            return ub::PoisonOp::create(rewriter, op.getLoc(), type);
+          }));
   }
-  (void)eraseUnreachableBlocks(rewriter, root->getRegions());
-  return success();
 }
 
 /// MLIR's pass decides on a block argument by the first operand for it, and may
@@ -157,9 +181,19 @@ struct ReliableRemoveDeadValues
   void runOnOperation() override {
     Operation *root = getOperation();
     IRRewriter rewriter(&getContext());
-    StandIns standIns = hidePublicCallees(root);
-    if (failed(cutBlocksThatNeverRun(rewriter, root)))
+    (void)eraseUnreachableBlocks(rewriter, root->getRegions());
+    FailureOr<SetVector<Block *>> neverRun = findBlocksThatNeverRun(root);
+    if (failed(neverRun))
       return signalPassFailure();
+    auto visibilities = makePublic(root, *neverRun);
+    StandIns standIns = hidePublicCallees(root);
+    if (failed(neverRun = findBlocksThatNeverRun(root)))
+      return signalPassFailure();
+    for (Block *block : *neverRun)
+      if (isa<FunctionOpInterface, RegionBranchOpInterface>(
+              block->getParentOp()))
+        emptyBlock(rewriter, block);
+    (void)eraseUnreachableBlocks(rewriter, root->getRegions());
     poisonUnreadOperands(rewriter, root);
     OpPassManager upstream(root->getName());
     std::unique_ptr<Pass> pass = createRemoveDeadValuesPass();
@@ -172,6 +206,8 @@ struct ReliableRemoveDeadValues
     if (failed(configured) || failed(runPipeline(upstream, root)))
       return signalPassFailure();
     restoreCallees(root, standIns);
+    for (auto [function, visibility] : visibilities)
+      SymbolTable::setSymbolVisibility(function, visibility);
   }
 
   Option<bool> canonicalize{*this, "canonicalize",

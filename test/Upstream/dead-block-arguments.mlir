@@ -68,3 +68,22 @@ func.func @return_that_never_runs(%x: i32) -> i32 {
   %y = ptx.add "u32" %x, 1 : (i32) -> i32
   return %y : i32
 }
+
+// CHECK-LABEL: func.func private @never_called(%arg0: i1)
+// CHECK: ptx.trap
+func.func private @never_called(%c: i1) {
+  scf.if %c {
+    ptx.trap : ()
+  }
+  return
+}
+
+// CHECK-LABEL: llvm.func @lowered(%arg0: i32) -> i32 attributes {sym_visibility = "private"}
+llvm.func @lowered(%x: i32) -> i32 attributes {sym_visibility = "private"} {
+  llvm.return %x : i32
+}
+// CHECK: llvm.call @lowered(%arg0)
+llvm.func @dead_result_of_lowered(%x: i32) {
+  %unused = llvm.call @lowered(%x) : (i32) -> i32
+  llvm.return
+}

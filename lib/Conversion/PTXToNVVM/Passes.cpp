@@ -19,6 +19,7 @@
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Threading.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
@@ -46,6 +47,14 @@ static LogicalResult recordPlatforms(mlir::ModuleOp root) {
 
 /// Leaves only ops that have patterns, in modules that state their platform.
 static LogicalResult lowerModules(mlir::ModuleOp root) {
+  // The conversion driver would leave the ops of such blocks as they are.
+  IRRewriter rewriter(root.getContext());
+  root.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<FunctionOpInterface>(op))
+      (void)eraseUnreachableBlocks(rewriter, op->getRegions());
+    return isa<FunctionOpInterface, ptx::ModuleOp>(op) ? WalkResult::skip()
+                                                       : WalkResult::advance();
+  });
   if (failed(checkLowerable(root)) || failed(lowerMemRefAddresses(root)) ||
       failed(convertPassedAddresses(root)))
     return failure();
