@@ -28,6 +28,7 @@ ptx_add_library(MLIRPTXRegistration
 # Apart, since the host of a plugin has these passes already.
 ptx_add_library(MLIRPTXUpstreamPasses
   DeadValues.cpp
+  IntRanges.cpp
   UpstreamPasses.cpp
 
   LINK_LIBS

@@ -10,7 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "DeadValues.h"
+#include "Workarounds.h"
 
 #include "mlir/Analysis/DataFlow/DeadCodeAnalysis.h"
 #include "mlir/Analysis/DataFlow/LivenessAnalysis.h"
@@ -19,9 +19,6 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
-#include "mlir/Pass/Pass.h"
-#include "mlir/Pass/PassManager.h"
-#include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/MapVector.h"
@@ -216,19 +213,6 @@ struct ReliableRemoveDeadValues
 };
 } // namespace
 
-void ptx::registerRemoveDeadValuesPipeline() {
-  PassRegistration<ReliableRemoveDeadValues>();
-  registerPassPipeline(
-      "remove-dead-values", "Remove dead values",
-      [](OpPassManager &manager, StringRef options,
-         function_ref<LogicalResult(const Twine &)> onError) {
-        auto pass = std::make_unique<ReliableRemoveDeadValues>();
-        if (failed(pass->initializeOptions(options, onError)))
-          return failure();
-        manager.addPass(std::move(pass));
-        return success();
-      },
-      [](function_ref<void(const mlir::detail::PassOptions &)> describe) {
-        describe(EmptyPipelineOptions());
-      });
+void ptx::registerReliableRemoveDeadValues() {
+  registerInPlaceOf<ReliableRemoveDeadValues>("remove-dead-values");
 }

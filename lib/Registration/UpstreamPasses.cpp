@@ -7,7 +7,7 @@
 
 #include "ptx/Registration.h"
 
-#include "DeadValues.h"
+#include "Workarounds.h"
 #include "mlir/Conversion/Passes.h"
 #include "mlir/Dialect/Affine/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
@@ -78,10 +78,19 @@ static void registerTransforms() {
   registerViewOpGraph();
 }
 
+/// All of `registerArithPasses` but `--int-range-optimizations`.
+static void registerArithTransforms() {
+  arith::registerArithEmulateUnsupportedFloats();
+  arith::registerArithEmulateWideInt();
+  arith::registerArithExpandOpsPass();
+  arith::registerArithIntRangeNarrowing();
+  arith::registerArithUnsignedWhenEquivalentPass();
+}
+
 void ptx::registerUpstreamPasses() {
   registerTransforms();
   affine::registerAffinePasses();
-  arith::registerArithPasses();
+  registerArithTransforms();
   func::registerFuncPasses();
   registerGPUPasses();
   LLVM::registerLLVMPasses();
@@ -95,6 +104,7 @@ void ptx::registerUpstreamPasses() {
   static std::once_flag once;
   std::call_once(once, [] {
     gpu::registerGPUToNVVMPipeline();
-    registerRemoveDeadValuesPipeline();
+    registerReliableIntRangeOptimizations();
+    registerReliableRemoveDeadValues();
   });
 }
