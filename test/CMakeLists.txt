@@ -8,6 +8,12 @@ endif()
 
 add_subdirectory(CAPI)
 add_subdirectory(unit)
+
+# The tutorial's program, which Package/installed.test builds as users do.
+set(MLIRPTX_INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/include)
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/downstream/rewrites rewrites)
+_ptx_configure(rewrite)
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(Package/Inputs/settings.cmake.in Package/settings.cmake @ONLY)
 

@@ -18,9 +18,15 @@ target_link_libraries(polynomial PRIVATE MLIRPTX::Target)
 add_executable(count-stores count-stores.cpp)
 target_link_libraries(count-stores PRIVATE MLIRPTX::Target MLIRPTX::Transforms)
 
+add_subdirectory(rewrites)
+
 enable_testing()
 add_test(NAME kernels COMMAND ${CMAKE_COMMAND}
   -DPOLYNOMIAL=$<TARGET_FILE:polynomial>
   -DCOUNT_STORES=$<TARGET_FILE:count-stores>
   -DPTX_RUN=$<TARGET_FILE:MLIRPTX::ptx-run>
   -P ${PROJECT_SOURCE_DIR}/test/kernels.cmake)
+add_test(NAME rewrites COMMAND ${CMAKE_COMMAND}
+  -DREWRITE=$<TARGET_FILE:rewrite>
+  -DPTX_RUN=$<TARGET_FILE:MLIRPTX::ptx-run>
+  -P ${PROJECT_SOURCE_DIR}/test/rewrites.cmake)

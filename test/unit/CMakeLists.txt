@@ -24,6 +24,32 @@ ptx_add_unit_tests(DialectTests
   MLIRPTXDialect
 )
 
+set(pattern_includes ${PROJECT_SOURCE_DIR}/include ${MLIR_INCLUDE_DIRS})
+set(LLVM_TARGET_DEFINITIONS Dialect/TestPatterns.td)
+mlir_tablegen(TestPatterns.drr.inc -gen-rewriters EXTRA_INCLUDES ${pattern_includes})
+add_public_tablegen_target(PTXTestDRRIncGen)
+list(TRANSFORM pattern_includes PREPEND -I)
+add_custom_command(OUTPUT TestPatterns.pdll.inc
+  COMMAND mlir-pdll -x=cpp ${pattern_includes}
+    ${CMAKE_CURRENT_SOURCE_DIR}/Dialect/TestPatterns.pdll -o TestPatterns.pdll.inc
+  DEPENDS Dialect/TestPatterns.pdll
+    ${PROJECT_SOURCE_DIR}/include/ptx/Dialect/PTX/IR/Patterns.pdll
+  VERBATIM)
+
+ptx_add_unit_tests(PatternTests
+  Dialect/AccessorsTest.cpp
+  Dialect/EditTest.cpp
+  Dialect/PatternTest.cpp
+  TestPatterns.pdll.inc
+
+  LINK_LIBS
+  MLIRParser
+  MLIRPTXDialect
+  MLIRTransformUtils
+)
+add_dependencies(PatternTests PTXTestDRRIncGen)
+target_include_directories(PatternTests SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
 ptx_add_unit_tests(CompositeTests
   Dialect/CompositeOpsTest.cpp
 

@@ -1,7 +1,8 @@
 """Runs the examples in the README and in docs/, and checks their links.
 
 A `console` block holds commands after `$ `, each with its output, where a line `...` stands for any
-lines. `mlir` and `ptx` blocks must be valid, and `tablegen` blocks must fit into the ISA table.
+lines. `mlir` and `ptx` blocks must be valid, and `tablegen` blocks must fit into the ISA table. The
+tutorial's patterns must be those of its example.
 """
 
 import re
@@ -39,6 +40,11 @@ def check_input(command, text):
     assert done.returncode == 0, f"{text}\n{done.stdout}"
 
 
+def check_quoted(block):
+    files = (root / "examples/downstream/rewrites").iterdir()
+    assert any(block in file.read_text() for file in files), f"not in the example:\n{block}"
+
+
 checks = {
     "console": check_console,
     "mlir": lambda block: check_input("ptx-opt", block),
@@ -56,6 +62,8 @@ for page in [root / "README.md", *sorted((root / "docs").rglob("*.md"))]:
         if language in checks:
             checks[language](block)
             seen.add(language)
+        elif page.name == "tutorial.md" and language in {"cpp", "drr", "pdll"}:
+            check_quoted(block)
     for link in re.findall(r"\]\(([\w./-]+\.md)", text):
         assert (page.parent / link).exists(), f"{page}: no {link}"
 assert seen >= {"console", "mlir", "tablegen"}

@@ -28,6 +28,8 @@ include "ptx/Dialect/PTX/IR/InstructionOps.td"
 class PTX_Cpp<string name = ""> {
   string op = "::mlir::ptx::patterns::getOp($0, op0)";
   string edit = "::mlir::ptx::patterns::edit($0, op0)";
+  /// The one kind of range that DRR takes as a replacement.
+  string values = "::llvm::SmallVector<::mlir::Value, 4>";
   string modifier = "::mlir::ptx::ISA::Modifier::" # name;
   string operand = "::mlir::ptx::ISA::OperandName::" # name;
 }
@@ -91,7 +93,8 @@ class PTX_Respell<string spelling>
 
 /// Makes the edited instruction, and gives its results.
 def PTX_Edited : NativeCodeCall<
-    "::mlir::ptx::patterns::create($_builder, $0)->getResults()">;
+    PTX_Cpp<>.values # "(::mlir::ptx::patterns::create($_builder, $0)"
+    "->getResults())">;
 
 //===----------------------------------------------------------------------===//
 // Sources and new instructions
@@ -110,8 +113,8 @@ class PTX_Literal<string number> : NativeCodeCall<number>;
 /// `(PTX_Create<"add.f32"> source, ...)` makes an unguarded instruction with
 /// one or more sources, and gives its results.
 class PTX_Create<string spelling> : NativeCodeCall<
-    "::mlir::ptx::patterns::create($_builder, $_loc, \"" # spelling #
-    "\", ::mlir::ptx::patterns::toOperands($0...))->getResults()">;
+    PTX_Cpp<>.values # "(::mlir::ptx::patterns::create($_builder, $_loc, \"" #
+    spelling # "\", ::mlir::ptx::patterns::toOperands($0...))->getResults())">;
 
 //===----------------------------------------------------------------------===//
 // The arguments of op classes

@@ -239,9 +239,6 @@ InstructionEdit::apply(RewriterBase &rewriter) const {
   if (!copy)
     return rewriter.notifyMatchFailure(
         op, [&](Diagnostic &reason) { reason << describe(*check()); });
-  // The insertion point must not be left at an op that is gone.
-  if (rewriter.getInsertionPoint() == op->getIterator())
-    rewriter.setInsertionPoint(copy);
   rewriter.replaceOp(op, copy);
   return copy;
 }
