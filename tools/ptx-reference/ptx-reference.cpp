@@ -8,6 +8,7 @@
 #include "ptx/ISA/Describe.h"
 #include "ptx/ISA/Language.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
@@ -42,6 +43,55 @@ static std::string &startPage(Pages &pages, StringRef file, StringRef title) {
                  .str();
 }
 
+/// How C++ spells a mnemonic or an operand: `CpAsyncWaitAll`, `CachePolicy`.
+static std::string getCamelCase(StringRef name) {
+  SmallVector<StringRef> words;
+  llvm::SplitString(name, words, "._:");
+  return llvm::convertToCamelFromSnakeCase(llvm::join(words, "_"),
+                                           /*capitalizeFirst=*/true);
+}
+
+static void collectOperands(ArrayRef<const OperandSpec *> operands,
+                            llvm::SetVector<StringRef> &names,
+                            bool &passesControl) {
+  using Shape = OperandSpec::Shape;
+  for (const OperandSpec *operand : operands) {
+    // A pair, or brackets without a name, is named after its parts.
+    if (llvm::all_of(operand->name, isNameCharacter))
+      names.insert(operand->name);
+    passesControl |=
+        operand->shape == Shape::Label || operand->shape == Shape::Callee;
+    collectOperands(operand->parts, names, passesControl);
+  }
+}
+
+static void writeOpClass(raw_ostream &os, const Instruction &instruction) {
+  llvm::SetVector<StringRef> names;
+  bool passesControl = false;
+  for (const Form &form : instruction.forms)
+    collectOperands(form.operands, names, passesControl);
+  os << "\nC++: `" << getCamelCase(instruction.mnemonic) << "Op`";
+  // The classes of branches and calls are written by hand.
+  if (!names.empty() && !passesControl) {
+    os << ", with ";
+    llvm::interleaveComma(names, os, [&](StringRef name) {
+      os << "`get" << getCamelCase(name) << "()`";
+    });
+  }
+  os << ".\n";
+}
+
+static void writeLinks(raw_ostream &os, const Instruction &instruction) {
+  if (instruction.sections.empty())
+    return;
+  os << "\nManual: ";
+  llvm::interleaveComma(instruction.sections, os, [&](StringRef anchor) {
+    os << '[' << anchor << "](" << Instruction::manualURL << '#' << anchor
+       << ')';
+  });
+  os << ".\n";
+}
+
 static void writeChapter(raw_ostream &os,
                          ArrayRef<const Instruction *> instructions) {
   os << "The [index](README.md#notation) explains the notation.\n";
@@ -53,6 +103,8 @@ static void writeChapter(raw_ostream &os,
     os << "\n## " << instruction->mnemonic << "\n\n"
        << instruction->summary << ".\n\n```text\n"
        << StringRef(text).split("\n\n").second << "```\n";
+    writeOpClass(os, *instruction);
+    writeLinks(os, *instruction);
   }
 }
 
@@ -138,6 +190,10 @@ Modifiers may be written in any order, except that types, state spaces and layou
 among themselves, and that a few, such as the `.lo` of `mul.lo`, must come first. A bit-size register
 fits any type of its width, and any register of that width fits a bit-size type. Packed and alternate
 formats such as `.bf16x2` live in bit-size registers.
+
+Each instruction's forms are followed by its op class, with a getter for each operand (see
+[Patterns](../patterns.md)), and by its sections in NVIDIA's manual. Instructions that came after
+PTX ISA 9.2 have no such link.
 )";
 
 static Pages makePages() {
