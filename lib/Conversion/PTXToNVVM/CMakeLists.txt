@@ -1,5 +1,5 @@
 ptx_llvm_libraries(llvm_libraries
-  Core MC NVPTXCodeGen NVPTXDesc NVPTXInfo Target)
+  Analysis Core MC NVPTXCodeGen NVPTXDesc NVPTXInfo Target)
 
 ptx_add_library(MLIRPTXToNVVM
   BackEnd.cpp
@@ -33,6 +33,7 @@ ptx_add_library(MLIRPTXToNVVM
   Translation.cpp
   Upstream/Convert.cpp
   Upstream/Expand.cpp
+  VectorPhis.cpp
   Vectors.cpp
   Upstream/MissingPatterns.cpp
 

@@ -316,6 +316,11 @@ LogicalResult InstructionLowering::matchAndRewrite(
   if (mayHaveEffect(op, ISA::Effects::AsyncResult) &&
       failed(reserveUntilWaits(op, {convertValue, convertType}, rewriter)))
     return failure();
+  // The rewriter is not told of this hint, since it would then insist that the
+  // function be legal. To keep the hint after a rollback does no harm.
+  if (auto function = op->getParentOfType<FunctionOpInterface>();
+      function && hasFragments(op))
+    function->setDiscardableAttr(fragmentsAttrName, rewriter.getUnitAttr());
   rewriter.setInsertionPoint(chain.back());
   SmallVector<Value> results =
       createStatement(rewriter, chain, {convertValue, convertType});

@@ -7,9 +7,11 @@
 
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 
+#include "VectorPhis.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Target/LLVMIR/LLVMTranslationInterface.h"
-#include "ptx/Dialect/PTX/IR/PTXDialect.h"
+#include "mlir/Target/LLVMIR/ModuleTranslation.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
@@ -45,10 +47,14 @@ namespace {
 struct PTXTranslationInterface : LLVMTranslationDialectInterface {
   using LLVMTranslationDialectInterface::LLVMTranslationDialectInterface;
 
-  LogicalResult amendOperation(Operation *,
-                               ArrayRef<llvm::Instruction *> created,
-                               NamedAttribute attribute,
-                               LLVM::ModuleTranslation &) const final {
+  LogicalResult
+  amendOperation(Operation *op, ArrayRef<llvm::Instruction *> created,
+                 NamedAttribute attribute,
+                 LLVM::ModuleTranslation &translation) const final {
+    // A function is amended once its body is complete.
+    if (auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
+        function && attribute.getName() == fragmentsAttrName)
+      splitVectorPhis(*translation.lookupFunction(function.getName()));
     for (llvm::Instruction *instruction : created) {
       auto *call = dyn_cast<llvm::CallBase>(instruction);
       if (!call)

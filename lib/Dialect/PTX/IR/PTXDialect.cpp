@@ -10,6 +10,7 @@
 #include "Simplify/Optimization.h"
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/IR/Operation.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -76,6 +77,7 @@ LogicalResult PTXDialect::verifyOperationAttribute(Operation *op,
   if (name == getTargetAttrHelper().getName())
     return expect(ISA::Target::lookup(text), "a target such as \"sm_80\"");
   if (name == getConvergentAttrHelper().getName() ||
+      name == fragmentsAttrName ||
       name == getTexmodeIndependentAttrHelper().getName())
     return expect(isa<UnitAttr>(attribute.getValue()), "a unit attribute");
   if (name == getIdentityAttrHelper().getName())

@@ -50,6 +50,10 @@ struct FragmentSizes {
 /// each term for one register must leave such an op alone.
 bool hasFragments(InstructionOpInterface op);
 
+/// The unit attribute that lowering gives a function which had fragments. With
+/// it, the translation to LLVM IR splits the vectors that blocks pass on.
+constexpr StringLiteral fragmentsAttrName = "ptx.fragments";
+
 } // namespace mlir::ptx
 
 #endif // PTX_DIALECT_PTX_IR_FRAGMENTS_H
