@@ -42,9 +42,12 @@ public:
         handles, [&](const ValueHandle &handle) { return read(handle); });
   }
   Type getType(const MaybeText &name) {
-    return name ? getValueType(builder.getContext(),
-                               getDataType(access, builder.getLoc(), *name))
+    return name ? getValueType(builder.getContext(), getDataType(name))
                 : Type();
+  }
+  ISA::DataType getDataType(const MaybeText &name) {
+    return name ? python::getDataType(access, builder.getLoc(), *name)
+                : ISA::DataType::None;
   }
   Axis getAxis(StringRef name);
   /// The address and the type of the lanes for `ld` with these modifiers.
@@ -120,7 +123,57 @@ static ValueHandles createChain(Cursor &cursor, const ValueHandles &lhs,
   return c.create<OpT>(c.read(lhs), c.read(rhs), c.read(flag));
 }
 
+static void bindDescriptors(nb::class_<Cursor> &cursor) {
+  using MaybeNumber = std::optional<int64_t>;
+  cursor.def("matrix_descriptor",
+             [](Cursor &self, bool isTcgen05, const ValueHandle &start,
+                const std::optional<ValueHandle> &leadingAddress,
+                MaybeNumber leadingOffset, int64_t strideOffset,
+                int64_t swizzle, int64_t atomicity, int64_t baseOffset) {
+               Composer c(self);
+               ISA::MatrixLayout layout = {leadingOffset, strideOffset, swizzle,
+                                           atomicity, baseOffset};
+               if (!isTcgen05)
+                 return c.create<WgmmaDescriptorOp>(c.read(start), layout);
+               Value at = c.read(start);
+               return c.create<Tcgen05DescriptorOp>(at, layout,
+                                                    c.read(leadingAddress));
+             });
+  cursor.def("instruction_descriptor",
+             [](Cursor &self, const std::string &kind, int64_t m, int64_t n,
+                MaybeNumber k, const std::string &dType,
+                const std::string &aType, const std::string &bType,
+                const MaybeText &scaleType, int64_t scaleIdA, int64_t scaleIdB,
+                bool transposeA, bool transposeB, bool negateA, bool negateB,
+                bool saturate, bool sparse, int64_t selector, int64_t maxShift,
+                int64_t ctaGroup, bool ws) {
+               Composer c(self);
+               return c.create<Tcgen05InstructionDescriptorOp>(
+                   ISA::MmaDescriptor{kind,
+                                      m,
+                                      n,
+                                      k,
+                                      c.getDataType(dType),
+                                      c.getDataType(aType),
+                                      c.getDataType(bType),
+                                      c.getDataType(scaleType),
+                                      scaleIdA,
+                                      scaleIdB,
+                                      transposeA,
+                                      transposeB,
+                                      negateA,
+                                      negateB,
+                                      saturate,
+                                      sparse,
+                                      selector,
+                                      maxShift,
+                                      ctaGroup,
+                                      ws});
+             });
+}
+
 void python::bindComposites(nb::class_<Cursor> &cursor) {
+  bindDescriptors(cursor);
   using Text = const std::string &;
   using In = const ValueHandle &;
   cursor.def("add_with_carry", createChain<AddWithCarryOp>)

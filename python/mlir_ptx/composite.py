@@ -73,3 +73,62 @@ def store_at_global_index(
 def pred_to_int(predicate: Value, type: str = "b32") -> Value:
     """Gives 1 if the predicate holds, and 0 if not."""
     return Value(*current().pred_to_int(handle_of(predicate), type))
+
+
+def wgmma_descriptor(
+    start: Value,
+    *,
+    stride_offset: int,
+    leading_offset: int | None = None,
+    swizzle: int = 0,
+    base_offset: int = 0,
+) -> Value:
+    """Describes the matrix at a shared variable or address to `wgmma`. Sizes are in bytes."""
+    layout = (leading_offset, stride_offset, swizzle, 16, base_offset)
+    return Value(*current().matrix_descriptor(False, handle_of(start), None, *layout))
+
+
+def tcgen05_descriptor(
+    start: Value,
+    *,
+    stride_offset: int,
+    leading_offset: int | None = None,
+    leading_address: Value | None = None,
+    swizzle: int = 0,
+    atomicity: int = 16,
+    base_offset: int = 0,
+) -> Value:
+    """Describes the matrix at a shared variable or address to `tcgen05`. Sizes are in bytes."""
+    leading = None if leading_address is None else handle_of(leading_address)
+    layout = (leading_offset, stride_offset, swizzle, atomicity, base_offset)
+    return Value(*current().matrix_descriptor(True, handle_of(start), leading, *layout))
+
+
+def tcgen05_instruction_descriptor(
+    kind: str,
+    *,
+    m: int,
+    n: int,
+    d_type: str,
+    a_type: str,
+    b_type: str,
+    k: int | None = None,
+    scale_type: str | None = None,
+    scale_id_a: int = 0,
+    scale_id_b: int = 0,
+    transpose_a: bool = False,
+    transpose_b: bool = False,
+    negate_a: bool = False,
+    negate_b: bool = False,
+    saturate: bool = False,
+    sparse: bool = False,
+    sparsity_selector: int = 0,
+    max_shift: int = 0,
+    cta_group: int = 1,
+    ws: bool = False,
+) -> Value:
+    """The shape, types and options of a `tcgen05.mma` of a kind such as "f16"."""
+    types = (d_type, a_type, b_type, scale_type, scale_id_a, scale_id_b)
+    flags = (transpose_a, transpose_b, negate_a, negate_b, saturate, sparse)
+    options = (sparsity_selector, max_shift, cta_group, ws)
+    return Value(*current().instruction_descriptor(kind, m, n, k, *types, *flags, *options))

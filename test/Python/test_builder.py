@@ -136,6 +136,31 @@ def test_composite_ops(module):
         assert carries[0] == 1
 
 
+def test_descriptors(module):
+    with module.kernel("k", {"out": "u64", "start": "u32"}) as [out, start]:
+        tile = variable("shared", "b8", "tile", shape=[256], align=256)
+        own = ptx("bfe.u64")(ptx("mov.u64")(tile), 4, 14)
+        named = composite.wgmma_descriptor(tile, stride_offset=256, swizzle=32, base_offset=2)
+        product = composite.tcgen05_instruction_descriptor(
+            "f16", m=128, n=128, d_type="f32", a_type="f16", b_type="f16", transpose_b=True
+        )
+        descriptors = [
+            ptx("sub.u64")(named, own),
+            composite.tcgen05_descriptor(start, stride_offset=128, leading_offset=2048),
+            composite.tcgen05_descriptor(
+                start, stride_offset=1024, leading_address=start, swizzle=128
+            ),
+            ptx("cvt.u64.u32")(product),
+        ]
+        for index, descriptor in enumerate(descriptors):
+            ptx("st.global.u64")(address(out, 8 * index), descriptor)
+
+    for form in everywhere(module):
+        words = np.zeros(4, np.uint64)
+        form.launch("k", words, 0x400)
+        assert words.tolist() == [0xC004001000010000, 0x400800800040, 0x4010404000400040, 0x8210010]
+
+
 WRONG_CALLS = {
     "did you mean 'fma'": lambda p, x: ptx("fmaa.rn.f32")(x, x, x),
     "needs one of: .rn": lambda p, x: ptx("fma.f32")(x, x, x),
@@ -154,6 +179,7 @@ WRONG_CALLS = {
     "power of two": lambda p, x: variable("shared", "b8", "s", align=3),
     "at most 1048576": lambda p, x: mlir_ptx.regs("b32", "r", 2**40),
     "limb": lambda p, x: composite.add_with_carry([p], [x]),
+    "'swizzle' must be": lambda p, x: composite.wgmma_descriptor(p, stride_offset=16, swizzle=8),
     "axis": lambda p, x: composite.global_index("w"),
 }
 
