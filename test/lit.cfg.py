@@ -31,6 +31,7 @@ config.substitutions += [
     ("%shared", str(shared)),
     ("%root", str(source)),
     ("%tools", str(tools)),
+    ("%words", "od -An -v -td4 | xargs"),
 ]
 
 # Only the assembler beside the tools is known to be new enough.

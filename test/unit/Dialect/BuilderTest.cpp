@@ -7,6 +7,7 @@
 
 #include "ptx/Dialect/PTX/IR/Builder.h"
 #include "mlir/IR/Verifier.h"
+#include "ptx/Dialect/PTX/IR/CompositeOps.h"
 #include "gmock/gmock.h"
 
 using namespace mlir;
@@ -216,4 +217,28 @@ TEST_F(Building, ListenersHearOnlyOfValidOps) {
   b("ld.global.f32")(b.address(p));
   b("ld.global.f32")(b.address(x));
   EXPECT_EQ(counter.count, 2u);
+}
+
+TEST_F(Building, VectorsAndDescriptors) {
+  ISA::MatrixLayout layout;
+  layout.strideOffset = 1024;
+  layout.swizzle = 128;
+  Value matrix = b.createChecked<WgmmaDescriptorOp>(n, layout);
+  Value sums =
+      b("ld.global.v4.f32")
+          .into(Type(VectorType::get(4, b.getF32Type())))(b.address(p));
+  sums = b("wgmma.fence.sync.aligned").with(sums)();
+  Built started = b("wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16")(
+      sums, matrix, matrix, 1, 1, 1, 0, 0);
+  EXPECT_EQ(types(started), "vector<4xf32>");
+  EXPECT_THAT(print(), HasSubstr("stride_offset(1024) swizzle(128) : i32"));
+
+  ISA::MmaDescriptor product;
+  product.kind = "f16";
+  product.m = 128;
+  product.n = 12;
+  product.dType = DataType::F32;
+  product.aType = product.bType = DataType::F16;
+  refuses("'n' must be a multiple of 8",
+          [&] { b.createChecked<Tcgen05InstructionDescriptorOp>(product); });
 }
