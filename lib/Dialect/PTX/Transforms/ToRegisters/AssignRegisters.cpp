@@ -34,6 +34,7 @@ private:
   void addMove(SmallVectorImpl<Move> &moves, Value destination, Value source);
   void createMoves(Location loc, ArrayRef<Move> moves);
   InstructionParts convert(InstructionOpInterface op);
+  bool canCopyBeforeBranch(Operation *terminator);
   void convertEdges(Operation *terminator, InstructionParts *parts);
   void labelBlocks();
 
@@ -42,6 +43,8 @@ private:
   Coalescer coalescer;
   /// For the leader of each class.
   DenseMap<Value, Value> registers;
+  /// The blocks up to that of the op being converted.
+  DenseSet<Block *> earlierBlocks;
 };
 } // namespace
 
@@ -231,14 +234,38 @@ InstructionParts RegisterAssigner::convert(InstructionOpInterface op) {
   return parts;
 }
 
-/// Copies the arguments of each successor, in a block of its own unless there
-/// is no other way out. `parts` is null if the terminator is no instruction.
+/// Whether the op is a guarded branch back to a loop's start, whose copies
+/// would not disturb its guard or the way out. Given a block of their own, they
+/// would add a branch to the loop, for which ptxas makes worse code.
+bool RegisterAssigner::canCopyBeforeBranch(Operation *terminator) {
+  Block *exit = getUntakenSuccessor(terminator);
+  Block *start = terminator->getSuccessor(0);
+  if (!isa<BraOp>(terminator) || !exit || !earlierBlocks.contains(start))
+    return false;
+  SmallVector<OperandRange, 2> passed = getAllSuccessorOperands(terminator);
+  DenseSet<Value> stillRead = {
+      getRegister(cast<InstructionOpInterface>(terminator).getGuard())};
+  for (Value value : passed.back())
+    stillRead.insert(getRegister(value));
+  for (auto [argument, value] :
+       llvm::zip(start->getArguments(), passed.front()))
+    if (getRegister(argument) != getRegister(value) &&
+        (stillRead.contains(getRegister(argument)) ||
+         coalescer.mayBeLiveAt(argument, exit)))
+      return false;
+  return true;
+}
+
+/// Copies the arguments of each successor, in a block of its own unless no
+/// other way out would notice. `parts` is null if the terminator is no
+/// instruction.
 void RegisterAssigner::convertEdges(Operation *terminator,
                                     InstructionParts *parts) {
   Location loc = terminator->getLoc();
   bool isOnlyExit =
       isa<FallthroughOp>(terminator) ||
       (isa<BraOp>(terminator) && terminator->getNumSuccessors() == 1);
+  bool copiesEarly = canCopyBeforeBranch(terminator);
   OpBuilder::InsertionGuard guard(builder);
   for (auto [index, target, passed] : llvm::enumerate(
            terminator->getSuccessors(), getAllSuccessorOperands(terminator))) {
@@ -246,7 +273,7 @@ void RegisterAssigner::convertEdges(Operation *terminator,
     for (auto [argument, value] : llvm::zip(target->getArguments(), passed))
       addMove(moves, argument, value);
     Block *next = target;
-    if (!moves.empty() && !isOnlyExit) {
+    if (!moves.empty() && !isOnlyExit && !(copiesEarly && index == 0)) {
       next = builder.createBlock(
           &body, std::next(terminator->getBlock()->getIterator()));
       builder.setInsertionPoint(FallthroughOp::create(builder, loc, target));
@@ -296,6 +323,7 @@ void RegisterAssigner::run() {
   SmallVector<Operation *> replaced;
   for (Operation *op : ops) {
     builder.setInsertionPoint(op);
+    earlierBlocks.insert(op->getBlock());
     Value result = op->getNumResults() == 1 ? op->getResult(0) : Value();
     if (auto instruction = dyn_cast<InstructionOpInterface>(op)) {
       if (!usesValues(*op))

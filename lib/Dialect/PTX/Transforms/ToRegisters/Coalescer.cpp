@@ -100,6 +100,7 @@ void Coalescer::findUses(Region &body) {
         member->uses.emplace_back(blockStarts.size() - 1, end);
     };
     Position start = blockStarts.emplace_back(position++);
+    startOfBlock[&block] = start;
     for (Value argument : block.getArguments())
       define(argument, start);
     for (auto op : block.getOps<InstructionOpInterface>()) {
@@ -185,4 +186,14 @@ unsigned Coalescer::find(unsigned member) {
 Value Coalescer::getLeader(Value value) {
   Member *member = lookup(value);
   return member ? members[find(member->parent)].value : value;
+}
+
+bool Coalescer::mayBeLiveAt(Value value, Block *block) {
+  Member *member = lookup(value);
+  if (!member)
+    return true;
+  const LiveRange &range = members[find(member->parent)].range;
+  Position start = startOfBlock.at(block);
+  auto next = range.upper_bound(start);
+  return next != range.begin() && std::prev(next)->second > start;
 }

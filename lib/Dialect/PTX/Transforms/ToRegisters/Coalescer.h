@@ -24,6 +24,9 @@ public:
 
   /// The one value that stands for its whole class.
   Value getLeader(Value value);
+  /// Whether a value of its class may be live at the start of the block, which
+  /// must be as old as this object.
+  bool mayBeLiveAt(Value value, Block *block);
 
 private:
   using Position = uint64_t;
@@ -54,6 +57,7 @@ private:
   DenseMap<Value, unsigned> indices;
   /// The position of each block, and of the end.
   std::vector<Position> blockStarts;
+  DenseMap<Block *, Position> startOfBlock;
 };
 
 /// The ties for which a copy may be needed. A wait has none.
