@@ -48,6 +48,7 @@
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
+#include "ptx/Dialect/PTX/Transforms/Optimize.h"
 #include "ptx/Dialect/PTX/Transforms/Passes.h"
 
 using namespace mlir;
@@ -103,4 +104,5 @@ void ptx::registerPTX(DialectRegistry &registry) {
 void ptx::registerPTXPasses() {
   registerPTXTransformsPasses();
   registerPTXConversionPasses();
+  registerOptimizePipeline();
 }

@@ -60,6 +60,16 @@ ptx_add_unit_tests(CompositeTests
   MLIRTransformUtils
 )
 
+ptx_add_unit_tests(AnalysisTests
+  Dialect/AliasTest.cpp
+  Dialect/RangesTest.cpp
+
+  LINK_LIBS
+  MLIRFuncDialect
+  MLIRParser
+  MLIRPTXAnalysis
+)
+
 ptx_add_unit_tests(TargetTests
   Target/LexerTest.cpp
   Target/RoundTripTest.cpp

@@ -152,6 +152,15 @@ static constexpr StringLiteral memory[] = {
     "$?ld.const.b32 &R, [table+<0|4|12>];",
 };
 
+/// Nothing takes the address of these variables, so they can become values.
+static constexpr StringLiteral localVariables[] = {
+    "$?<ld.local.b$w &X, [cells+<0|8>]|st.local.b$w [cells+<0|8>], <&x|7>>;",
+    "$?ld.local.$s<8|16> <&R|&D>, [cells+<0|2|6|12>];",
+    "$?st.local.u<8|16> [cells+<0|2|6|12>], <&h|&r|&d|-3>;",
+    "$?<ld.local.v2.b32 {&R, &R}, [cells+8]|st.local.v4.b32 [cells], %v4>;",
+    "$?<ld.local.f32 &F, [cell]|st.local.f32 [cell], &f|ld.b32 &R, [cell]>;",
+};
+
 static constexpr StringLiteral sharedMemory[] = {
     "$?<ld.shared.b$w &X, [%slot]|st.shared.b$w [%slot], &x>;",
     "$?atom.shared.add.u32 &R, [%slot+4], $r;",
@@ -247,6 +256,7 @@ ArrayRef<PatternGroup> differential::getPatternGroups() {
       {idioms, 4},
       {sharedMemory, 2, Group::Kernel},
       {exchanges, 2, Group::Kernel | Group::Convergence},
+      {localVariables, 6},
       {collectives, 6, Group::Convergence},
       {control, 16, Group::Depth},
       {escapes, 4, Group::WayOut}};
@@ -266,6 +276,9 @@ ArrayRef<Provider> differential::getProviders() {
                 "mad.lo.u32 %slot, %t, 8, %slot; st.shared.b64 [%slot], 5;"},
       {"frame", ".local .align 8 .b8 frame[16]; st.local.b64 [frame], 3;"
                 "st.local.b64 [frame+8], -2;"},
+      {"[cell]", ".local .f32 cell; st.local.f32 [cell], 0f3F800000;"},
+      {"cells", ".local .align 16 .b8 cells[16];"
+                "st.local.v4.b32 [cells], {1, -2, 3, -4};"},
       {"%v2", ".reg .v2 .b32 %v2; ld.global.v2.b32 %v2, [%mine+72];"},
       {"%v4", ".reg .v4 .b32 %v4; ld.global.v4.b32 %v4, [%mine+96];"},
       {"%wide", ".reg .b128 %wide; ld.global.b128 %wide, [%mine+112];"},

@@ -42,7 +42,9 @@ static constexpr StringLiteral usualPipelines[] = {
     "ptx-to-ssa,inline",
     "ptx-to-ssa,symbol-dce",
     "ptx-to-ssa,inline,sccp,canonicalize,cse,symbol-dce",
-    "ptx-to-ssa,cse,ptx-to-registers,ptx-to-ssa"};
+    "ptx-to-ssa,cse,ptx-to-registers,ptx-to-ssa",
+    "ptx-to-ssa,mem2reg,sroa,mem2reg,int-range-optimizations",
+    "ptx-optimize"};
 
 /// A context never frees its attributes and locations.
 constexpr uint64_t programsPerContext = 256;

@@ -72,3 +72,32 @@ TEST_F(Instructions, ThreadsShareTheMatchesOfAChain) {
   EXPECT_EQ(&modifiers.match(ISA::Opcode::And),
             &modifiers.match(ISA::Opcode::And));
 }
+
+TEST_F(Instructions, BindingsAreSharedAndFollowChanges) {
+  OpBuilder builder(&context);
+  Block block;
+  Value source =
+      block.addArgument(builder.getI64Type(), builder.getUnknownLoc());
+  auto syntax = SyntaxAttr::get(
+      &context, {Term::get(Term::Kind::Result), Term::get(Term::Kind::Input)},
+      Guard::None);
+  builder.setInsertionPointToEnd(&block);
+  auto build = [&]() -> InstructionOpInterface {
+    return PopcOp::create(builder, source.getLoc(), builder.getI32Type(),
+                          ModifiersAttr::get(&context, "b64"), syntax, source);
+  };
+  InstructionOpInterface op = build(), twin = build();
+  const ISA::Binding *elsewhere = nullptr;
+  std::thread other([&] { elsewhere = twin.findBinding(); });
+  const ISA::Binding *first = op.findBinding();
+  other.join();
+  ASSERT_TRUE(first);
+  EXPECT_EQ(first, elsewhere);
+
+  source.setType(builder.getI32Type());
+  EXPECT_FALSE(op.findBinding());
+  op.setModifiersAttr(ModifiersAttr::get(&context, "b32"));
+  EXPECT_TRUE(op.getBinding().variant->has("b32"));
+  op->getResult(0).setType(builder.getI64Type());
+  EXPECT_FALSE(op.findBinding());
+}

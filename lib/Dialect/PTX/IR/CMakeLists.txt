@@ -32,12 +32,16 @@ ptx_add_library(MLIRPTXDialect
   Simplify/Fold.cpp
   Simplify/Inliner.cpp
   Simplify/LocalVariables.cpp
+  Simplify/Promotion.cpp
+  Simplify/Ranges.cpp
+  Simplify/Splitting.cpp
   Syntax/InstructionSyntax.cpp
   Syntax/TermSyntax.cpp
   Ties.cpp
   Values.cpp
   Variables.cpp
   Verify/CheckDeclarations.cpp
+  Verify/CheckInstruction.cpp
   Verify/CheckStatements.cpp
   Verify/CheckSymbols.cpp
   Verify/Checks.cpp

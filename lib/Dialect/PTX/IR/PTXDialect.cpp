@@ -55,6 +55,9 @@ void PTXDialect::initialize() {
   addFoldInterface(*this);
   addIdentityInterface(*this);
   addInlinerInterface(*this);
+  attachPromotionModels(*getContext());
+  attachRangeModels(*getContext());
+  attachSplittingModels(*getContext());
 }
 
 LogicalResult PTXDialect::verifyOperationAttribute(Operation *op,

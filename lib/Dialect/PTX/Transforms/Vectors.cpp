@@ -69,7 +69,7 @@ void VectorSplitter::replace(Value old, Value replacement) {
 }
 
 void VectorSplitter::spellOut(InstructionOpInterface op) {
-  FragmentSizes sizes(op, *op.bind());
+  FragmentSizes sizes(op, op.getBinding());
   Location loc = op.getLoc();
   builder.setInsertionPoint(op);
   auto getRegisters = [&](unsigned operand) {

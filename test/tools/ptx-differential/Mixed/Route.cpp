@@ -27,6 +27,8 @@ static constexpr StringLiteral generalPasses[] = {
     "loop-invariant-code-motion",
     "mem2reg{region-simplify=<true|false>}",
     "remove-dead-values{canonicalize=<true|false>}",
+    "ptx-eliminate-loads",
+    "ptx-optimize",
     "sccp",
     "sroa",
     "symbol-dce",

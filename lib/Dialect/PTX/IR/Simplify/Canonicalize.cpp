@@ -14,7 +14,7 @@
 
 using namespace mlir;
 using namespace mlir::ptx;
-using ISA::Opcode;
+using ISA::Primitive;
 using ISA::Term;
 
 static LogicalResult rebuild(Operation *op, const InstructionParts &parts,
@@ -28,6 +28,31 @@ static LogicalResult jumpToSuccessor(Operation *op, unsigned index,
                                      PatternRewriter &rewriter) {
   rewriter.replaceOpWithNewOp<FallthroughOp>(
       op, getAllSuccessorOperands(op)[index], op->getSuccessor(index));
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Modifiers
+//===----------------------------------------------------------------------===//
+
+/// Gives equal instructions one spelling, so that CSE can merge them.
+static LogicalResult respell(InstructionOpInterface op,
+                             PatternRewriter &rewriter) {
+  const ISA::Match &written = op.getMatch();
+  StringRef spelling = written.getCanonicalSpelling();
+  if (written.getFault() || spelling == written.getSpelling())
+    return failure();
+  auto modifiers = ModifiersAttr::get(
+      op.getContext(), written.getInstruction().getChain(spelling));
+  // The order comes from one form, and might not suit another of the chain's.
+  const ISA::Match &usual = modifiers.match(op.getOpcode());
+  if (usual.getCanonicalSpelling() != usual.getSpelling() ||
+      !llvm::equal(written.getVariants(), usual.getVariants(),
+                   [](const ISA::Variant &a, const ISA::Variant &b) {
+                     return &a.getForm() == &b.getForm();
+                   }))
+    return failure();
+  rewriter.modifyOpInPlace(op, [&] { op.setModifiersAttr(modifiers); });
   return success();
 }
 
@@ -86,8 +111,8 @@ static LogicalResult resolveGuard(InstructionOpInterface op,
   std::optional<APInt> bits = guard ? getConstantBits(guard) : std::nullopt;
   if (!bits)
     return failure();
-  FailureOr<ISA::Binding> binding = op.bind();
-  if (failed(binding))
+  const ISA::Binding *binding = op.findBinding();
+  if (!binding)
     return failure();
   return bits->isOne() == (op.getSyntaxAttr().getGuard() == Guard::IfTrue)
              ? dropGuard(op, *binding, rewriter)
@@ -99,7 +124,7 @@ static Value getInvertibleSource(InstructionOpInterface op) {
   if (!op || op->getNumResults() != 1 || op->getNumOperands() != 1 ||
       op.getGuard())
     return {};
-  if (op.getOpcode() == Opcode::Not &&
+  if (getPrimitive(op) == Primitive::Not &&
       llvm::all_of(op.getSyntaxAttr().getTerms(), isPlain))
     return op->getOperand(0);
   return getCopySource(op);
@@ -141,16 +166,16 @@ static bool takesOffsets(Operation *op) {
 /// 32 bits stays, since it may wrap around where an address does not.
 static LogicalResult moveOffsetIntoAddresses(InstructionOpInterface op,
                                              PatternRewriter &rewriter) {
-  bool subtracts = op.getOpcode() == Opcode::Sub;
+  Primitive primitive = getPrimitive(op);
+  bool subtracts = primitive == Primitive::Subtract;
   ArrayRef<Term> terms = op.getSyntaxAttr().getTerms();
-  if ((!subtracts && op.getOpcode() != Opcode::Add) || op.getGuard() ||
+  if ((!subtracts && primitive != Primitive::Add) || op.getGuard() ||
       op->getNumResults() != 1 || op->getNumOperands() != 1 ||
       !llvm::all_of(terms, isPlain))
     return failure();
   const Term &literal =
       terms[!subtracts && terms[1].kind == Term::Kind::Integer ? 1 : 2];
   Value base = op->getOperand(0);
-  // A float or a packed type takes no integer literal, or has fewer bits.
   if (literal.kind != Term::Kind::Integer || !llvm::isInt<32>(literal.value) ||
       !isValueType(base.getType()) || getBitWidth(base.getType()) != 64)
     return failure();
@@ -236,8 +261,8 @@ struct SimplifyInstruction : OpInterfaceRewritePattern<InstructionOpInterface> {
 
   LogicalResult matchAndRewrite(InstructionOpInterface op,
                                 PatternRewriter &rewriter) const override {
-    for (auto simplify : {resolveGuard, absorbConstants, cancelInverses,
-                          moveOffsetIntoAddresses})
+    for (auto simplify : {respell, resolveGuard, absorbConstants,
+                          cancelInverses, moveOffsetIntoAddresses})
       if (succeeded(simplify(op, rewriter)))
         return success();
     return failure();

@@ -22,7 +22,7 @@ using namespace mlir;
 using namespace mlir::ptx;
 using ISA::DataType;
 using ISA::Effects;
-using ISA::Opcode;
+using ISA::Primitive;
 using ISA::Term;
 using semantics::IntegerFormat;
 using semantics::Word;
@@ -68,9 +68,9 @@ namespace {
 class InstructionFolder {
 public:
   InstructionFolder(InstructionOpInterface op, ArrayRef<Attribute> constants,
-                    ISA::Binding binding)
+                    const ISA::Binding &binding)
       : op(op), constants(constants), terms(op.getSyntaxAttr().getTerms()),
-        binding(std::move(binding)) {}
+        binding(binding) {}
 
   LogicalResult evaluate(SmallVectorImpl<OpFoldResult> &results);
   /// The operand that the only result equals, or null.
@@ -84,7 +84,7 @@ private:
   InstructionOpInterface op;
   ArrayRef<Attribute> constants;
   ArrayRef<Term> terms;
-  ISA::Binding binding;
+  const ISA::Binding &binding;
 };
 } // namespace
 
@@ -188,7 +188,7 @@ Value InstructionFolder::findEqualOperand() {
                ? op->getOperand(terms[at].index)
                : Value();
   };
-  if (op.getOpcode() == Opcode::Selp) {
+  if (binding.variant->getForm().primitive == Primitive::Select) {
     std::optional<Word> predicate = getSource(3);
     return predicate ? getInput(*predicate & 1 ? 1 : 2) : Value();
   }
@@ -212,7 +212,7 @@ Value InstructionFolder::findEqualOperand() {
 static bool isVectorCopy(InstructionOpInterface op) {
   ArrayRef<Term> terms = op.getSyntaxAttr().getTerms();
   size_t lanes = op->getNumResults();
-  return op.getOpcode() == Opcode::Mov && lanes > 1 &&
+  return lanes > 1 && getPrimitive(op) == Primitive::Copy &&
          terms.size() == 2 * (lanes + 1) && llvm::all_of(terms, isPlain) &&
          terms[lanes + 1].kind == Term::Kind::Vector &&
          llvm::equal(op->getOperandTypes(), op->getResultTypes());
@@ -242,10 +242,10 @@ static LogicalResult foldInstruction(InstructionOpInterface op,
     return success(results.size() == op->getNumResults());
   }
 
-  FailureOr<ISA::Binding> binding = op.bind();
-  if (failed(binding) || hasFragments(op))
+  const ISA::Binding *binding = op.findBinding();
+  if (!binding || hasFragments(op))
     return failure();
-  InstructionFolder folder(op, constants, std::move(*binding));
+  InstructionFolder folder(op, constants, *binding);
   if (succeeded(folder.evaluate(results)))
     return success();
   Value equal = op->getNumResults() == 1 ? folder.findEqualOperand() : Value();
