@@ -29,6 +29,7 @@ nanobind_add_module(PTXPythonExtension NB_DOMAIN mlir_ptx NB_SUPPRESS_WARNINGS
   lib/Declarations.cpp
   lib/Handles.cpp
   lib/ISA.cpp
+  lib/InlineAsm.cpp
   lib/Launch.cpp
   lib/Module.cpp
   lib/Native.cpp

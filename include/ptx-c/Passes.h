@@ -13,6 +13,7 @@
 // mlirCreate and mlirRegister functions for each pass, such as
 // mlirCreatePTXTransformsPTXToSSA.
 #include "ptx-c/Conversion.capi.h.inc"
+#include "ptx-c/InlineAsm.capi.h.inc"
 #include "ptx-c/Transforms.capi.h.inc"
 
 #ifdef __cplusplus

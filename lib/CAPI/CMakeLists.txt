@@ -1,6 +1,7 @@
 ptx_add_library(MLIRPTXCAPI
   Attributes.cpp
   Dialect.cpp
+  InlineAsm.cpp
   Passes.cpp
   Target.cpp
   Types.cpp

@@ -7,6 +7,7 @@
 
 #include "ptx-c/Passes.h"
 #include "mlir/CAPI/Pass.h"
+#include "ptx/Conversion/InlineAsmToPTX/Passes.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 #include "ptx/Dialect/PTX/Transforms/Passes.h"
 #include "ptx/Registration.h"
@@ -15,6 +16,7 @@ using namespace mlir;
 using namespace mlir::ptx;
 
 #include "ptx-c/Conversion.capi.cpp.inc"
+#include "ptx-c/InlineAsm.capi.cpp.inc"
 #include "ptx-c/Transforms.capi.cpp.inc"
 
 void mlirRegisterPTXPasses() { registerPTXPasses(); }

@@ -20,6 +20,7 @@ ptx_add_library(MLIRPTXRegistration
   MLIRNVVMTarget
   MLIRNVVMToLLVM
   MLIRNVVMToLLVMIRTranslation
+  MLIRPTXInlineAsm
   MLIRPTXToNVVM
   MLIRUBToLLVM
   MLIRVectorToLLVM

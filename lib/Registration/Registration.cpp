@@ -47,6 +47,7 @@
 #include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
+#include "ptx/Conversion/InlineAsmToPTX/Passes.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 #include "ptx/Dialect/PTX/Transforms/Optimize.h"
 #include "ptx/Dialect/PTX/Transforms/Passes.h"
@@ -105,4 +106,5 @@ void ptx::registerPTXPasses() {
   registerPTXTransformsPasses();
   registerPTXConversionPasses();
   registerOptimizePipeline();
+  registerPTXInlineAsmPasses();
 }

@@ -7,3 +7,19 @@ ptx_add_library(MLIRPTXTools
   MLIRPTXLinker
   MLIRParser
 )
+
+# Apart, since only ptx-opt needs LLVM's readers and MLIR's importer.
+ptx_llvm_libraries(llvm_libraries AsmParser Core IRReader)
+
+ptx_add_library(MLIRPTXLLVMInput
+  LLVMInput/Import.cpp
+  LLVMInput/Outline.cpp
+
+  LINK_LIBS
+  MLIRDLTIDialect
+  MLIRLLVMIRToLLVMTranslation
+  MLIRLLVMIRToNVVMTranslation
+  MLIRPTXToNVVM
+  MLIRTargetLLVMIRImport
+  ${llvm_libraries}
+)

@@ -37,4 +37,5 @@ NB_MODULE(_native, native) {
   bindDeclarations(cursor);
   bindComposites(cursor);
   bindISA(native);
+  bindInlineAsm(native);
 }

@@ -206,6 +206,7 @@ void bindCursor(nb::class_<Cursor> &cursor);
 void bindDeclarations(nb::class_<Cursor> &cursor);
 void bindHandles(nb::module_ &native, nb::class_<State> &state);
 void bindISA(nb::module_ &native);
+void bindInlineAsm(nb::module_ &native);
 void bindLaunch(nb::class_<State> &state);
 void bindModule(nb::module_ &native, nb::class_<State> &state);
 

@@ -1,6 +1,6 @@
 """NVIDIA's PTX as an MLIR dialect: read, build, transform, lower and run it."""
 
-from . import _native, composite, isa
+from . import _native, asm, composite, isa
 from ._builder import (
     Branch,
     Chain,
@@ -67,7 +67,7 @@ __all__ = [
     "Branch", "Chain", "Diagnostic", "Error", "ExportError", "Function", "Instruction", "Label",
     "LaunchError", "LexicalError", "LinkError", "Loop", "LoweringError", "Module", "Operand",
     "PTXSyntaxError", "PTXWarning", "Parameter", "PassError", "StaleHandleError", "Symbol", "Token",
-    "TranspileError", "Value", "VerificationError", "address", "address_of", "brackets",
+    "TranspileError", "Value", "VerificationError", "address", "address_of", "asm", "brackets",
     "branch_targets", "call_prototype", "call_targets", "composite", "element", "f32", "f64",
     "for_range", "if_", "isa", "link", "loc", "loop", "outs", "pair", "param", "parse",
     "parse_mlir", "pragma", "ptx", "reg", "regs", "scope", "sink", "special", "sreg", "targets",

@@ -34,5 +34,6 @@ void testImportAndExport(MlirContext context);
 void testInstructions(MlirContext context);
 void testPasses(MlirContext context);
 void testLowering(MlirContext context);
+void testInlineAsm(MlirContext context);
 
 #endif // PTX_TEST_CAPI_CHECK_H

@@ -78,6 +78,7 @@ int main(void) {
   run(testInstructions);
   run(testPasses);
   run(testLowering);
+  run(testInlineAsm);
   printf("%u checks, %u failed\n", numChecks, numFailed);
   return numFailed != 0;
 }

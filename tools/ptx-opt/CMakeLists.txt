@@ -5,6 +5,7 @@ target_include_directories(PTXOptMain INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(PTXOptMain PUBLIC
   MLIROptLib
   MLIRPTXCompile
+  MLIRPTXLLVMInput
   MLIRPTXTools
   MLIRPTXUpstreamPasses
 )

@@ -21,6 +21,7 @@
 #include "ptx/Target/NVPTX/Compile.h"
 #include "ptx/Target/PTX/Export.h"
 #include "ptx/Tools/Driver.h"
+#include "ptx/Tools/LLVMInput.h"
 #include "ptx/Tools/LinkFiles.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
@@ -42,12 +43,16 @@ namespace cl = llvm::cl;
 
 namespace {
 enum class Emit : uint8_t { MLIR, PTX, LLVM, NVPTX, Cubin, None };
+enum class Input : uint8_t { MLIR, PTX, LLVM };
 } // namespace
 
 static cl::OptionCategory category("PTX options");
 static cl::opt<bool>
     importFlag("import-ptx", cl::cat(category),
                cl::desc("The input is PTX; implied by the ending .ptx"));
+static cl::opt<bool> importLLVM(
+    "import-llvm", cl::cat(category),
+    cl::desc("The input is LLVM IR; implied by the endings .ll and .bc"));
 static cl::opt<Emit> emit(
     "emit", cl::cat(category), cl::desc("What to write"), cl::init(Emit::MLIR),
     cl::values(clEnumValN(Emit::MLIR, "mlir", "MLIR (the default)"),
@@ -129,7 +134,7 @@ static CompileOptions getCompileOptions(const char *argv0) {
 }
 
 namespace {
-/// One run with PTX on either side. `MlirOptMain` does the others.
+/// One run with PTX or LLVM IR on either side. `MlirOptMain` does the others.
 struct Job {
   LogicalResult process(std::unique_ptr<llvm::MemoryBuffer> buffer,
                         raw_ostream &os);
@@ -142,7 +147,7 @@ struct Job {
 
   DialectRegistry &registry;
   const MlirOptMainConfig &config;
-  bool isPTX;
+  Input format;
   const char *argv0;
   llvm::ThreadPoolInterface &threads;
 };
@@ -184,9 +189,14 @@ LogicalResult Job::run(llvm::SourceMgr &sourceMgr, MLIRContext &context,
   if (failed(applyPassManagerCLOptions(passes)) ||
       failed(config.setupPassPipeline(passes)))
     return failure();
+  llvm::MemoryBufferRef buffer =
+      *sourceMgr.getMemoryBuffer(sourceMgr.getMainFileID());
+  if (format == Input::LLVM && (emit == Emit::LLVM || emit == Emit::None) &&
+      linkPaths.empty() && !passes.empty() && onlyChecksOrRepairsAsm(passes))
+    return runOnLLVMIR(passes, buffer, emit == Emit::LLVM ? &os : nullptr);
   if (usesLLVM())
     passes.addPass(createPTXLowerToNVVM({/*deviceOnly=*/true, gpuModule}));
-  TimingScope input = timing.nest(isPTX ? "Import" : "Parser");
+  TimingScope input = timing.nest(format == Input::MLIR ? "Parser" : "Import");
   ImportOptions options;
   options.keepLayout = keepLayout == cl::BOU_TRUE ||
                        (keepLayout == cl::BOU_UNSET && emit == Emit::PTX);
@@ -197,7 +207,9 @@ LogicalResult Job::run(llvm::SourceMgr &sourceMgr, MLIRContext &context,
                           !linkPaths.empty() ||
                           !config.getReproducerFilename().empty();
   OwningOpRef<mlir::ModuleOp> module =
-      loadModule(sourceMgr, &context, isPTX, options);
+      format == Input::LLVM
+          ? importLLVMIR(buffer, &context)
+          : loadModule(sourceMgr, &context, format == Input::PTX, options);
   if (!module || failed(linkFiles(*module, linkPaths, sourceMgr, options)))
     return failure();
   input.stop();
@@ -255,6 +267,14 @@ static bool mayNameUpstreamPass(StringRef argument) {
          !name.starts_with("ptx-") && !name.empty() && name != "o";
 }
 
+static Input getInputFormat(StringRef path) {
+  if (importFlag || importLLVM)
+    return importFlag ? Input::PTX : Input::LLVM;
+  if (path.ends_with(".ll") || path.ends_with(".bc"))
+    return Input::LLVM;
+  return path.ends_with_insensitive(".ptx") ? Input::PTX : Input::MLIR;
+}
+
 static LogicalResult runTool(int argc, char **argv) {
   DialectRegistry registry;
   registerPTX(registry);
@@ -279,18 +299,18 @@ static LogicalResult runTool(int argc, char **argv) {
     std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputPath, &why);
     if (!input)
       return reportError(why);
-    bool isPTX =
-        importFlag || StringRef(inputPath).ends_with_insensitive(".ptx");
+    Input format = getInputFormat(inputPath);
     // Each thread takes 72 MiB of address space, for its stack and its heap.
     llvm::ThreadPoolStrategy strategy = llvm::hardware_concurrency(16);
     strategy.Limit = true;
     llvm::DefaultThreadPool threads(strategy);
-    Job job{registry, config, isPTX, argv[0], threads};
+    Job job{registry, config, format, argv[0], threads};
     auto process = [&](std::unique_ptr<llvm::MemoryBuffer> chunk,
                        const llvm::MemoryBufferRef &, raw_ostream &to) {
       return job.process(std::move(chunk), to);
     };
-    bool isPlainMLIR = !isPTX && emit == Emit::MLIR && linkPaths.empty() &&
+    bool isPlainMLIR = format == Input::MLIR && emit == Emit::MLIR &&
+                       linkPaths.empty() &&
                        isFitForMLIRReader(input->getBuffer());
     if (failed(isPlainMLIR
                    ? MlirOptMain(os, std::move(input), registry, config)

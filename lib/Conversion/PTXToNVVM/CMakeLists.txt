@@ -2,6 +2,7 @@ ptx_llvm_libraries(llvm_libraries
   Analysis Core MC NVPTXCodeGen NVPTXDesc NVPTXInfo Target)
 
 ptx_add_library(MLIRPTXToNVVM
+  AsmEffects.cpp
   BackEnd.cpp
   Bits.cpp
   Convergence.cpp

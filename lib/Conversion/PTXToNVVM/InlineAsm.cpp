@@ -10,7 +10,6 @@
 #include "Bits.h"
 #include "Vectors.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "ptx/Dialect/PTX/IR/Convergence.h"
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
 
 using namespace mlir;
@@ -130,14 +129,6 @@ void InlineAsmBuilder::tie(unsigned result, Value value) {
     tieOutput(output++, part);
 }
 
-/// The value of `ptx.memory`; empty if the statement may do anything.
-static StringRef describeMemory(const AsmEffects &effects) {
-  bool isPinned = effects.isVolatile || effects.isConvergent;
-  if (effects.writesMemory || (effects.readsMemory && isPinned))
-    return "";
-  return effects.readsMemory ? "read" : isPinned ? "inaccessible" : "none";
-}
-
 SmallVector<Value> InlineAsmBuilder::create(StringRef statement,
                                             const AsmEffects &effects) {
   SmallVector<Type> registerTypes = llvm::map_to_vector(
@@ -157,7 +148,7 @@ SmallVector<Value> InlineAsmBuilder::create(StringRef statement,
 
   // To MLIR, assembly without side effects does not even read memory, so a load
   // has them too. `ptx.memory` tells LLVM what it really does.
-  StringRef memory = describeMemory(effects);
+  StringRef memory = effects.describeMemory();
   auto op = LLVM::InlineAsmOp::create(
       builder, loc, registerTypes, inputs, text, llvm::join(constraints, ","),
       /*has_side_effects=*/memory != "none", /*is_align_stack=*/false,
@@ -166,11 +157,8 @@ SmallVector<Value> InlineAsmBuilder::create(StringRef statement,
   if (!memory.empty())
     op->setDiscardableAttr(PTXDialect::MemoryAttrHelper::getNameStr(),
                            builder.getStringAttr(memory));
-  if (effects.isConvergent) {
-    op->setDiscardableAttr(PTXDialect::ConvergentAttrHelper::getNameStr(),
-                           builder.getUnitAttr());
-    ensureIdentity(op);
-  }
+  if (effects.isConvergent)
+    markConvergent(op);
 
   SmallVector<Value> outputs;
   for (auto [index, type] : llvm::enumerate(outputTypes)) {

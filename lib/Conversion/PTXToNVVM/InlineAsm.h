@@ -9,19 +9,10 @@
 #define PTX_LIB_CONVERSION_PTXTONVVM_INLINEASM_H
 
 #include "mlir/IR/Builders.h"
+#include "ptx/Conversion/PTXToNVVM/AsmEffects.h"
 #include "ptx/ISA/Modifier.h"
 
 namespace mlir::ptx {
-
-/// What LLVM may assume about a statement.
-struct AsmEffects {
-  bool readsMemory = false;
-  bool writesMemory = false;
-  bool isVolatile = false;
-  bool isConvergent = false;
-  /// It writes a result before it has read all inputs.
-  bool writesEarly = false;
-};
 
 /// The text with nothing in it that LLVM would take for an operand.
 std::string escapeAsmText(StringRef text);

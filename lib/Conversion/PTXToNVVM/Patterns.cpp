@@ -18,6 +18,7 @@
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 #include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
+#include "ptx/Dialect/PTX/IR/DeclaredEffects.h"
 #include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
@@ -258,6 +259,17 @@ static Value createNVVMRead(OpBuilder &builder, Location loc,
       ->getResult(0);
 }
 
+/// A volatile copy only keeps a value in its place among the other statements.
+/// A real `mov` would make ptxas wait for an accumulator that is in flight.
+static Value holdInPlace(OpBuilder &builder, InstructionOpInterface copy,
+                         Value source, Type type) {
+  InlineAsmBuilder assembly(builder, copy.getLoc());
+  assembly.addResult(type);
+  assembly.tie(0, createLLVMBitcast(builder, copy.getLoc(), source, type));
+  return assembly.create("", AsmEffects::of(copy, *copy.getBinding().variant))
+      .front();
+}
+
 /// What a `mov` gives, if LLVM needs no assembly for it.
 static Value lowerMove(OpBuilder &builder, InstructionOpInterface op,
                        Converters convert) {
@@ -267,6 +279,9 @@ static Value lowerMove(OpBuilder &builder, InstructionOpInterface op,
     return {};
   Type type = convert.type(op->getResult(0).getType());
   Value source = getCopySource(op);
+  if (hasDeclaredEffects(op))
+    return source ? holdInPlace(builder, op, convert.value(source), type)
+                  : Value();
   if (source)
     source = convert.value(source);
   else if (terms[1].kind == Term::Kind::SpecialRegister &&

@@ -74,7 +74,6 @@ private:
   std::string addSymbol(SymbolOp symbol);
   void printFlagRestore(Value flag);
   void print(InstructionOpInterface op, const ISA::Binding &binding);
-  void noteEffects(const ISA::Variant &variant, ArrayRef<Term> terms);
 
   OpBuilder &builder;
   const CarryChain &chain;
@@ -216,16 +215,6 @@ void StatementBuilder::print(InstructionOpInterface op,
   os << ';';
 }
 
-void StatementBuilder::noteEffects(const ISA::Variant &variant,
-                                   ArrayRef<Term> terms) {
-  effects.readsMemory |= variant.readsMemory();
-  effects.writesMemory |= variant.writesMemory();
-  effects.isConvergent |= variant.hasEffect(Effects::Convergent);
-  effects.isVolatile |=
-      variant.hasEffect(Effects::Volatile | Effects::EndsThread) ||
-      ISA::readsVolatileRegister(terms);
-}
-
 SmallVector<Value> StatementBuilder::create() {
   auto bindings = llvm::map_to_vector<1>(
       chain, [](InstructionOpInterface op) { return op.getBinding(); });
@@ -236,7 +225,7 @@ SmallVector<Value> StatementBuilder::create() {
   for (auto [index, binding] : llvm::enumerate(bindings)) {
     InstructionOpInterface op = chain[index];
     print(op, binding);
-    noteEffects(*binding.variant, op.getSyntaxAttr().getTerms());
+    effects |= AsmEffects::of(op, *binding.variant);
     if (Value flag = getCarryOut(op); flag && outputs.contains(flag))
       lines.push_back("addc.u32 " + addInput(flag) + ", 0, 0;");
   }

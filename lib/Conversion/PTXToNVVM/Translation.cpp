@@ -11,25 +11,15 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Target/LLVMIR/LLVMTranslationInterface.h"
 #include "mlir/Target/LLVMIR/ModuleTranslation.h"
+#include "ptx/Conversion/PTXToNVVM/AsmEffects.h"
 #include "ptx/Dialect/PTX/IR/Fragments.h"
+#include "ptx/Dialect/PTX/IR/PTXDialect.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
-
-static void setMemoryEffects(llvm::CallBase &call, StringRef memory) {
-  call.setDoesNotThrow();
-  if (memory == "inaccessible")
-    return call.setOnlyAccessesInaccessibleMemory();
-  // With this, LLVM may drop the statement if its results are unused.
-  call.addFnAttr(llvm::Attribute::WillReturn);
-  if (memory == "read")
-    call.setOnlyReadsMemory();
-  else
-    call.setDoesNotAccessMemory();
-}
 
 /// If `--ptx-propagate-convergence` has not run, no caller is convergent yet.
 /// Then all functions are marked, as clang marks those of CUDA, and LLVM takes

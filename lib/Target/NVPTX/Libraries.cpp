@@ -162,9 +162,12 @@ static void answerReflection(llvm::Function &reflect, bool flushes,
 void ptx::applyMathFlags(llvm::Module &module, NVVM::NVVMTargetAttr target) {
   bool isFast = target && target.hasFastMath();
   bool flushes = isFast || (target && target.hasFtz());
+  // Imported IR has the answer of the compiler that wrote it.
+  auto *flag = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(
+      module.getModuleFlag("nvvm-reflect-ftz"));
   for (StringRef name : {"__nvvm_reflect", "llvm.nvvm.reflect"})
     if (llvm::Function *reflect = module.getFunction(name))
-      answerReflection(*reflect, flushes, isFast);
+      answerReflection(*reflect, flushes || (flag && !flag->isZero()), isFast);
   if (!flushes)
     return;
   for (llvm::Function &function : module) {

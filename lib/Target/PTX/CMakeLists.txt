@@ -16,6 +16,7 @@ ptx_add_library(MLIRPTXTarget
   Import/ParseInstruction.cpp
   Import/ParseOperands.cpp
   Import/Parser.cpp
+  Import/Snippet.cpp
   Syntax/Constant.cpp
   Syntax/Lexer.cpp
   Syntax/Phrases.cpp

@@ -9,6 +9,7 @@
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Pass/PassManager.h"
+#include "ptx/Conversion/InlineAsmToPTX/Passes.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
@@ -44,21 +45,44 @@ static void addGuards(ptx::ModuleOp module) {
   });
 }
 
-/// Gives LLVM's PTX, or nothing but a complaint.
-static std::string lower(StringRef text, std::string &complaint) {
+/// The probes leave their guarded destinations undefined. Any other warning
+/// means that the checker and the lowering disagree.
+static bool isComplaint(Diagnostic &diagnostic) {
+  return diagnostic.getSeverity() == DiagnosticSeverity::Error ||
+         (diagnostic.getSeverity() == DiagnosticSeverity::Warning &&
+          StringRef(diagnostic.str()).contains("LLVM") &&
+          !StringRef(diagnostic.str()).contains("only under a guard"));
+}
+
+/// Gives LLVM's PTX, or nothing but a complaint. `remarks` says for each probe
+/// why it is not raised.
+static std::string lower(const Batch &batch, bool raises,
+                         std::string &complaint, Verdicts &remarks) {
   DialectRegistry registry;
   registerPTX(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
-    if (diagnostic.getSeverity() == DiagnosticSeverity::Error)
+    if (isComplaint(diagnostic))
       complaint = diagnostic.str();
+    if (!StringRef(diagnostic.str()).starts_with(notRaised))
+      return;
+    auto loc = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
+    std::optional<size_t> probe =
+        loc ? batch.getProbeAt(loc.getLine()) : std::nullopt;
+    (probe ? remarks[*probe] : complaint) = diagnostic.str();
   });
-  OwningOpRef<mlir::ModuleOp> module = importPTX(text, "probes", &context);
+  OwningOpRef<mlir::ModuleOp> module =
+      importPTX(batch.text, "probes", &context);
   if (!module)
     return "";
   addGuards(*module->getOps<ptx::ModuleOp>().begin());
   PassManager passes(&context);
   passes.addPass(createConvertPTXToNVVM());
+  if (raises) {
+    passes.addPass(createPTXCheckAsm());
+    passes.addPass(createPTXRaiseAsm());
+    passes.addPass(createConvertPTXToNVVM());
+  }
   if (failed(passes.run(*module)))
     return "";
 
@@ -74,10 +98,12 @@ static std::string lower(StringRef text, std::string &complaint) {
 }
 
 static llvm::Error judge(StringRef ptxas, ArrayRef<const Probe *> probes,
-                         bool generateCode,
+                         bool generateCode, bool raises,
                          MutableArrayRef<std::string> verdicts) {
   std::string complaint;
-  std::string lowered = lower(Batch(probes, generateCode).text, complaint);
+  Verdicts remarks(probes.size());
+  std::string lowered =
+      lower(Batch(probes, generateCode), raises, complaint, remarks);
   size_t position = 0;
   for (const Probe *probe : probes) {
     // A copy needs no assembly.
@@ -97,24 +123,27 @@ static llvm::Error judge(StringRef ptxas, ArrayRef<const Probe *> probes,
     if (complaint.empty())
       complaint = *log;
   }
+  if (!complaint.empty())
+    remarks.front() = complaint;
   if (complaint.empty() || probes.size() == 1) {
-    verdicts.front() = complaint;
+    llvm::copy(remarks, verdicts.begin());
     return llvm::Error::success();
   }
   size_t half = probes.size() / 2;
   if (llvm::Error error =
-          judge(ptxas, probes.take_front(half), generateCode, verdicts))
+          judge(ptxas, probes.take_front(half), generateCode, raises, verdicts))
     return error;
-  return judge(ptxas, probes.drop_front(half), generateCode,
+  return judge(ptxas, probes.drop_front(half), generateCode, raises,
                verdicts.drop_front(half));
 }
 
 llvm::Expected<Verdicts>
 conformance::askLowering(StringRef ptxas, ArrayRef<const Probe *> probes,
-                         bool generateCode) {
+                         bool generateCode, bool raises) {
   Verdicts verdicts(probes.size());
   if (!probes.empty())
-    if (llvm::Error error = judge(ptxas, probes, generateCode, verdicts))
+    if (llvm::Error error =
+            judge(ptxas, probes, generateCode, raises, verdicts))
       return error;
   return verdicts;
 }

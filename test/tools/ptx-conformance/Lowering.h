@@ -17,8 +17,13 @@ bool canLower(const Probe &probe);
 
 /// Takes valid probes that share a platform into value form, every other one
 /// with a guard, lowers them, and has ptxas check what LLVM makes of that.
-llvm::Expected<Verdicts>
-askLowering(StringRef ptxas, ArrayRef<const Probe *> probes, bool generateCode);
+/// With `raises`, the assembly is checked, raised and lowered again first.
+llvm::Expected<Verdicts> askLowering(StringRef ptxas,
+                                     ArrayRef<const Probe *> probes,
+                                     bool generateCode, bool raises);
+
+/// How a verdict starts if the probe passes, but has not been raised.
+constexpr StringLiteral notRaised = "this statement is not raised";
 
 } // namespace mlir::ptx::conformance
 

@@ -44,6 +44,9 @@ static cl::opt<bool>
 static cl::opt<bool>
     lower("lower", cl::cat(category),
           cl::desc("Lower what both accept through LLVM, and ask ptxas again"));
+static cl::opt<bool> raiseAgain(
+    "raise", cl::cat(category),
+    cl::desc("With --lower: check and raise the assembly, and lower it again"));
 static cl::opt<unsigned> examples("examples", cl::cat(category), cl::init(2),
                                   cl::desc("Probes shown for each complaint"));
 static cl::opt<std::string>
@@ -161,27 +164,33 @@ static Lowered lowerAccepted(StringRef ptxas, ArrayRef<const Probe *> batch,
   for (auto [probe, our, their] : llvm::zip_equal(batch, ours, theirs))
     if (our.empty() && their.empty() && canLower(*probe))
       lowered.probes.push_back(probe);
-  lowered.verdicts = exitOnError(askLowering(ptxas, lowered.probes, assemble));
+  lowered.verdicts =
+      exitOnError(askLowering(ptxas, lowered.probes, assemble, raiseAgain));
   return lowered;
 }
 
 /// Says whether all went well.
 static bool reportLowered(ArrayRef<Lowered> batches) {
-  size_t count = 0, refusals = 0, failures = 0;
+  size_t count = 0, refusals = 0, unraised = 0, failures = 0;
   for (const Lowered &batch : batches) {
     count += batch.probes.size();
     for (auto [probe, verdict] :
          llvm::zip_equal(batch.probes, batch.verdicts)) {
       if (verdict.empty())
         continue;
-      bool isRefusal = StringRef(verdict).contains("has no value form");
-      if (++(isRefusal ? refusals : failures) <= examples || !isRefusal)
+      size_t &tally = StringRef(verdict).starts_with(notRaised) ? unraised
+                      : StringRef(verdict).contains("has no value form")
+                          ? refusals
+                          : failures;
+      if (++tally <= examples || &tally == &failures)
         llvm::outs() << describePlatform(probe->platform) << probe->getText()
                      << "  // lowered: " << verdict << '\n';
     }
   }
-  llvm::outs() << "lowered " << count << ", without value form " << refusals
-               << ", failed " << failures << '\n';
+  llvm::outs() << "lowered " << count << ", without value form " << refusals;
+  if (raiseAgain)
+    llvm::outs() << ", not raised " << unraised;
+  llvm::outs() << ", failed " << failures << '\n';
   return count > 0 && failures == 0;
 }
 

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Simplify/Optimization.h"
+#include "ptx/Dialect/PTX/IR/DeclaredEffects.h"
 #include "ptx/Dialect/PTX/IR/MemoryAccess.h"
 
 using namespace mlir;
@@ -100,6 +101,7 @@ static void addRegisterEffects(InstructionOpInterface op,
 static bool isPinned(InstructionOpInterface op, const ISA::Variant &variant) {
   return variant.hasEffect(Effects::Volatile | Effects::Convergent |
                            Effects::AsyncResult | Effects::EndsThread) ||
+         hasDeclaredEffects(op) ||
          ISA::readsVolatileRegister(op.getSyntaxAttr().getTerms()) ||
          (variant.readsMemory() && hasUsedBytesPragma(op));
 }

@@ -8,6 +8,7 @@
 #include "ptx/Dialect/PTX/IR/MemoryAccess.h"
 
 #include "Simplify/Optimization.h"
+#include "ptx/Dialect/PTX/IR/DeclaredEffects.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 
 using namespace mlir;
@@ -104,8 +105,8 @@ std::optional<PlainAccess> PlainAccess::of(Operation *op) {
   if (!access.isStore)
     std::swap(addressAt, dataAt);
   if (binding.variant->hasEffect(ISA::Effects::Volatile) ||
-      hasUsedBytesPragma(op) || terms[addressAt].kind != Term::Kind::Input ||
-      !isPlain(terms[addressAt]))
+      hasDeclaredEffects(op) || hasUsedBytesPragma(op) ||
+      terms[addressAt].kind != Term::Kind::Input || !isPlain(terms[addressAt]))
     return std::nullopt;
 
   access.address = &op->getOpOperand(terms[addressAt].index);

@@ -10,6 +10,7 @@
 #include "Simplify/Optimization.h"
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/IR/Operation.h"
+#include "ptx/Dialect/PTX/IR/DeclaredEffects.h"
 #include "ptx/Dialect/PTX/IR/Fragments.h"
 
 using namespace mlir;
@@ -79,8 +80,8 @@ LogicalResult PTXDialect::verifyOperationAttribute(Operation *op,
                   "a PTX version such as \"8.0\"");
   if (name == getTargetAttrHelper().getName())
     return expect(ISA::Target::lookup(text), "a target such as \"sm_80\"");
-  if (name == getConvergentAttrHelper().getName() ||
-      name == fragmentsAttrName ||
+  if (name == getConvergentAttrHelper().getName() || name == volatileAttrName ||
+      name == clobberAttrName || name == fragmentsAttrName ||
       name == getTexmodeIndependentAttrHelper().getName())
     return expect(isa<UnitAttr>(attribute.getValue()), "a unit attribute");
   if (name == getIdentityAttrHelper().getName())

@@ -22,11 +22,7 @@ BodyParser::BodyParser(ImportState &state, DeferredBody &body)
 
 ParsedBody BodyParser::parse() {
   std::string header = tokens.getLayout().str();
-  openScope();
-  for (auto [argument, name] : llvm::zip(entry.getArguments(), parameterNames))
-    if (!name.is("_"))
-      declare(name, nullptr, argument);
-
+  openFunctionScope();
   parseStatements([&] { return tokens.at("}") && scopes.size() == 1; },
                   [&] { return parseStatement(); });
 
@@ -51,6 +47,13 @@ ParsedBody BodyParser::parse() {
 //===----------------------------------------------------------------------===//
 // Names
 //===----------------------------------------------------------------------===//
+
+void BodyParser::openFunctionScope() {
+  openScope();
+  for (auto [argument, name] : llvm::zip(entry.getArguments(), parameterNames))
+    if (!name.is("_"))
+      declare(name, nullptr, argument);
+}
 
 void BodyParser::openScope() {
   names.push();

@@ -14,6 +14,7 @@
 #include <deque>
 
 namespace mlir::ptx {
+struct Snippet;
 
 /// What is left to do, one body at a time, after bodies are parsed.
 struct ParsedBody {
@@ -30,6 +31,8 @@ public:
   BodyParser(ImportState &state, DeferredBody &body);
 
   ParsedBody parse();
+  /// In Snippet.cpp: reads all of `text`, which has no braces around it.
+  void parseSnippet(StringRef text, bool inKernel, Snippet &snippet);
 
 private:
   static constexpr unsigned membersPerPage = 16;
@@ -93,6 +96,7 @@ private:
   void declareVariable(const Qualifiers &qualifiers,
                        const Declarator &declarator);
   Entity &declare(const Token &name, Operation *op, Value value);
+  void openFunctionScope();
   void openScope();
   void closeScope();
   Operation *lookupSymbol(StringAttr name);

@@ -34,7 +34,8 @@ StringRef ptx::describeForeignFile(StringRef contents) {
     return "is a fat binary; extract its PTX with 'cuobjdump -ptx'";
   if (startsWithAny(
           {"BC\xC0\xDE", "; ", "source_filename", "target ", "define "}))
-    return "is LLVM IR; compile it to PTX with 'llc'";
+    return "is LLVM IR; compile it to PTX with 'llc', or give it to ptx-opt "
+           "with '--import-llvm'";
   if (startsWithAny({"\x1F\x8B", "\x28\xB5\x2F\xFD", "\3757zXZ", "PK\3\4"}))
     return "is compressed; unpack it first";
   return "";

@@ -72,6 +72,11 @@ Route generateRoute(uint64_t seed) {
   for (unsigned count = route.isUpstream ? 0 : random.below(4); count > 0;
        --count)
     route.after.push_back(makeChoices(random.pick(generalPasses), random));
+  // The last choice, so that it changes no other one of a seed.
+  if (!route.isUpstream && random.oneIn(2)) {
+    route.after.insert(route.after.begin(), "ptx-raise-asm");
+    route.after.emplace_back("ptx-lower-to-nvvm");
+  }
   return route;
 }
 

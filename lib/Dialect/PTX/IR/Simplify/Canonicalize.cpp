@@ -10,6 +10,7 @@
 #include "mlir/IR/PatternMatch.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
+#include "ptx/Dialect/PTX/IR/DeclaredEffects.h"
 #include "ptx/Dialect/PTX/IR/Ties.h"
 
 using namespace mlir;
@@ -122,7 +123,7 @@ static LogicalResult resolveGuard(InstructionOpInterface op,
 /// The source of an unguarded copy or `not` that gives a value.
 static Value getInvertibleSource(InstructionOpInterface op) {
   if (!op || op->getNumResults() != 1 || op->getNumOperands() != 1 ||
-      op.getGuard())
+      op.getGuard() || hasDeclaredEffects(op))
     return {};
   if (getPrimitive(op) == Primitive::Not &&
       llvm::all_of(op.getSyntaxAttr().getTerms(), isPlain))
@@ -261,6 +262,8 @@ struct SimplifyInstruction : OpInterfaceRewritePattern<InstructionOpInterface> {
 
   LogicalResult matchAndRewrite(InstructionOpInterface op,
                                 PatternRewriter &rewriter) const override {
+    if (hasDeclaredEffects(op))
+      return failure();
     for (auto simplify : {respell, resolveGuard, absorbConstants,
                           cancelInverses, moveOffsetIntoAddresses})
       if (succeeded(simplify(op, rewriter)))

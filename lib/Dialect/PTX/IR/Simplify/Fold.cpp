@@ -13,6 +13,7 @@
 #include "Optimization.h"
 
 #include "mlir/Interfaces/FoldInterfaces.h"
+#include "ptx/Dialect/PTX/IR/DeclaredEffects.h"
 #include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/Ties.h"
@@ -266,7 +267,7 @@ struct PTXFoldInterface : DialectFoldInterface {
       return success();
     auto instruction = dyn_cast<InstructionOpInterface>(op);
     SmallVector<OpFoldResult, 2> folded;
-    if (!instruction || op->getNumResults() == 0 ||
+    if (!instruction || op->getNumResults() == 0 || hasDeclaredEffects(op) ||
         failed(foldInstruction(instruction, constants, folded)) ||
         llvm::any_of(op->getResults(), isAsynchronousRegister))
       return failure();
