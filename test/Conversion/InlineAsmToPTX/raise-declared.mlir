@@ -1,5 +1,6 @@
 // What the author declared stays in force.
 // RUN: ptx-opt %s --ptx-raise-asm --canonicalize --cse | FileCheck %s --implicit-check-not=inline_asm
+// RUN: ptx-opt %s --ptx-raise-asm --ptx-optimize --int-range-optimizations | FileCheck %s
 // RUN: ptx-opt %s --ptx-raise-asm --canonicalize --cse --emit=llvm | FileCheck %s --check-prefix=LLVM
 
 // CHECK-LABEL:   @volatile(
@@ -14,6 +15,14 @@ llvm.func @volatile(%p: i64) {
   %2 = llvm.inline_asm has_side_effects "ld.global.u32 $0, [$1];", "=r,l" %p : (i64) -> i32
   %3 = llvm.inline_asm has_side_effects "ld.global.u32 $0, [$1];", "=r,l" %p : (i64) -> i32
   llvm.return
+}
+
+// CHECK-LABEL: @opaque(
+// CHECK-NEXT:  %[[SUM:.*]] = ptx.add
+// CHECK-NEXT:  llvm.return %[[SUM]]
+llvm.func @opaque() -> i32 {
+  %0 = llvm.inline_asm has_side_effects "add.u32 $0, 1, 2;", "=r" : () -> i32
+  llvm.return %0 : i32
 }
 
 // CHECK-LABEL: @clobber(

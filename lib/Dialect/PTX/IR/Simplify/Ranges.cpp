@@ -8,6 +8,7 @@
 #include "Optimization.h"
 
 #include "mlir/Interfaces/InferIntRangeInterface.h"
+#include "ptx/Dialect/PTX/IR/DeclaredEffects.h"
 #include "ptx/Dialect/PTX/IR/LaunchBounds.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/ConstantRange.h"
@@ -365,7 +366,8 @@ struct RangeModel : InferIntRangeInterface::FallbackModel<RangeModel> {
       if (isa<IntegerType>(type) && range.isUninitialized())
         return;
     for (OpResult result : op->getResults()) {
-      std::optional<ConstantRange> range = inferRange(result, operands);
+      std::optional<ConstantRange> range =
+          hasDeclaredEffects(op) ? std::nullopt : inferRange(result, operands);
       setRange(result, range ? IntegerValueRange(convert(*range))
                              : IntegerValueRange::getMaxRange(result));
     }
