@@ -72,6 +72,11 @@ static llvm::Error checkOps(Region &body) {
   }
   if (body.getOps<EndOp>().empty())
     return createStringError("control never leaves it");
+  // LLVM may drop a loop in which no instruction can be volatile.
+  if (!body.hasOneBlock() &&
+      llvm::all_of(body.getOps<InstructionOpInterface>(),
+                   [](Operation *op) { return isa<BraOp>(op); }))
+    return createStringError("it holds only branches");
   return llvm::Error::success();
 }
 
@@ -244,7 +249,8 @@ static void keepDeclaration(ValueForm &form, bool clobbers) {
     else if (!own.isPinned() || (clobbers && !own.accessesMemory()))
       declare(op);
   }
-  if (!hasEffects)
+  // A loop that only computes may be there to take time.
+  if (!hasEffects || !form.getBody().hasOneBlock())
     llvm::for_each(pure, declare);
 
   // A copy stands for each register that the statement only holds in place.

@@ -1,7 +1,7 @@
 // RUN: ptx-opt %s --ptx-raise-asm --verify-diagnostics --split-input-file | FileCheck %s
 
 // CHECK-LABEL:   @stays(
-// CHECK-COUNT-7: llvm.inline_asm
+// CHECK-COUNT-8: llvm.inline_asm
 // CHECK:         ptx.not
 llvm.func internal @stays(%x: i32) {
   // expected-remark @+1 {{this statement is not raised: 'nothing' is not declared}}
@@ -18,6 +18,8 @@ llvm.func internal @stays(%x: i32) {
   llvm.inline_asm has_side_effects "mov.b32 %t1, $0;", "r" %x : (i32) -> ()
   // expected-remark @+1 {{it needs a 'ptx.var'}}
   %3 = llvm.inline_asm "{ .shared .b32 s; mov.u32 $0, s; }", "=r" : () -> i32
+  // expected-remark @+1 {{it holds only branches}}
+  llvm.inline_asm has_side_effects "{ L: bra L; }", "" : () -> ()
   %4 = llvm.inline_asm "not.b32 $0, $1;", "=r,r" %x : (i32) -> i32
   llvm.return
 }

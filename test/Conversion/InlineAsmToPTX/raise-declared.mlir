@@ -25,6 +25,15 @@ llvm.func @opaque() -> i32 {
   llvm.return %0 : i32
 }
 
+// CHECK-LABEL: @delay(
+// CHECK:       ptx.sub {{.*}}ptx.volatile
+// LLVM-LABEL:  @delay(
+// LLVM:        asm sideeffect "sub.u32
+llvm.func @delay(%n: i32) {
+  %0 = llvm.inline_asm has_side_effects "{ .reg .pred p; L: sub.u32 $0, $0, 1; setp.ne.u32 p, $0, 0; @p bra L; membar.gl; }", "=r,0" %n : (i32) -> i32
+  llvm.return
+}
+
 // CHECK-LABEL: @clobber(
 // CHECK:       ptx.mov {{.*}}ptx.clobber
 // CHECK:       ptx.mov "u32" sreg("clock") attributes {ptx.clobber}
