@@ -1,6 +1,7 @@
 # Functions that define the project's libraries, tools and generated files.
 
 include(MLIRPTXLinkage)
+include(PrecompiledHeaders)
 
 function(_ptx_configure target)
   target_include_directories(${target} PUBLIC
@@ -73,6 +74,9 @@ function(ptx_add_library name)
   _ptx_configure(${name})
   _ptx_link_libraries(${name} ${ARG_LINK_LIBS})
   target_compile_features(${name} INTERFACE cxx_std_17)
+  if(name MATCHES "^MLIR")
+    ptx_reuse_precompiled_headers(${name})
+  endif()
   if(ARG_DEPENDS)
     add_dependencies(${name} ${ARG_DEPENDS})
   endif()
@@ -89,6 +93,9 @@ function(ptx_add_tool name)
   add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
   _ptx_configure(${name})
   target_link_libraries(${name} PRIVATE ${ARG_LINK_LIBS})
+  if(ARG_LINK_LIBS MATCHES "MLIR" AND ARG_UNPARSED_ARGUMENTS MATCHES "\\.cpp")
+    ptx_reuse_precompiled_headers(${name})
+  endif()
   set_target_properties(${name} PROPERTIES
     INSTALL_RPATH_USE_LINK_PATH ON
     MLIRPTX_MLIR_LINKAGE STATIC

@@ -39,6 +39,8 @@ nanobind_add_module(PTXPythonExtension NB_DOMAIN mlir_ptx NB_SUPPRESS_WARNINGS
 target_link_libraries(PTXPythonExtension PRIVATE
   MLIRPTXInterpreter MLIRPTXTranspiler MLIRPTXUtils PTXOptMain)
 target_compile_options(PTXPythonExtension PRIVATE -Wall -Wextra -Wno-unused-parameter)
+# Its flags are nanobind's.
+ptx_precompile_headers(PTXPythonExtension)
 set_source_files_properties(lib/Native.cpp PROPERTIES
   COMPILE_DEFINITIONS MLIRPTX_VERSION="${PROJECT_VERSION}")
 set_target_properties(PTXPythonExtension PROPERTIES

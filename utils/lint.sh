@@ -14,4 +14,5 @@ files '*.py' ':!python' ':!test' | xargs -0 .venv/bin/mypy build/python/mlir_ptx
 tidy=(clang-tidy-22 --quiet --extra-arg="-isystem$PWD/build/include")
 files '*.c' '*.cpp' ':!examples/downstream' | xargs -0 -n 1 -P "$(nproc)" "${tidy[@]}" -p build
 # That is a project of its own, so the build has no commands for it.
-"${tidy[@]}" examples/downstream/*.cpp -- -std=c++17 -Iinclude -isystem/usr/lib/llvm-22/include
+files 'examples/downstream/*.cpp' | xargs -0 -I{} -P "$(nproc)" "${tidy[@]}" {} -- \
+  -std=c++17 -Iinclude -isystem/usr/lib/llvm-22/include -isystembuild/test/rewrites

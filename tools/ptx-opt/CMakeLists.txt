@@ -1,6 +1,7 @@
 # The Python package links this too, for its command and its passes.
 add_library(PTXOptMain STATIC ptx-opt.cpp)
 _ptx_configure(PTXOptMain)
+ptx_reuse_precompiled_headers(PTXOptMain)
 target_include_directories(PTXOptMain INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(PTXOptMain PUBLIC
   MLIROptLib

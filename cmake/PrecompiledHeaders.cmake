@@ -1,0 +1,50 @@
+# Parsing MLIR's headers is most of the time that a source file takes to compile,
+# so all files share one parse. -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON turns that
+# off.
+
+set(MLIRPTX_PRECOMPILED_HEADERS
+  <llvm/ADT/StringExtras.h>
+  <llvm/ADT/TypeSwitch.h>
+  <llvm/Support/CommandLine.h>
+  <llvm/Support/FormatVariadic.h>
+  <llvm/Support/SourceMgr.h>
+  <mlir/Bytecode/BytecodeOpInterface.h>
+  <mlir/Dialect/LLVMIR/LLVMDialect.h>
+  <mlir/Dialect/LLVMIR/NVVMDialect.h>
+  <mlir/IR/Builders.h>
+  <mlir/IR/BuiltinOps.h>
+  <mlir/IR/DialectImplementation.h>
+  <mlir/IR/Dominance.h>
+  <mlir/IR/Matchers.h>
+  <mlir/IR/PatternMatch.h>
+  <mlir/IR/Threading.h>
+  <mlir/Pass/Pass.h>
+  <mlir/Pass/PassManager.h>
+  <mlir/Transforms/DialectConversion.h>
+  <map>
+  <random>)
+
+# Gives a target a precompiled header of its own.
+function(ptx_precompile_headers target)
+  target_precompile_headers(${target} PRIVATE ${MLIRPTX_PRECOMPILED_HEADERS})
+  # With timestamps in it, ccache could not reuse the header.
+  target_compile_options(${target} PRIVATE
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endfunction()
+
+# Lets a target that links MLIR share the header. Their flags must agree, which
+# those of a sanitized build do not.
+function(ptx_reuse_precompiled_headers target)
+  if(CMAKE_DISABLE_PRECOMPILE_HEADERS OR MLIRPTX_SANITIZERS)
+    return()
+  endif()
+  if(NOT TARGET PTXPrecompiledHeaders)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Empty.cpp CONTENT "")
+    add_library(PTXPrecompiledHeaders OBJECT ${PROJECT_BINARY_DIR}/Empty.cpp)
+    _ptx_configure(PTXPrecompiledHeaders)
+    set_target_properties(PTXPrecompiledHeaders PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    ptx_precompile_headers(PTXPrecompiledHeaders)
+  endif()
+  target_precompile_headers(${target} REUSE_FROM PTXPrecompiledHeaders)
+  target_compile_options(${target} PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
+endfunction()
