@@ -8,6 +8,7 @@
 #include "mlir/IR/OwningOpRef.h"
 #include "mlir/IR/Verifier.h"
 #include "ptx/Dialect/PTX/IR/InstructionOps.h"
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "gtest/gtest.h"
 
 #include <thread>
@@ -100,4 +101,12 @@ TEST_F(Instructions, BindingsAreSharedAndFollowChanges) {
   EXPECT_TRUE(op.getBinding().variant->has("b32"));
   op->getResult(0).setType(builder.getI64Type());
   EXPECT_FALSE(op.findBinding());
+}
+
+TEST_F(Instructions, TheAdaptorOfAnAddressGivesItsBase) {
+  Block block;
+  OpBuilder builder(&context);
+  Value base = block.addArgument(builder.getI64Type(), builder.getUnknownLoc());
+  EXPECT_EQ(AddressOp::Adaptor(ValueRange(base)).getBase(), base);
+  EXPECT_FALSE(AddressOp::Adaptor(ValueRange()).getBase());
 }

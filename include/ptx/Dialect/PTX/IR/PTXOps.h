@@ -36,8 +36,20 @@ LogicalResult verifySymbolUses(Operation *op, SymbolTableCollection &tables);
 
 } // namespace mlir::ptx
 
+// Conversion patterns ask the adaptor of `ptx.address` for `getBase()`, and ODS
+// cannot add a method to an adaptor. So this puts one beside a generated
+// getter.
+#define getBaseAndIndices()                                                    \
+  getBaseAndIndices() { return getODSOperands(0); }                            \
+  template <typename = void>                                                   \
+  auto getBase() {                                                             \
+    auto all = getODSOperands(0);                                              \
+    return all.empty() ? std::decay_t<decltype(all[0])>() : all[0];            \
+  }                                                                            \
+  auto getOperandGroup()
 #define GET_OP_CLASSES
 #include "ptx/Dialect/PTX/IR/PTXOps.h.inc"
+#undef getBaseAndIndices
 
 namespace mlir::ptx {
 
