@@ -48,7 +48,7 @@ void OpChecker::checkName(StringRef name) {
 
 void OpChecker::checkString(StringRef text) {
   require(llvm::isASCII(text) && !text.contains('\0') && !text.contains('"'),
-          "a PTX string holds only ASCII characters, and no NUL or '\"'");
+          "a PTX string holds only ASCII characters, and no '\"' or NUL");
 }
 
 void OpChecker::checkPragma(StringRef text, bool isInBody) {
