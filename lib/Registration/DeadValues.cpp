@@ -107,6 +107,14 @@ makePublic(Operation *root, const SetVector<Block *> &neverRun) {
   return changed;
 }
 
+static void replaceByPoison(RewriterBase &rewriter, Operation *op) {
+  rewriter.setInsertionPoint(op);
+  rewriter.replaceOp(
+      op, llvm::map_to_vector(op->getResultTypes(), [&](Type type) -> Value {
+        return ub::PoisonOp::create(rewriter, op->getLoc(), type);
+      }));
+}
+
 /// In a block that never runs all values are dead. MLIR's pass would erase them
 /// from under its calls and region ops, and from the blocks that it branches
 /// to.
@@ -117,11 +125,7 @@ static void emptyBlock(RewriterBase &rewriter, Block *block) {
         (op.hasTrait<OpTrait::IsTerminator>() && !block->isEntryBlock()))
       rewriter.replaceOpWithNewOp<ub::UnreachableOp>(&op);
     else if (op.getNumRegions() > 0 || isa<CallOpInterface>(op))
-      rewriter.replaceOp(
-          &op,
-          llvm::map_to_vector(op.getResultTypes(), [&](Type type) -> Value {
-            return ub::PoisonOp::create(rewriter, op.getLoc(), type);
-          }));
+      replaceByPoison(rewriter, &op);
   }
 }
 
@@ -134,6 +138,16 @@ static void poisonUnreadOperands(RewriterBase &rewriter, Operation *root) {
     const dataflow::Liveness *liveness = analysis.getLiveness(value);
     return liveness && !liveness->isLive;
   };
+  // The pass keeps a dead region op that reads memory, but not its condition.
+  SmallVector<Operation *> deadOps;
+  root->walk<WalkOrder::PreOrder>([&](RegionBranchOpInterface op) {
+    if (op == root || !llvm::all_of(op->getResults(), isDead) ||
+        !wouldOpBeTriviallyDead(op))
+      return WalkResult::advance();
+    deadOps.push_back(op);
+    return WalkResult::skip();
+  });
+
   SetVector<OpOperand *> unread;
   root->walk([&](Operation *op) {
     auto branch = dyn_cast<BranchOpInterface>(op);
@@ -157,6 +171,8 @@ static void poisonUnreadOperands(RewriterBase &rewriter, Operation *root) {
     operand->set(ub::PoisonOp::create(rewriter, operand->getOwner()->getLoc(),
                                       operand->get().getType()));
   }
+  for (Operation *op : deadOps)
+    replaceByPoison(rewriter, op);
 }
 
 namespace {

@@ -87,3 +87,16 @@ llvm.func @dead_result_of_lowered(%x: i32) {
   %unused = llvm.call @lowered(%x) : (i32) -> i32
   llvm.return
 }
+
+// CHECK-LABEL: @dead_region_that_reads
+// CHECK-NEXT: return
+func.func @dead_region_that_reads(%x: i32, %p: !llvm.ptr<1>) {
+  %c = ptx.setp "eq.u32" %x, 0 : (i32) -> i1
+  %unused = scf.if %c -> i32 {
+    %loaded = ptx.ld "global.u32" %p : (!llvm.ptr<1>) -> i32
+    scf.yield %loaded : i32
+  } else {
+    scf.yield %x : i32
+  }
+  return
+}
