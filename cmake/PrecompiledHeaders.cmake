@@ -30,6 +30,10 @@ function(ptx_precompile_headers target)
   # With timestamps in it, ccache could not reuse the header.
   target_compile_options(${target} PRIVATE
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  # It also holds the path of the build. With CCACHE_PCH_EXTSUM, ccache hashes
+  # this file instead, and so serves other builds too.
+  file(CONFIGURE OUTPUT CMakeFiles/${target}.dir/cmake_pch.hxx.pch.sum
+    CONTENT "${LLVM_PACKAGE_VERSION} ${MLIRPTX_PRECOMPILED_HEADERS}")
 endfunction()
 
 # Lets a target that links MLIR share the header. Their flags must agree, which

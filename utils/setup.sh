@@ -39,7 +39,7 @@ for wanted in nvidia-cuda-nvcc:ptxas nvidia-nvvm:libdevice.10.bc; do
 done
 
 # Lets other checkouts share what ccache holds.
-export CCACHE_BASEDIR=$PWD CCACHE_SLOPPINESS=pch_defines,time_macros
+export CCACHE_BASEDIR=$PWD CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=pch_defines,time_macros
 if [[ ! -f build/build.ninja ]]; then
   cmake -S . -B build -G Ninja \
     -DMLIR_DIR=/usr/lib/llvm-22/lib/cmake/mlir \

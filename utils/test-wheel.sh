@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
 
-export CCACHE_BASEDIR=$root CCACHE_SLOPPINESS=pch_defines,time_macros
+export CCACHE_BASEDIR=$root CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=pch_defines,time_macros
 rm -rf build-wheel/dist
 CC=clang-22 CXX=clang++-22 LDFLAGS=-fuse-ld=lld \
   CMAKE_ARGS=-DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
