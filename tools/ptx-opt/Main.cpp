@@ -13,7 +13,7 @@
 
 #ifdef MLIRPTX_WRAPS_MALLOC
 // MLIR creates ops with `malloc`, and does not look whether that failed.
-// NOLINTBEGIN(readability-identifier-naming, *-reserved-identifier)
+// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
 extern "C" void *__real_malloc(size_t size);
 extern "C" void *__wrap_malloc(size_t size) {
   void *memory = __real_malloc(size);
@@ -21,7 +21,7 @@ extern "C" void *__wrap_malloc(size_t size) {
     llvm::report_bad_alloc_error("malloc failed");
   return memory;
 }
-// NOLINTEND(readability-identifier-naming, *-reserved-identifier)
+// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
 #endif
 
 int main(int argc, char **argv) { return mlir::ptx::runPTXOpt(argc, argv); }

@@ -22,7 +22,7 @@ using namespace mlir::ptx::fuzz;
 using Target = void (*)(Session &, StringRef);
 static Target target = nullptr;
 
-// NOLINTBEGIN(readability-identifier-naming, *-reserved-identifier)
+// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
 
 /// LLVM's libraries are seldom instrumented, and then do not undo the marks
 /// that their inline functions make here.
@@ -74,4 +74,4 @@ int main(int argc, char **argv) {
 }
 #endif
 
-// NOLINTEND(readability-identifier-naming, *-reserved-identifier)
+// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
