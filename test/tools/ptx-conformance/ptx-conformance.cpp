@@ -182,7 +182,8 @@ static bool reportLowered(ArrayRef<Lowered> batches) {
                       : StringRef(verdict).contains("has no value form")
                           ? refusals
                           : failures;
-      if (++tally <= examples || &tally == &failures)
+      ++tally;
+      if (tally <= examples || &tally == &failures)
         llvm::outs() << describePlatform(probe->platform) << probe->getText()
                      << "  // lowered: " << verdict << '\n';
     }

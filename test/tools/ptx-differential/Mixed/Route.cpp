@@ -17,13 +17,13 @@ namespace mlir::ptx::differential::mixed {
 /// Passes for any dialect, which also run after lowering.
 static constexpr StringLiteral generalPasses[] = {
     "canonicalize",
-    "canonicalize{region-simplify=<disabled|normal|aggressive> "
-    "top-down=<true|false> max-iterations=<1|10>}",
+    ("canonicalize{region-simplify=<disabled|normal|aggressive> "
+     "top-down=<true|false> max-iterations=<1|10>}"),
     "canonicalize{region-simplify=aggressive top-down=<true|false>}",
     "control-flow-sink",
     "cse",
-    "inline<|{default-pipeline=cse}|{max-iterations=1}|{inlining-threshold=50}"
-    ">",
+    ("inline<|{default-pipeline=cse}|{max-iterations=1}|"
+     "{inlining-threshold=50}>"),
     "loop-invariant-code-motion",
     "mem2reg{region-simplify=<true|false>}",
     "remove-dead-values{canonicalize=<true|false>}",
