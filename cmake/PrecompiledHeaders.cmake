@@ -24,6 +24,12 @@ set(MLIRPTX_PRECOMPILED_HEADERS
   <map>
   <random>)
 
+# CMake would also name the header by its absolute path, which clang does not
+# need, and which would keep ccache from serving another build.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MSVC)
+  set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -include-pch <PCH_FILE>)
+endif()
+
 # Gives a target a precompiled header of its own.
 function(ptx_precompile_headers target)
   target_precompile_headers(${target} PRIVATE ${MLIRPTX_PRECOMPILED_HEADERS})
