@@ -20,6 +20,7 @@
 #include "ptx/Registration.h"
 #include "ptx/Target/NVPTX/Compile.h"
 #include "ptx/Target/PTX/Export.h"
+#include "ptx/Target/PTX/Listing.h"
 #include "ptx/Tools/Driver.h"
 #include "ptx/Tools/LLVMInput.h"
 #include "ptx/Tools/LinkFiles.h"
@@ -42,7 +43,7 @@ using namespace mlir::ptx;
 namespace cl = llvm::cl;
 
 namespace {
-enum class Emit : uint8_t { MLIR, PTX, LLVM, NVPTX, Cubin, None };
+enum class Emit : uint8_t { MLIR, PTX, LLVM, NVPTX, Cubin, Dot, None };
 enum class Input : uint8_t { MLIR, PTX, LLVM };
 } // namespace
 
@@ -60,6 +61,7 @@ static cl::opt<Emit> emit(
                clEnumValN(Emit::LLVM, "llvm", "LLVM IR"),
                clEnumValN(Emit::NVPTX, "nvptx", "PTX from LLVM's back end"),
                clEnumValN(Emit::Cubin, "cubin", "A cubin from ptxas"),
+               clEnumValN(Emit::Dot, "dot", "Control-flow graphs for Graphviz"),
                clEnumValN(Emit::None, "none", "Nothing; only check")));
 static cl::opt<cl::boolOrDefault>
     keepLayout("keep-layout", cl::cat(category),
@@ -162,6 +164,8 @@ LogicalResult Job::write(mlir::ModuleOp module, raw_ostream &os) {
     return success();
   if (emit == Emit::PTX)
     return exportPTX(module, os, {/*useLayout=*/keepLayout != cl::BOU_FALSE});
+  if (emit == Emit::Dot)
+    return writeGraphs(module, os);
   if (usesLLVM())
     return compile(module, os, getCompileOptions(argv0));
   if (config.shouldEmitBytecode()) {

@@ -1,6 +1,8 @@
 ptx_add_library(MLIRPTXTarget
   Export/Export.cpp
   Export/FunctionPrinter.cpp
+  Export/Graph.cpp
+  Export/Listing.cpp
   Export/Names.cpp
   Export/PrintInstruction.cpp
   Export/Printer.cpp

@@ -1,6 +1,7 @@
 ptx_add_library(MLIRPTXTransforms
   EliminateLoads.cpp
   Expand.cpp
+  Extract.cpp
   ModuleNeeds.cpp
   Optimize.cpp
   PassedAddresses.cpp
@@ -12,7 +13,6 @@ ptx_add_library(MLIRPTXTransforms
   ToRegisters/Carries.cpp
   ToRegisters/Coalescer.cpp
   ToRegisters/DebugInfo.cpp
-  ToRegisters/LiveBlocks.cpp
   ToRegisters/Parameters.cpp
   ToRegisters/ToRegisters.cpp
   ToSSA/AsyncSlots.cpp

@@ -1,5 +1,6 @@
 ptx_add_library(MLIRPTXUtils
   Editing.cpp
+  Parameters.cpp
 
   LINK_LIBS
   MLIRPTXDialect

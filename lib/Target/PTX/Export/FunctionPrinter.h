@@ -24,7 +24,10 @@ public:
 
   FunctionNames names;
 
-private:
+protected:
+  /// The name of an operand that no declaration names; empty if it has none.
+  virtual StringRef getValueName(Value) { return ""; }
+
   Operation *getDeclarationAt(Operation *op) override {
     return op == hoisting ? op
            : hoisting     ? nullptr

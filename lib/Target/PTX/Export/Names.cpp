@@ -91,10 +91,13 @@ void FunctionNames::collect() {
     if (Name *name = declared.lookup(marker.getDeclared().getDefiningOp()))
       name->place = marker;
 
+  // A label that a builder has yet to place is an empty block.
   for (Block &source : body) {
+    if (source.empty())
+      continue;
     for (Block *block : getWrittenSuccessors(&source.back())) {
       Name *&label = blockLabels[block];
-      if (!label && isa<LabelOp>(block->front()))
+      if (!label && !block->empty() && isa<LabelOp>(block->front()))
         label = declared.lookup(&block->front());
       if (!label) {
         label = &add("$L__BB", nullptr);
@@ -113,6 +116,8 @@ bool FunctionNames::assignScopes() {
   unsigned current = 0;
   for (Block &block : body) {
     blockScopes[&block] = current;
+    if (block.empty())
+      continue;
     for (Operation &op : block) {
       if (hasScopes && isa<ScopeBeginOp>(op)) {
         scopes.emplace_back().parent = current;
@@ -184,9 +189,11 @@ void FunctionNames::declare(Name &name, unsigned scope) {
 }
 
 FunctionNames::Name *FunctionNames::find(Value value) const {
+  // In value form, the function's results are parameters but no arguments.
   if (auto argument = dyn_cast<BlockArgument>(value))
-    return argument.getOwner()->isEntryBlock()
-               ? parameters[argument.getArgNumber()]
+    return argument.getOwner() == &body.front()
+               ? parameters[parameters.size() - body.getNumArguments() +
+                            argument.getArgNumber()]
                : nullptr;
   return declared.lookup(value.getDefiningOp());
 }

@@ -37,6 +37,7 @@ public:
   StringRef getLabel(Block *block) const {
     return blockLabels.lookup(block)->name;
   }
+  bool isBranchedTo(Block *block) const { return blockLabels.contains(block); }
   /// Whether a block needs a label that no op gives it.
   bool needsNewLabel(Block *block) const;
   /// The names of a table's labels; empty if one of them is gone.

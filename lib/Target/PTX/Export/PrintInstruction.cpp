@@ -21,7 +21,9 @@ void FunctionPrinter::printValue(Operation *op, Value value, Gap gap) {
   if (name.empty()) {
     if (auto special = value.getDefiningOp<SregOp>())
       return writer.token("%" + special.getBareName(), gap);
-    return fail(op, "an operand of this op has no name in PTX");
+    name = getValueName(value);
+    if (name.empty())
+      return fail(op, "an operand of this op has no name in PTX");
   }
   // `%r01` is another way to write `%r1` of a range.
   writer.phrase(name, gap, [&](TokenStream &tokens) {
@@ -81,6 +83,9 @@ void FunctionPrinter::printTerm(Operation *op, ArrayRef<Term> terms,
   switch (term.kind) {
   case Kind::Input:
     printInput(op, op->getOperand(term.index), gap, inBrackets);
+    break;
+  case Kind::Result:
+    printValue(op, op->getResult(term.index), gap);
     break;
   case Kind::Sink:
     writer.token("_", gap);

@@ -242,6 +242,11 @@ public:
   void setRegisterForm(bool enable) { registerForm = enable; }
   bool isRegisterForm() const { return registerForm; }
 
+  /// Finds symbols in `tables`, and enters new ones there. Without them, each
+  /// call that declares or names a symbol searches the module. Whoever else
+  /// adds or erases a symbol must keep the tables up to date.
+  void setSymbolTables(SymbolTableCollection *tables) { symbolTables = tables; }
+
   //===--------------------------------------------------------------------===//
   // Operands
   //===--------------------------------------------------------------------===//
@@ -354,6 +359,9 @@ private:
   LogicalResult fail();
   /// A builder at the same place that tells no listener.
   OpBuilder getQuietBuilder() const;
+  /// The symbol of this name around `from`, or null.
+  Operation *lookupSymbol(Operation *from, StringAttr name) const;
+  LogicalResult checkSymbolUses(Operation *op) const;
   /// Erases a new op if it is not valid.
   LogicalResult checkOrErase(Operation *op);
   /// The same, but tells the listener of a valid op. Gives that op, or null.
@@ -371,6 +379,7 @@ private:
 
   /// Null unless the builder was made from one.
   RewriterBase *rewriter = nullptr;
+  SymbolTableCollection *symbolTables = nullptr;
   bool registerForm = false;
   bool hasFailed = false;
   /// The block that was opened after the last unguarded branch.

@@ -42,6 +42,17 @@ def PTXEliminateLoads : Pass<"ptx-eliminate-loads"> {
   ];
 }
 
+def PTXExtract : Pass<"ptx-extract", "::mlir::ModuleOp"> {
+  let summary = "Keep one kernel or function, and what it needs";
+  let description = [{
+    `--ptx-extract=NAME` is short for `--ptx-extract=name=NAME`. Debug data
+    stays, with 0 for the addresses of what is gone.
+  }];
+  let options = [
+    Option<"symbol", "name", "std::string", "", "The kernel or function to keep">
+  ];
+}
+
 def PTXInferTarget : Pass<"ptx-infer-target", "::mlir::ModuleOp"> {
   let summary = "Find the least PTX version and the targets a module can have";
   let description = [{

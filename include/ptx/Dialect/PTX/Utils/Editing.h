@@ -13,7 +13,7 @@
 #define PTX_DIALECT_PTX_UTILS_EDITING_H
 
 #include "mlir/IR/PatternMatch.h"
-#include "ptx/Dialect/PTX/IR/PTXInterfaces.h"
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
 
 namespace mlir::ptx {
 
@@ -32,6 +32,13 @@ LogicalResult eraseInstruction(RewriterBase &rewriter,
 LogicalResult replaceInstruction(RewriterBase &rewriter,
                                  InstructionOpInterface op, Operation *heir,
                                  ValueRange replacements = {});
+
+/// Adds a last parameter to a `ptx.kernel` or `ptx.func` with a body, and to
+/// its further declarations, and gives its value. It fails if anything uses the
+/// device function, since its calls would lack an argument.
+FailureOr<BlockArgument> addParameter(RewriterBase &rewriter,
+                                      FunctionOpInterface function,
+                                      const Parameter &parameter);
 
 } // namespace mlir::ptx
 

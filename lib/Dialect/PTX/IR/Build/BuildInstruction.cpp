@@ -143,8 +143,8 @@ Draft InstructionBuilder::makeDraft(const ISA::Match &match,
   platform.inKernel = !isa<FuncOp>(parent);
   Inference inference(builder.getContext(), match, platform);
   if (sources.callee)
-    inference.callee = Signature::of(
-        SymbolTable::lookupNearestSymbolFrom(parent, sources.callee));
+    inference.callee =
+        Signature::of(builder.lookupSymbol(parent, sources.callee.getAttr()));
   Draft draft = inference.run(destinations.nodes, nodes);
 
   ArrayRef<Value> old = oldValues;
@@ -160,12 +160,6 @@ Draft InstructionBuilder::makeDraft(const ISA::Match &match,
     }
   }
   return draft;
-}
-
-static bool verifies(Operation *op) {
-  SymbolTableCollection tables;
-  return succeeded(verifyOp(op)) &&
-         (!isa<CallOp>(op) || succeeded(verifySymbolUses(op, tables)));
 }
 
 /// The op's results, or else the registers that it writes.
@@ -206,6 +200,9 @@ Built InstructionBuilder::create(const ISA::Match &match,
   OpBuilder quiet = builder.getQuietBuilder();
   InstructionOpInterface op = parts.create(quiet, builder.getLoc());
   created.push_back(op);
+  auto verifies = [&](Operation *one) {
+    return succeeded(verifyOp(one)) && succeeded(builder.checkSymbolUses(one));
+  };
   if (!llvm::all_of(created, verifies)) {
     for (Operation *one : llvm::reverse(created))
       one->erase();

@@ -60,17 +60,33 @@ OpBuilder PTXBuilder::getQuietBuilder() const {
   return quiet;
 }
 
+Operation *PTXBuilder::lookupSymbol(Operation *from, StringAttr name) const {
+  return symbolTables ? symbolTables->lookupNearestSymbolFrom(from, name)
+                      : SymbolTable::lookupNearestSymbolFrom(from, name);
+}
+
+LogicalResult PTXBuilder::checkSymbolUses(Operation *op) const {
+  auto user = dyn_cast<SymbolUserOpInterface>(op);
+  if (!user)
+    return success();
+  SymbolTableCollection temporary;
+  return user.verifySymbolUses(symbolTables ? *symbolTables : temporary);
+}
+
 LogicalResult PTXBuilder::checkOrErase(Operation *op) {
   LogicalResult result = op->getParentOp()
                              ? op->getName().verifyInvariants(op)
                              : fail("the builder has no insertion point");
-  if (auto user = dyn_cast<SymbolUserOpInterface>(op);
-      user && succeeded(result)) {
-    SymbolTableCollection tables;
-    result = user.verifySymbolUses(tables);
+  // A symbol is entered first, since its initializer may name it.
+  SymbolTable *table = nullptr;
+  if (succeeded(result) && symbolTables && isa<SymbolOpInterface>(op)) {
+    table = &symbolTables->getSymbolTable(op->getParentOp());
+    table->insert(op);
   }
-  if (succeeded(result))
+  if (succeeded(result) && succeeded(checkSymbolUses(op)))
     return success();
+  if (table)
+    table->remove(op);
   op->erase();
   return fail();
 }
@@ -107,7 +123,7 @@ Block *PTXBuilder::getModuleBody(StringAttr newSymbol) {
     op = op->getParentOp();
   if (!op || !newSymbol)
     (void)fail("a symbol needs a name, and a 'ptx.module' to stand in");
-  else if (SymbolTable::lookupSymbolIn(op, newSymbol))
+  else if (lookupSymbol(op, newSymbol))
     (void)fail("'" + newSymbol.getValue() + "' is already declared");
   else
     return cast<ptx::ModuleOp>(op).getBody();

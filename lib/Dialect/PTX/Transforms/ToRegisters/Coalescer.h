@@ -8,7 +8,7 @@
 #ifndef PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_COALESCER_H
 #define PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_COALESCER_H
 
-#include "LiveBlocks.h"
+#include "../../Analysis/LiveBlocks.h"
 #include "Steps.h"
 
 #include <map>

@@ -7,7 +7,7 @@
 
 #include "Dominators.h"
 
-#include "../SegmentTree.h"
+#include "../../Analysis/SegmentTree.h"
 #include "mlir/IR/Dominance.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 

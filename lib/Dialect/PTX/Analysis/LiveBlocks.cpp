@@ -7,13 +7,13 @@
 
 #include "LiveBlocks.h"
 
-#include "../SegmentTree.h"
+#include "SegmentTree.h"
+#include "llvm/ADT/DenseSet.h"
 
 #include <map>
 
 using namespace mlir;
 using namespace mlir::ptx;
-using namespace mlir::ptx::to_registers;
 
 LiveBlocks::LiveBlocks(Region &body) {
   DenseMap<Block *, unsigned> numbers;
@@ -64,17 +64,22 @@ void LiveBlocks::addPredecessorsOutside(
       });
 }
 
-void LiveBlocks::find(unsigned definition, ArrayRef<unsigned> readers,
+void LiveBlocks::find(ArrayRef<unsigned> definitions,
+                      ArrayRef<unsigned> readers,
                       function_ref<void(unsigned, unsigned)> visit) const {
   SmallVector<unsigned> pending;
   for (unsigned reader : readers)
     pending.append(predecessors[reader]);
   // From the first block of each run to its last.
-  std::map<unsigned, unsigned> runs = {{definition, definition}};
-  bool leavesDefinition = false;
+  std::map<unsigned, unsigned> runs;
+  for (unsigned definition : definitions)
+    runs.emplace(definition, definition);
+  llvm::SmallDenseSet<unsigned> unvisited(definitions.begin(),
+                                          definitions.end());
   while (!pending.empty()) {
     unsigned last = pending.pop_back_val(), first = runStarts[last];
-    leavesDefinition |= last == definition;
+    if (unvisited.erase(last))
+      visit(last, last);
     if (auto next = runs.upper_bound(last); next != runs.begin())
       first = std::max(first, std::prev(next)->second + 1);
     if (first > last)
@@ -83,6 +88,4 @@ void LiveBlocks::find(unsigned definition, ArrayRef<unsigned> readers,
     visit(first, last);
     addPredecessorsOutside(first, last, pending);
   }
-  if (leavesDefinition)
-    visit(definition, definition);
 }

@@ -5,12 +5,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_LIVEBLOCKS_H
-#define PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_LIVEBLOCKS_H
+#ifndef PTX_LIB_DIALECT_PTX_ANALYSIS_LIVEBLOCKS_H
+#define PTX_LIB_DIALECT_PTX_ANALYSIS_LIVEBLOCKS_H
 
 #include "mlir/IR/Region.h"
 
-namespace mlir::ptx::to_registers {
+namespace mlir::ptx {
 
 /// Walks back from uses to a definition, over whole runs of blocks at once, so
 /// that many long lives do not cost their total length. Blocks are numbered in
@@ -19,10 +19,10 @@ class LiveBlocks {
 public:
   explicit LiveBlocks(Region &body);
 
-  /// For a value that the block `definition` defines and that is live at the
-  /// start of `readers`, visits runs that hold the blocks at whose end it is
-  /// live. `definition` is a run of its own.
-  void find(unsigned definition, ArrayRef<unsigned> readers,
+  /// For a register or value that the blocks `definitions` overwrite and that
+  /// is live at the start of `readers`, visits runs that hold the blocks at
+  /// whose end it is live. Each of `definitions` is a run of its own.
+  void find(ArrayRef<unsigned> definitions, ArrayRef<unsigned> readers,
             function_ref<void(unsigned first, unsigned last)> visit) const;
 
 private:
@@ -37,6 +37,6 @@ private:
   std::vector<std::pair<unsigned, unsigned>> bounds;
 };
 
-} // namespace mlir::ptx::to_registers
+} // namespace mlir::ptx
 
-#endif // PTX_LIB_DIALECT_PTX_TRANSFORMS_TOREGISTERS_LIVEBLOCKS_H
+#endif // PTX_LIB_DIALECT_PTX_ANALYSIS_LIVEBLOCKS_H

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX_LIB_DIALECT_PTX_TRANSFORMS_SEGMENTTREE_H
-#define PTX_LIB_DIALECT_PTX_TRANSFORMS_SEGMENTTREE_H
+#ifndef PTX_LIB_DIALECT_PTX_ANALYSIS_SEGMENTTREE_H
+#define PTX_LIB_DIALECT_PTX_ANALYSIS_SEGMENTTREE_H
 
 #include "llvm/ADT/SmallVector.h"
 
@@ -39,4 +39,4 @@ void searchSegmentTree(size_t numLeaves, size_t begin, size_t end,
 
 } // namespace mlir::ptx
 
-#endif // PTX_LIB_DIALECT_PTX_TRANSFORMS_SEGMENTTREE_H
+#endif // PTX_LIB_DIALECT_PTX_ANALYSIS_SEGMENTTREE_H
