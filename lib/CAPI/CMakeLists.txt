@@ -1,5 +1,6 @@
 ptx_add_library(MLIRPTXCAPI
   Attributes.cpp
+  Builder.cpp
   Dialect.cpp
   InlineAsm.cpp
   Passes.cpp

@@ -1,5 +1,6 @@
 ptx_add_tool(ptx-capi-test
   Attributes.c
+  Builder.c
   InlineAsm.c
   Modules.c
   Types.c

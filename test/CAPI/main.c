@@ -76,6 +76,9 @@ int main(void) {
   run(testAttributes);
   run(testImportAndExport);
   run(testInstructions);
+  run(testBuildValues);
+  run(testBuildRegisters);
+  run(testBuildErrors);
   run(testPasses);
   run(testLowering);
   run(testInlineAsm);
