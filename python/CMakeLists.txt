@@ -24,9 +24,11 @@ set(MLIRPTX_PYTHON_EXECUTABLE ${Python_EXECUTABLE} PARENT_SCOPE)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/mlir_ptx)
 
 nanobind_add_module(PTXPythonExtension NB_DOMAIN mlir_ptx NB_SUPPRESS_WARNINGS
+  lib/Analyses.cpp
   lib/Composites.cpp
   lib/Cursor.cpp
   lib/Declarations.cpp
+  lib/Descriptions.cpp
   lib/Handles.cpp
   lib/ISA.cpp
   lib/InlineAsm.cpp

@@ -111,6 +111,7 @@ static bool finishLabel(Cursor &cursor, const BlockHandle &label) {
   Block *block = access.get(label);
   if (!block->empty() || !block->use_empty())
     return !block->empty();
+  access->invalidate();
   access->live.erase(block);
   block->erase();
   return true;

@@ -7,6 +7,8 @@
 
 #include "State.h"
 
+#include "ptx/Dialect/PTX/Utils/Editing.h"
+
 #include <nanobind/stl/variant.h>
 
 using namespace mlir;
@@ -173,8 +175,9 @@ Operation *Declarer::addForward(const Storage &storage) {
 template <typename Declaration, typename Define>
 void Declarer::declare(const Declaration &declaration, bool isDefinition,
                        Define define) {
-  Operation *earlier =
-      SymbolTable::lookupSymbolIn(access.getPTXModule(), declaration.name);
+  SymbolTable &symbols =
+      access->symbolTables->getSymbolTable(access.getPTXModule());
+  Operation *earlier = symbols.lookup(declaration.name);
   std::optional<Declaration> previous = Declaration::of(earlier);
   auto function = dyn_cast_or_null<FunctionOpInterface>(earlier);
   if (previous && !isDefinition) {
@@ -190,6 +193,7 @@ void Declarer::declare(const Declaration &declaration, bool isDefinition,
   // The definition becomes the symbol, and the earlier one a forward of it.
   Block *body = earlier->getBlock();
   Operation *next = earlier->getNextNode();
+  symbols.remove(earlier);
   earlier->remove();
   Operation *defined = define();
   if (next || defined)
@@ -205,7 +209,8 @@ void Declarer::declare(const Declaration &declaration, bool isDefinition,
   } else {
     builder.insert(earlier);
     if (defined)
-      defined->erase();
+      symbols.erase(defined);
+    symbols.insert(earlier);
   }
   access.check(success(agrees));
 }
@@ -221,6 +226,18 @@ static void declareFunction(Cursor &cursor, const std::string &name,
     return hasBody ? declarer.builder.function(signature)
                    : declarer.builder.declareFunction(signature);
   });
+}
+
+static ValueHandle addParameterTo(Cursor &cursor, const std::string &name,
+                                  const ParameterText &text) {
+  Declarer declarer(cursor);
+  Access &access = declarer.access;
+  FunctionOpInterface function = access.lookupFunction(name);
+  Parameter parameter = declarer.getParameter(text, /*isResult=*/false);
+  access.edit([&](RewriterBase &rewriter) -> LogicalResult {
+    return addParameter(rewriter, function, parameter);
+  });
+  return access.track(function.getArguments().back());
 }
 
 /// Gives the value of a variable in a function.
@@ -300,6 +317,7 @@ static ValueHandle declareCallTargets(Cursor &cursor, const std::string &name,
 
 void python::bindDeclarations(nb::class_<Cursor> &cursor) {
   cursor.def("function", declareFunction)
+      .def("add_parameter", addParameterTo)
       .def("variable", declareVariable)
       .def("reg", declareRegister)
       .def("regs", declareRange)

@@ -7,6 +7,7 @@
 
 #include "State.h"
 
+#include "ptx/Dialect/PTX/Analysis/AccessSize.h"
 #include "ptx/Dialect/PTX/Utils/Editing.h"
 
 using namespace mlir;
@@ -30,18 +31,11 @@ static auto getSymbols(const StateRef &state) {
   return symbols;
 }
 
-static FunctionOpInterface getFunction(Access &access, StringRef name) {
-  auto function = dyn_cast<FunctionOpInterface>(access.lookup(name));
-  if (!function)
-    raise("StaleHandleError", "'" + name + "' is not a function");
-  return function;
-}
-
 static std::vector<OpHandle> getInstructions(const StateRef &state,
                                              const std::string &name) {
   Access access(state);
   std::vector<OpHandle> handles;
-  getFunction(access, name).walk([&](InstructionOpInterface op) {
+  access.lookupFunction(name).walk([&](InstructionOpInterface op) {
     handles.push_back(access.track(op.getOperation()));
   });
   return handles;
@@ -52,7 +46,7 @@ static std::vector<ValueHandle> getArguments(const StateRef &state,
   Access access(state);
   std::vector<ValueHandle> handles;
   for (Value argument :
-       getFunction(access, name).getFunctionBody().getArguments())
+       access.lookupFunction(name).getFunctionBody().getArguments())
     handles.push_back(access.track(argument));
   return handles;
 }
@@ -62,7 +56,7 @@ static std::vector<std::string> getParameterTypes(const StateRef &state,
                                                   const std::string &name) {
   Access access(state);
   std::vector<std::string> types;
-  for (Type type : getFunction(access, name).getArgumentTypes()) {
+  for (Type type : access.lookupFunction(name).getArgumentTypes()) {
     ISA::ValueInfo info = getValueInfo(type);
     types.emplace_back(info.isArray ? "" : ISA::getName(info.type));
   }
@@ -96,14 +90,59 @@ static ISA::Binding bind(Access &access, InstructionOpInterface op) {
 }
 
 /// The spelling and mnemonic; whether it reads, and writes, memory; its place.
-static auto getFacts(const OpHandle &handle) {
+/// The users of a value may be other ops than instructions.
+static std::tuple<std::string, std::string, bool, bool, unsigned>
+getFacts(const OpHandle &handle) {
+  Access access(handle.state);
+  Operation *op = access.get(handle);
+  unsigned line = std::get<1>(getPlace(op->getLoc()));
+  auto instruction = dyn_cast<InstructionOpInterface>(op);
+  if (!instruction) {
+    std::string name = op->getName().getStringRef().str();
+    bool mayAccess = !isMemoryEffectFree(op) && !isa<FallthroughOp, EndOp>(op);
+    return {name, name, mayAccess, mayAccess, line};
+  }
+  const ISA::Variant *variant = bind(access, instruction).variant;
+  const ISA::Match &match = instruction.getMatch();
+  return {match.getSpelling().str(), match.getInstruction().mnemonic.str(),
+          variant->readsMemory(), variant->writesMemory(), line};
+}
+
+static std::vector<std::string> getEffectNames(const OpHandle &handle) {
+  using ISA::Effects;
+  static constexpr std::pair<Effects, const char *> known[] = {
+      {Effects::Convergent, "convergent"},
+      {Effects::Volatile, "volatile"},
+      {Effects::Ordering, "ordering"},
+      {Effects::ReadsCarry, "reads_carry"},
+      {Effects::WritesCarry, "writes_carry"},
+      {Effects::AsyncResult, "async_result"},
+      {Effects::AwaitsResults, "awaits_results"},
+      {Effects::FencesRegisters, "fences_registers"},
+      {Effects::ClosesGroup, "closes_group"},
+      {Effects::EndsThread, "ends_thread"}};
+  Access access(handle.state);
+  const ISA::Variant *variant =
+      bind(access, getInstruction(access, handle)).variant;
+  std::vector<std::string> names;
+  if (variant->readsMemory())
+    names.emplace_back("reads_memory");
+  if (variant->writesMemory())
+    names.emplace_back("writes_memory");
+  for (auto [effect, name] : known)
+    if (variant->hasEffect(effect))
+      names.emplace_back(name);
+  return names;
+}
+
+/// The state space and the size of the access.
+static auto getMemoryAccess(const OpHandle &handle) {
   Access access(handle.state);
   InstructionOpInterface op = getInstruction(access, handle);
-  const ISA::Variant *variant = bind(access, op).variant;
-  return std::tuple(op.getMatch().getSpelling().str(),
-                    op.getMatch().getInstruction().mnemonic.str(),
-                    variant->readsMemory(), variant->writesMemory(),
-                    std::get<1>(getPlace(op.getLoc())));
+  std::optional<std::string> name;
+  if (std::optional<ISA::StateSpace> space = op.getStateSpace())
+    name = ISA::getName(*space).str();
+  return std::pair(name, getAccessSize(op));
 }
 
 /// The destinations, the sources and the guard.
@@ -176,15 +215,14 @@ static nb::class_<Handle<T>> bindHandle(nb::module_ &native, const char *name) {
 }
 
 void python::bindHandles(nb::module_ &native, nb::class_<State> &state) {
-  bindHandle<Block *>(native, "BlockHandle");
-  bindHandle<Value>(native, "ValueHandle")
-      .def("type", [](const ValueHandle &self) {
-        Access access(self.state);
-        return ISA::getName(getValueInfo(access.get(self).getType()).type)
-            .str();
-      });
-  bindHandle<Operation *>(native, "OpHandle")
-      .def("facts", getFacts)
+  auto block = bindHandle<Block *>(native, "BlockHandle");
+  auto value = bindHandle<Value>(native, "ValueHandle");
+  auto op = bindHandle<Operation *>(native, "OpHandle");
+  bindAnalyses(op, block, value, state);
+  bindDescriptions(op, block, value, state);
+  op.def("facts", getFacts)
+      .def("effects", getEffectNames)
+      .def("memory_access", getMemoryAccess)
       .def("operands", getOperands)
       .def("values", getValues)
       .def("erase", eraseOrReplace);
@@ -193,6 +231,12 @@ void python::bindHandles(nb::module_ &native, nb::class_<State> &state) {
       .def("arguments", getArguments)
       .def("parameter_types", getParameterTypes)
       .def("erase", eraseNamedSymbol)
+      .def("has_function",
+           [](const StateRef &self, const std::string &name) {
+             Access access(self);
+             access.getPTXModule();
+             return isa_and_nonnull<FuncOp, KernelOp>(access.find(name));
+           })
       .def("kind", [](const StateRef &self, const std::string &name) {
         Access access(self);
         return access.lookup(name)->getName().stripDialect().str();

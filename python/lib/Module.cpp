@@ -12,6 +12,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
+#include "ptx/Dialect/PTX/Transforms/Extract.h"
 #include "ptx/Linker/Link.h"
 #include "ptx/Target/NVPTX/Compile.h"
 #include "ptx/Target/PTX/Export.h"
@@ -235,6 +236,13 @@ static void runPipeline(const StateRef &state, const std::string &pipeline) {
   state->reset(std::move(copy));
 }
 
+static void extract(const StateRef &state, const std::string &name) {
+  Access access(state);
+  access.verify();
+  access.check(extractFunction(access.getPTXModule(), name), "PassError");
+  state->reset(OwnedModule(state->module.release()));
+}
+
 /// Bytecode carries the modules into one context.
 static StateRef linkBytecode(const std::vector<nb::bytes> &inputs) {
   return create([&](Access &access) {
@@ -273,6 +281,7 @@ void python::bindModule(nb::module_ &native, nb::class_<State> &state) {
            })
       .def("compile", compileModule)
       .def("run", runPipeline)
+      .def("extract", extract)
       .def("verify", [](const StateRef &self) { Access(self).verify(); })
       .def("platform", [](const StateRef &self) {
         Access access(self);

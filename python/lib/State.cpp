@@ -26,9 +26,16 @@ State::State() : context(MLIRContext::Threading::DISABLED) {
 
 void State::reset(OwningOpRef<mlir::ModuleOp> other) {
   module = std::move(other);
+  symbolTables.emplace();
+  analyses.reset();
   live.clear();
   isVerified = true;
   isValueForm = llvm::any_of(module->getOps<ptx::ModuleOp>(), hasValueForm);
+}
+
+void State::invalidate() {
+  isVerified = false;
+  analyses.reset();
 }
 
 //===----------------------------------------------------------------------===//
@@ -138,12 +145,26 @@ ptx::ModuleOp Access::getPTXModule() {
   return *modules.begin();
 }
 
-Operation *Access::lookup(StringRef name) {
+Operation *Access::find(StringRef name) {
+  auto key = StringAttr::get(&state->context, name);
   for (auto module : state->module->getOps<ptx::ModuleOp>())
-    if (Operation *symbol = SymbolTable::lookupSymbolIn(module, name);
+    if (Operation *symbol = state->symbolTables->lookupSymbolIn(module, key);
         isa_and_nonnull<GlobalOp, FuncOp, KernelOp>(symbol))
       return symbol;
+  return nullptr;
+}
+
+Operation *Access::lookup(StringRef name) {
+  if (Operation *symbol = find(name))
+    return symbol;
   raise("StaleHandleError", "the module has no symbol '" + name + "'");
+}
+
+FunctionOpInterface Access::lookupFunction(StringRef name) {
+  auto function = dyn_cast<FunctionOpInterface>(lookup(name));
+  if (!function)
+    raise("StaleHandleError", "'" + name + "' is not a function");
+  return function;
 }
 
 ValueHandle Access::track(Value value) {
@@ -168,7 +189,12 @@ void Access::checkHandle(const StateRef &home, const void *owner,
 namespace {
 struct HandleRemover : RewriterBase::Listener {
   explicit HandleRemover(State &state) : state(state) {}
-  void notifyOperationErased(Operation *op) override { state.live.erase(op); }
+  void notifyOperationErased(Operation *op) override {
+    state.live.erase(op);
+    if (Operation *module = op->getParentOp();
+        module && isa<GlobalOp, FuncOp, KernelOp>(op))
+      state.symbolTables->getSymbolTable(module).remove(op);
+  }
   void notifyBlockErased(Block *block) override { state.live.erase(block); }
 
   State &state;
@@ -178,7 +204,7 @@ struct HandleRemover : RewriterBase::Listener {
 void Access::edit(function_ref<LogicalResult(RewriterBase &)> change) {
   HandleRemover listener(*state);
   IRRewriter rewriter(&state->context, &listener);
-  state->isVerified = false;
+  state->invalidate();
   check(change(rewriter));
 }
 
@@ -187,7 +213,8 @@ PTXBuilder &Cursor::enter(Access &access) {
     builder.setInsertionPoint(access.get(*anchor));
   else
     builder.setInsertionPointToEnd(access.getPTXModule().getBody());
-  state->isVerified = false;
+  builder.setSymbolTables(&*state->symbolTables);
+  state->invalidate();
   return builder;
 }
 

@@ -33,15 +33,23 @@ namespace nb = nanobind;
 
 namespace mlir::ptx::python {
 
+/// What has been worked out about the IR as it is now; see Analyses.h.
+struct Analyses;
+
 /// A module, with a context of its own.
 struct State {
   State();
 
   /// Takes other IR, which makes all handles stale.
   void reset(OwningOpRef<mlir::ModuleOp> other);
+  /// Forgets what is known of the IR, which is about to change.
+  void invalidate();
 
   MLIRContext context;
   OwningOpRef<mlir::ModuleOp> module;
+  /// The builder and `Access::edit` keep these up to date.
+  std::optional<SymbolTableCollection> symbolTables{std::in_place};
+  std::shared_ptr<Analyses> analyses;
   /// The ops and blocks that handles name, each with a number that is never
   /// used again, since their memory may be.
   DenseMap<const void *, uint64_t> live;
@@ -92,6 +100,10 @@ public:
   ptx::ModuleOp getPTXModule();
   /// Raises if there is no such function, kernel or variable.
   Operation *lookup(StringRef name);
+  /// The same, but gives null.
+  Operation *find(StringRef name);
+  /// Raises if there is no such function or kernel.
+  FunctionOpInterface lookupFunction(StringRef name);
 
   /// On failure, raises the exception with the diagnostics so far. Otherwise
   /// they become Python's warnings.
@@ -201,7 +213,11 @@ nb::tuple describeValue(Access &access, Value value);
 ISA::DataType getDataType(Access &access, Location loc, StringRef name);
 
 // Each of these defines a part of `mlir_ptx._native`.
+void bindAnalyses(nb::class_<OpHandle> &op, nb::class_<BlockHandle> &block,
+                  nb::class_<ValueHandle> &value, nb::class_<State> &state);
 void bindComposites(nb::class_<Cursor> &cursor);
+void bindDescriptions(nb::class_<OpHandle> &op, nb::class_<BlockHandle> &block,
+                      nb::class_<ValueHandle> &value, nb::class_<State> &state);
 void bindCursor(nb::class_<Cursor> &cursor);
 void bindDeclarations(nb::class_<Cursor> &cursor);
 void bindHandles(nb::module_ &native, nb::class_<State> &state);

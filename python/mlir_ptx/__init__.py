@@ -17,6 +17,7 @@ from ._builder import (
     sreg,
     targets,
 )
+from ._code import Block, Instruction, SourceLocation
 from ._declarations import (
     Parameter,
     address_of,
@@ -42,7 +43,8 @@ from ._errors import (
     TranspileError,
     VerificationError,
 )
-from ._functions import Function, Instruction
+from ._functions import Function
+from ._graph import Graph
 from ._module import Module, link, parse, parse_mlir
 from ._operands import (
     Operand,
@@ -64,14 +66,14 @@ __version__: str = _native.version
 
 # fmt: off
 __all__ = [
-    "Branch", "Chain", "Diagnostic", "Error", "ExportError", "Function", "Instruction", "Label",
-    "LaunchError", "LexicalError", "LinkError", "Loop", "LoweringError", "Module", "Operand",
-    "PTXSyntaxError", "PTXWarning", "Parameter", "PassError", "StaleHandleError", "Symbol", "Token",
-    "TranspileError", "Value", "VerificationError", "address", "address_of", "asm", "brackets",
-    "branch_targets", "call_prototype", "call_targets", "composite", "element", "f32", "f64",
-    "for_range", "if_", "isa", "link", "loc", "loop", "outs", "pair", "param", "parse",
-    "parse_mlir", "pragma", "ptx", "reg", "regs", "scope", "sink", "special", "sreg", "targets",
-    "tokenize", "variable",
+    "Block", "Branch", "Chain", "Diagnostic", "Error", "ExportError", "Function", "Graph",
+    "Instruction", "Label", "LaunchError", "LexicalError", "LinkError", "Loop", "LoweringError",
+    "Module", "Operand", "PTXSyntaxError", "PTXWarning", "Parameter", "PassError", "SourceLocation",
+    "StaleHandleError", "Symbol", "Token", "TranspileError", "Value", "VerificationError",
+    "address", "address_of", "asm", "brackets", "branch_targets", "call_prototype", "call_targets",
+    "composite", "element", "f32", "f64", "for_range", "if_", "isa", "link", "loc", "loop", "outs",
+    "pair", "param", "parse", "parse_mlir", "pragma", "ptx", "reg", "regs", "scope", "sink",
+    "special", "sreg", "targets", "tokenize", "variable",
 ]
 # fmt: on
 

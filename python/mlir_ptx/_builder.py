@@ -144,6 +144,10 @@ class Label(Operand):
         super().__init__("label", new_label())
         self.name = name
 
+    def __str__(self) -> str:
+        label, _ = self.parts[0].label_and_number()
+        return self.name or label or super().__str__()
+
     def place(self) -> None:
         current().place(self.parts[0], self.name)
 

@@ -1,96 +1,15 @@
-"""Handles of functions and instructions."""
+"""Handles of functions."""
 
 from contextlib import AbstractContextManager
 from types import TracebackType
 
 from . import _native
-from ._builder import Chain, emit, ptx
-from ._cursor import building
-from ._operands import Operand, OperandLike, Symbol, Value, address, from_tree, handle_of, outs
-
-
-class Instruction:
-    """An instruction of a module. It is stale once it is erased, or passes have run."""
-
-    def __init__(self, handle: _native.OpHandle) -> None:
-        self._handle = handle
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Instruction) and self._handle == other._handle
-
-    def __hash__(self) -> int:
-        return hash(self._handle)
-
-    @property
-    def spelling(self) -> str:
-        """As in "mad.lo.cc.u32"."""
-        return self._handle.facts()[0]
-
-    @property
-    def mnemonic(self) -> str:
-        """As in "mad.cc"."""
-        return self._handle.facts()[1]
-
-    @property
-    def reads_memory(self) -> bool:
-        """Whether it may read memory, or orders accesses."""
-        return self._handle.facts()[2]
-
-    @property
-    def writes_memory(self) -> bool:
-        """Whether it may write memory, or orders accesses."""
-        return self._handle.facts()[3]
-
-    @property
-    def line(self) -> int:
-        """Its line in the text or the Python file that it came from."""
-        return self._handle.facts()[4]
-
-    @property
-    def destinations(self) -> list[Operand]:
-        return [from_tree(tree) for tree in self._handle.operands()[0]]
-
-    @property
-    def sources(self) -> list[Operand]:
-        """The operands after the destinations, as the builder takes them."""
-        return [from_tree(tree) for tree in self._handle.operands()[1]]
-
-    @property
-    def guard(self) -> Operand | None:
-        tree = self._handle.operands()[2]
-        return None if tree is None else from_tree(tree)
-
-    @property
-    def results(self) -> list[Value]:
-        """Its SSA results, which only value form has."""
-        return [Value(handle) for handle in self._handle.values()[0]]
-
-    def before(self) -> AbstractContextManager[None]:
-        """In a `with` block, the builder adds code before this instruction."""
-        return building(_native.Cursor.beside(self._handle, False))
-
-    def after(self) -> AbstractContextManager[None]:
-        return building(_native.Cursor.beside(self._handle, True))
-
-    def erase(self, *replacements: Value) -> None:
-        """Takes it out. If its `results` are used, they need replacements."""
-        self._handle.erase([handle_of(value) for value in replacements], None)
-
-    def replace(self, chain: Chain | str, *sources: OperandLike) -> "Instruction":
-        """Puts another in its place, with the same destinations, guard and comments.
-
-        Without `sources`, it has the same ones too.
-        """
-        results, implicit, old = ([*map(Value, handles)] for handles in self._handle.values())
-        out = outs(*(Operand("like", destination) for destination in self.destinations))
-        with self.before():
-            new, values = emit(chain, sources or self.sources, out, self.guard, implicit, old)
-        try:
-            self._handle.erase(values if results else [], new)
-        except BaseException:
-            new.erase([], None)
-            raise
-        return Instruction(new)
+from ._builder import ptx
+from ._code import Block, Instruction
+from ._cursor import building, located
+from ._declarations import Parameter
+from ._graph import Graph
+from ._operands import Symbol, Value, address
 
 
 class Function(Symbol):
@@ -103,6 +22,9 @@ class Function(Symbol):
         super().__init__(state, name)
         self._loads_parameters = loads_parameters
         self._open: list[AbstractContextManager[None]] = []
+
+    def __str__(self) -> str:
+        return self.declaration
 
     @property
     def is_kernel(self) -> bool:
@@ -117,6 +39,30 @@ class Function(Symbol):
     def instructions(self) -> list[Instruction]:
         """In the order of the text. Changing the function leaves the list as it is."""
         return [Instruction(handle) for handle in self._state.instructions(self.name)]
+
+    @property
+    def blocks(self) -> list[Block]:
+        """In the order of the text, so the entry is the first. Empty if it has no body."""
+        return [Block(handle) for handle in self._state.blocks(self.name)]
+
+    @property
+    def registers(self) -> list[Value]:
+        """Those that its body declares. Of a parsed range such as `%r<9>`, only the used ones."""
+        return [Value(handle) for handle in self._state.declared(self.name, True)]
+
+    @property
+    def variables(self) -> list[Value]:
+        """Those that its body declares."""
+        return [Value(handle) for handle in self._state.declared(self.name, False)]
+
+    def graph(self) -> Graph:
+        """Its control-flow graph as it is now, with the PTX in the boxes."""
+        return Graph(self._state.graph(self.name))
+
+    def add_parameter(self, parameter: Parameter) -> Value:
+        """Adds what `param` gives as the last parameter. Nothing may call a device function yet."""
+        cursor = located(_native.Cursor.in_module(self._state))
+        return Value(cursor.add_parameter(self.name, parameter))
 
     def __enter__(self) -> list[Value]:
         cursor = _native.Cursor.at_end_of(self._state, self.name)

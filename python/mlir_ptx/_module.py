@@ -53,7 +53,9 @@ class Module:
 
     def function(self, name: str) -> Function:
         """The kernel or device function of this name. Raises `KeyError` if there is none."""
-        return {function.name: function for function in self.functions}[name]
+        if not isinstance(name, str) or not self._state.has_function(name):
+            raise KeyError(name)
+        return Function(self._state, name)
 
     # Transforming and writing
 
@@ -71,6 +73,12 @@ class Module:
 
     def clone(self) -> "Module":
         return parse_mlir(self.to_bytecode())
+
+    def extract(self, function: Function | str) -> "Module":
+        """A new module with only this kernel or function, and what it needs."""
+        copy = self.clone()
+        copy._state.extract(function if isinstance(function, str) else function.name)
+        return copy
 
     def to_ptx(self, *, keep_layout: bool = True) -> str:
         """The module as PTX: the text that was parsed, but for what has changed."""

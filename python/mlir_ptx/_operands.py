@@ -3,15 +3,22 @@
 import numbers
 import operator
 import struct
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, SupportsFloat, TypeAlias
+from typing import TYPE_CHECKING, Any, SupportsFloat, TypeAlias
 
 from . import _native
+from ._errors import decode
+from ._text import PrintsAsPTX, format_operand
+
+if TYPE_CHECKING:
+    from ._code import Instruction
 
 Tree: TypeAlias = tuple[Any, ...]
+Description: TypeAlias = tuple[str | None, str, int, list[int], int, int]
 
 
-class Operand:
+class Operand(PrintsAsPTX):
     """An operand of an instruction: a `kind`, such as "address" or "vector", and its `parts`.
 
     `~p`, `-a` and `a + 4` are PTX's `!p`, `-a` and `a+4`. They build no instruction.
@@ -38,42 +45,126 @@ class Operand:
     def __hash__(self) -> int:
         return hash(to_tree(self))
 
-    def __repr__(self) -> str:
-        return f"{self.kind}({', '.join(map(repr, self.parts))})"
+    def __str__(self) -> str:
+        return format_operand(self.kind, self.parts)
 
     def select(self, selector: str) -> "Operand":
         """A lane or part, as in `v.x` and `a.b0`."""
         return Operand("select", self, selector)
 
 
-class Value(Operand):
-    """A register, a variable of a function, or an SSA value."""
+class _CallList(Operand):
+    """The arguments or results of a call."""
+
+    def __str__(self) -> str:
+        return format_operand("list", self.parts)
+
+
+class _Declared(Operand, ABC):
+    """What values and the variables of a module have in common."""
+
+    @abstractmethod
+    def _describe(self) -> Description: ...
+
+    @property
+    def space(self) -> str | None:
+        """Its state space, such as "reg", "param" or "shared"; None for an SSA value."""
+        return self._describe()[0]
+
+    @property
+    def type(self) -> str:
+        """Its PTX type, such as "b32"; for a vector or array, that of the scalars."""
+        return self._describe()[1]
+
+    @property
+    def lanes(self) -> int:
+        """4 for `.v4`, and 1 for a scalar."""
+        return self._describe()[2]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The dimensions of an array. A first one of 0 is left open."""
+        return tuple(self._describe()[3])
+
+    @property
+    def size(self) -> int:
+        """In bytes. It is 0 for a predicate, and for an open array without an initializer."""
+        return self._describe()[4]
+
+    @property
+    def align(self) -> int:
+        """The alignment of a variable in bytes, stated or natural; 0 for a register."""
+        return self._describe()[5]
+
+
+def _instructions(handles: Sequence[_native.OpHandle]) -> "list[Instruction]":
+    from ._code import Instruction  # That module imports this one.
+
+    return [Instruction(handle) for handle in handles]
+
+
+class Value(_Declared):
+    """A register, a parameter or variable of a function, or an SSA value."""
 
     def __init__(self, handle: _native.ValueHandle) -> None:
         super().__init__("value", handle)
         self._handle = handle
 
+    def _describe(self) -> Description:
+        return self._handle.describe()
+
+    def __str__(self) -> str:
+        return self.name
+
     @property
-    def type(self) -> str:
-        """Its PTX type, such as "b32"."""
-        return self._handle.type()
+    def name(self) -> str:
+        """The name that `to_ptx` writes; for an SSA value, its name in MLIR."""
+        return self._handle.name()
 
-    def __repr__(self) -> str:
-        return "Value()"
+    @property
+    def definitions(self) -> "list[Instruction]":
+        """The instructions that write or give it, in the order of the text."""
+        return _instructions(self._handle.accessors(False))
+
+    @property
+    def uses(self) -> "list[Instruction]":
+        """The instructions that read it, or that name this variable, in the order of the text."""
+        return _instructions(self._handle.accessors(True))
 
 
-class Symbol(Operand):
+class Symbol(_Declared):
     """A variable, function or kernel of a module. It goes by name, so it outlasts passes."""
 
     def __init__(self, state: _native.State, name: str) -> None:
         super().__init__("symbol", state, name)
         self._state, self.name = state, name
 
+    def _describe(self) -> Description:
+        return self._state.describe(self.name)
+
     def __bool__(self) -> bool:
         return True
 
+    def __str__(self) -> str:
+        return self.name
+
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.name!r})"
+        return self.name
+
+    @property
+    def demangled_name(self) -> str:
+        """As in "scale(float*, int)". A name that is not mangled stays as it is."""
+        return _native.State.demangle(self.name)
+
+    @property
+    def declaration(self) -> str:
+        """Its PTX, with the initializer or body."""
+        return decode(self._state.text(self.name))
+
+    @property
+    def uses(self) -> "list[Instruction]":
+        """The instructions of the module that name it, in the order of the text."""
+        return _instructions(self._state.users(self.name))
 
     def erase(self) -> None:
         """Takes it out of the module, in which nothing else may use it."""
@@ -115,13 +206,14 @@ def to_tree(given: OperandLike) -> Tree:
     return operand.kind, *(to_tree(p) if isinstance(p, Operand) else p for p in operand.parts)
 
 
-def from_tree(tree: Tree) -> Operand:
+def from_tree(tree: Tree, *, in_call: bool = False) -> Operand:
     kind, *parts = tree
     if kind == "value":
         return Value(*parts)
     if kind == "symbol":
         return Symbol(*parts)
-    return Operand(kind, *(from_tree(p) if isinstance(p, tuple) else p for p in parts))
+    make = _CallList if in_call and kind == "vector" else Operand
+    return make(kind, *(from_tree(p) if isinstance(p, tuple) else p for p in parts))
 
 
 def handle_of(value: Operand) -> _native.ValueHandle:

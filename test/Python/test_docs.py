@@ -7,7 +7,13 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    ("name", "least"), [("README.md", 4), ("docs/python.md", 10), ("docs/inline-asm.md", 3)]
+    ("name", "least"),
+    [
+        ("README.md", 4),
+        ("docs/python.md", 10),
+        ("docs/python-tools.md", 10),
+        ("docs/inline-asm.md", 3),
+    ],
 )
 def test_the_examples_of_a_page(root, monkeypatch, name, least):
     monkeypatch.chdir(root)
