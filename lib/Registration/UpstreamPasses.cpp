@@ -21,6 +21,7 @@
 #include "mlir/Dialect/SCF/Transforms/Passes.h"
 #include "mlir/Dialect/Vector/Transforms/Passes.h"
 #include "mlir/Transforms/Passes.h"
+#include "ptx/Dialect/PTX/Transforms/LinearTime.h"
 
 #include <mutex>
 
@@ -54,15 +55,14 @@ static void registerConversions() {
   registerUBToLLVMConversionPass();
 }
 
-/// All of `registerTransformsPasses` but `--remove-dead-values`.
+/// All of `registerTransformsPasses` but `--cse`, `--inline` and
+/// `--remove-dead-values`.
 static void registerTransforms() {
   registerBubbleDownMemorySpaceCasts();
-  registerCSE();
   registerCanonicalizer();
   registerCompositeFixedPointPass();
   registerControlFlowSink();
   registerGenerateRuntimeVerification();
-  registerInliner();
   registerLocationSnapshot();
   registerLoopInvariantCodeMotion();
   registerLoopInvariantSubsetHoisting();
@@ -87,6 +87,28 @@ static void registerArithTransforms() {
   arith::registerArithUnsignedWhenEquivalentPass();
 }
 
+static void registerLinearTimePasses() {
+  PassPipelineRegistration<>(
+      "cse", createCSEPass()->getDescription(),
+      [](OpPassManager &manager) { manager.addPass(ptx::createLinearCSE()); });
+  registerPassPipeline(
+      "inline", createInlinerPass()->getDescription(),
+      [](OpPassManager &manager, StringRef options,
+         function_ref<LogicalResult(const Twine &)> onError) {
+        std::unique_ptr<Pass> inliner = createInlinerPass();
+        if (failed(inliner->initializeOptions(options, onError)))
+          return failure();
+        // An option may forbid what the first pass would do.
+        if (options.empty())
+          manager.addPass(ptx::createInlineChains());
+        manager.addPass(std::move(inliner));
+        return success();
+      },
+      [](function_ref<void(const detail::PassOptions &)> describe) {
+        describe(EmptyPipelineOptions());
+      });
+}
+
 void ptx::registerUpstreamPasses() {
   registerTransforms();
   affine::registerAffinePasses();
@@ -104,6 +126,7 @@ void ptx::registerUpstreamPasses() {
   static std::once_flag once;
   std::call_once(once, [] {
     gpu::registerGPUToNVVMPipeline();
+    registerLinearTimePasses();
     registerReliableIntRangeOptimizations();
     registerReliableRemoveDeadValues();
   });

@@ -92,6 +92,28 @@ static Value createAddress(ModuleState &state, OpBuilder &builder, Location loc,
   return pointer;
 }
 
+static Value createStructure(OpBuilder &builder, Location loc,
+                             ValueRange fields) {
+  // LLVM copies a whole constant to insert one field, so a long structure is
+  // made of shorter ones.
+  constexpr size_t maxFields = 64;
+  if (fields.size() > maxFields) {
+    SmallVector<Value> parts;
+    for (size_t first = 0; first < fields.size(); first += maxFields)
+      parts.push_back(createStructure(
+          builder, loc, fields.drop_front(first).take_front(maxFields)));
+    return createStructure(builder, loc, parts);
+  }
+  auto type = LLVM::LLVMStructType::getLiteral(
+      builder.getContext(), llvm::to_vector(fields.getTypes()),
+      /*isPacked=*/true);
+  Value all = LLVM::PoisonOp::create(builder, loc, type);
+  for (auto [index, field] : llvm::enumerate(fields))
+    all = LLVM::InsertValueOp::create(builder, loc, all, field,
+                                      static_cast<int64_t>(index));
+  return all;
+}
+
 /// Fills the initializer region with a packed structure of bytes and addresses.
 static void createInitializer(ModuleState &state, LLVM::GlobalOp global,
                               const InitialValue &value) {
@@ -119,15 +141,9 @@ static void createInitializer(ModuleState &state, LLVM::GlobalOp global,
     fields.push_back(LLVM::ZeroOp::create(
         builder, loc, getBytesType(value.size - value.bytes.size())));
 
-  auto type = LLVM::LLVMStructType::getLiteral(
-      builder.getContext(), llvm::to_vector(ValueRange(fields).getTypes()),
-      /*isPacked=*/true);
-  Value all = LLVM::PoisonOp::create(builder, loc, type);
-  for (auto [index, field] : llvm::enumerate(fields))
-    all = LLVM::InsertValueOp::create(builder, loc, all, field,
-                                      static_cast<int64_t>(index));
+  Value all = createStructure(builder, loc, fields);
   LLVM::ReturnOp::create(builder, loc, all);
-  global.setGlobalType(type);
+  global.setGlobalType(all.getType());
 }
 
 static void lowerGlobal(ModuleState &state, GlobalOp op,

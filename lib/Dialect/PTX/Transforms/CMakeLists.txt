@@ -2,6 +2,7 @@ ptx_add_library(MLIRPTXTransforms
   EliminateLoads.cpp
   Expand.cpp
   Extract.cpp
+  LinearTime.cpp
   ModuleNeeds.cpp
   Optimize.cpp
   PassedAddresses.cpp

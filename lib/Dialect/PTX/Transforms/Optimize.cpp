@@ -10,17 +10,19 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
+#include "ptx/Dialect/PTX/Transforms/LinearTime.h"
 #include "ptx/Dialect/PTX/Transforms/Passes.h"
 
 using namespace mlir;
 
 static void addCleanup(OpPassManager &manager) {
   manager.addPass(createCanonicalizerPass());
-  manager.addPass(createCSEPass());
+  manager.addPass(ptx::createLinearCSE());
 }
 
 void ptx::buildOptimizePipeline(OpPassManager &manager) {
   manager.addPass(createPTXToSSA());
+  manager.addPass(createInlineChains());
   manager.addPass(createInlinerPass());
   // Promotion needs the offsets that folding moves into addresses.
   manager.addPass(createCanonicalizerPass());
@@ -35,6 +37,8 @@ void ptx::buildOptimizePipeline(OpPassManager &manager) {
 }
 
 void ptx::registerOptimizePipeline() {
+  registerPass(createInlineChains);
+  registerPass(createLinearCSE);
   // A pipeline, unlike a pass, may be registered only once.
   static PassPipelineRegistration<> registration(
       "ptx-optimize",

@@ -174,6 +174,23 @@ static void releaseVariables(CallOp call) {
   }
 }
 
+/// MLIR moves the rest of a block for each call that it inlines there. This
+/// cuts a long rest into pieces, which canonicalization joins again.
+static void cutIntoPieces(Block &rest) {
+  constexpr unsigned pieceSize = 256;
+  OpBuilder builder(rest.getParentOp());
+  unsigned size = 0;
+  for (Operation *op = &rest.back(); op; op = op->getPrevNode()) {
+    // Markers and addresses stay with the instruction that follows them.
+    if (++size <= pieceSize || !isa<InstructionOpInterface>(op))
+      continue;
+    Block *piece = rest.splitBlock(op->getNextNode());
+    builder.setInsertionPointToEnd(&rest);
+    FallthroughOp::create(builder, op->getLoc(), ValueRange(), piece);
+    size = 0;
+  }
+}
+
 namespace {
 struct PTXInlinerInterface : DialectInlinerInterface {
   using DialectInlinerInterface::DialectInlinerInterface;
@@ -213,6 +230,7 @@ struct PTXInlinerInterface : DialectInlinerInterface {
       applyGuard(call, cast<FuncOp>(call.resolveCallable()).getResultTypes(),
                  *body.begin(), *body.end());
     releaseVariables(call);
+    cutIntoPieces(*body.end());
   }
 
   void handleTerminator(Operation *op, ValueRange results) const override {
