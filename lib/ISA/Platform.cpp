@@ -10,6 +10,7 @@
 #include "Wording.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -25,7 +26,7 @@ std::optional<Version> Version::parse(StringRef text) {
       minorText.getAsInteger(10, minorPart) || minorPart > 9)
     return std::nullopt;
   Version version(majorPart, minorPart);
-  if (!llvm::is_contained(all(), version))
+  if (!llvm::binary_search(all(), version))
     return std::nullopt;
   return version;
 }
@@ -37,10 +38,13 @@ std::string Version::str() const {
 const Target *Target::lookup(StringRef name) {
   if (!name.consume_front("sm_") && !name.consume_front("compute_"))
     return nullptr;
-  for (const Target &target : all())
-    if (target.name.drop_front(strlen("sm_")) == name)
-      return &target;
-  return nullptr;
+  static const llvm::StringMap<const Target *> bySuffix = [] {
+    llvm::StringMap<const Target *> targets;
+    for (const Target &target : all())
+      targets[target.name.drop_front(strlen("sm_"))] = &target;
+    return targets;
+  }();
+  return bySuffix.lookup(name);
 }
 
 bool Availability::mayCover(const Platform &platform) const {

@@ -43,6 +43,8 @@ static SmallVector<uintptr_t, 24> getKey(InstructionOpInterface op,
   for (Value operand : op->getOperands()) {
     add(operand.getType());
     // An address is checked by what it is made of. Small numbers are no types.
+    if (!isa<AddressType>(operand.getType()))
+      continue;
     if (auto address = operand.getDefiningOp<AddressOp>()) {
       key.push_back(address->getNumOperands());
       for (Type type : address->getOperandTypes())
@@ -59,6 +61,13 @@ struct BindingStorage : StorageUniquer::BaseStorage {
 
   explicit BindingStorage(KeyTy key) : key(key) {}
   bool operator==(KeyTy other) const { return key == other; }
+  /// LLVM's general hash would cost more than the rest of a look-up.
+  static llvm::hash_code hashKey(KeyTy key) {
+    uint64_t hash = 0;
+    for (uintptr_t part : key)
+      hash = hash * 1021 + part;
+    return llvm::hash_value(hash);
+  }
   static BindingStorage *construct(StorageUniquer::StorageAllocator &allocator,
                                    KeyTy key) {
     return new (allocator.allocate<BindingStorage>())
@@ -68,6 +77,8 @@ struct BindingStorage : StorageUniquer::BaseStorage {
   KeyTy key;
   /// Empty for an invalid op.
   std::optional<ISA::Binding> binding;
+  /// Whether the version and target have that form.
+  bool isAvailable = false;
 };
 
 struct BindingCache : DialectInterface::Base<BindingCache> {
@@ -80,27 +91,32 @@ struct BindingCache : DialectInterface::Base<BindingCache> {
 };
 } // namespace
 
-static std::optional<ISA::Binding> searchForms(InstructionOpInterface op,
-                                               ISA::Platform platform) {
-  ISA::Binding binding;
-  if (!op.check(platform, &binding))
-    return binding;
+static void searchForms(InstructionOpInterface op, ISA::Platform platform,
+                        BindingStorage &found) {
+  found.isAvailable = !op.check(platform, &found.binding.emplace());
   platform.version.reset();
   platform.target = nullptr;
-  if (!op.check(platform, &binding))
-    return binding;
-  return std::nullopt;
+  if (!found.isAvailable && op.check(platform, &*found.binding))
+    found.binding.reset();
+}
+
+static const BindingStorage &lookUp(InstructionOpInterface op,
+                                    const ISA::Platform &platform) {
+  auto *cache = op->getDialect()->getRegisteredInterface<BindingCache>();
+  return *cache->uniquer.get<BindingStorage>(
+      [&](BindingStorage *fresh) { searchForms(op, platform, *fresh); },
+      ArrayRef<uintptr_t>(getKey(op, platform)));
+}
+
+const ISA::Binding *ptx::findAvailableBinding(InstructionOpInterface op,
+                                              const ISA::Platform &platform) {
+  const BindingStorage &found = lookUp(op, platform);
+  return found.isAvailable ? &*found.binding : nullptr;
 }
 
 const ISA::Binding *InstructionOpInterface::findBinding() {
-  ISA::Platform platform = getPlatform(*this);
-  auto *cache = (*this)->getDialect()->getRegisteredInterface<BindingCache>();
-  auto *storage = cache->uniquer.get<BindingStorage>(
-      [&](BindingStorage *fresh) {
-        fresh->binding = searchForms(*this, platform);
-      },
-      ArrayRef<uintptr_t>(getKey(*this, platform)));
-  return storage->binding ? &*storage->binding : nullptr;
+  const BindingStorage &found = lookUp(*this, getPlatform(*this));
+  return found.binding ? &*found.binding : nullptr;
 }
 
 const ISA::Binding &InstructionOpInterface::getBinding() {

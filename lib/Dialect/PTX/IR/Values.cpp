@@ -199,7 +199,9 @@ std::optional<APInt> ptx::getVectorBits(Attribute constant) {
 
 std::optional<APInt> ptx::getConstantBits(Value value) {
   Attribute constant;
-  if (!isValueType(value.getType()) ||
+  // Looking for operands first is quicker than asking for the op's traits.
+  Operation *op = value.getDefiningOp();
+  if (!op || op->getNumOperands() > 0 || !isValueType(value.getType()) ||
       !matchPattern(value, m_Constant(&constant)))
     return std::nullopt;
   // The attribute of `llvm.mlir.constant` may be an index or wider.

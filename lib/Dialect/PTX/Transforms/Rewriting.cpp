@@ -113,6 +113,30 @@ Value ptx::createConstant(OpBuilder &builder, Location loc, const Term &literal,
       builder, loc, getConstantAttr(type, bits.sextOrTrunc(getBitWidth(type))));
 }
 
+void ptx::replaceLiteralElements(OpBuilder &builder, Location loc,
+                                 InstructionParts &parts) {
+  SmallVector<Value> inputs;
+  ISA::numberTerms(parts.terms);
+  Type elementType;
+  size_t vectorEnd = 0;
+  for (auto [at, term] : llvm::enumerate(parts.terms)) {
+    if (term.kind == Term::Kind::Vector) {
+      vectorEnd = at + term.getSpan();
+      elementType = nullptr;
+      for (const Term &element :
+           ArrayRef(parts.terms).slice(at + 1, term.value))
+        if (element.kind == Term::Kind::Input)
+          elementType = parts.inputs[element.index].getType();
+    } else if (term.kind == Term::Kind::Input) {
+      inputs.push_back(parts.inputs[term.index]);
+    } else if (term.isLiteral() && at < vectorEnd && elementType) {
+      inputs.push_back(createConstant(builder, loc, term, elementType));
+      term = Term::get(Term::Kind::Input);
+    }
+  }
+  parts.inputs = std::move(inputs);
+}
+
 InstructionParts ptx::withoutOperands(InstructionOpInterface op) {
   InstructionParts parts(op);
   parts.terms.clear();

@@ -46,6 +46,11 @@ void createStore(OpBuilder &builder, Location loc, Value variable, Value from);
 Value createConstant(OpBuilder &builder, Location loc, const ISA::Term &literal,
                      Type type);
 
+/// Beside a register, a literal in braces is just its bits. Beside values, it
+/// must suit the operand's type, so this makes a constant of it.
+void replaceLiteralElements(OpBuilder &builder, Location loc,
+                            InstructionParts &parts);
+
 /// A copy of the op's parts that has no terms, inputs or results yet.
 InstructionParts withoutOperands(InstructionOpInterface op);
 

@@ -102,10 +102,12 @@ static void addTypeOfValue(InstructionOpInterface op, ISA::Fault &fault) {
 }
 
 void OpChecker::checkInstruction(InstructionOpInterface op) {
-  ISA::Binding binding;
-  if ((fault = op.check(platform, &binding)))
+  const ISA::Binding *shared =
+      sharesBindings ? findAvailableBinding(op, platform) : nullptr;
+  ISA::Binding own;
+  if (!shared && (fault = op.check(platform, &own)))
     return addTypeOfValue(op, *fault);
-  checkParameterUses(op, binding);
+  checkParameterUses(op, shared ? *shared : own);
   SyntaxAttr syntax = op.getSyntaxAttr();
   if (support)
     *support &= ISA::getSupport(op.getMatch(),
@@ -147,7 +149,9 @@ void OpChecker::checkParameterUses(InstructionOpInterface op,
   for (auto [at, term] : llvm::enumerate(syntax.getTerms())) {
     Value value =
         term.kind == Term::Kind::Input ? op->getOperand(term.index) : Value();
-    if (auto address = value ? value.getDefiningOp<AddressOp>() : nullptr)
+    if (!value || !isa<AddressType, VariableType>(value.getType()))
+      continue;
+    if (auto address = value.getDefiningOp<AddressOp>())
       value = address.getBase();
     auto type = value ? dyn_cast<VariableType>(value.getType()) : nullptr;
     if (!type || type.getSpace() != ISA::StateSpace::Param)

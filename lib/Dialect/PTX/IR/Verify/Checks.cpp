@@ -117,6 +117,7 @@ LogicalResult ptx::verifyOp(Operation *op) {
   auto check = [&] {
     OpChecker checker(platform, nullptr);
     checker.checksPragmas = false;
+    checker.sharesBindings = true;
     checker.check(op);
     return std::move(checker.fault);
   };

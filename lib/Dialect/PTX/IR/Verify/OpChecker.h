@@ -48,6 +48,11 @@ ISA::MaybeFault checkPairing(CallOp call, Operation *callee);
 /// Checks that the op has the operands, guard and results that `syntax` needs.
 ISA::MaybeFault checkOperandCounts(Operation *op, SyntaxAttr syntax);
 
+/// The shared binding of an op that `InstructionOpInterface::check` accepts on
+/// this platform; null for any other.
+const ISA::Binding *findAvailableBinding(InstructionOpInterface op,
+                                         const ISA::Platform &platform);
+
 /// Keeps the first rule that an op breaks. It can also collect what the op
 /// needs of a platform, so that checking and inference cannot disagree.
 class OpChecker {
@@ -61,6 +66,8 @@ public:
   /// Stored MLIR may hold a pragma that its module cannot have, and must still
   /// open. So the verifier leaves pragmas to import, inference and retargeting.
   bool checksPragmas = true;
+  /// Whether to look among the context's bindings first, and to add to them.
+  bool sharesBindings = false;
 
 private:
   /// Returns `holds`.

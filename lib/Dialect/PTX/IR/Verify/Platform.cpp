@@ -35,6 +35,9 @@ Operation *ptx::findPlatformOwner(Operation *op) {
   for (; op; op = op->getParentOp()) {
     if (isa<ptx::ModuleOp>(op))
       return op;
+    // This runs for each op that is checked, and asking for a trait is slow.
+    if (op->getNumRegions() == 0 || isa<KernelOp, FuncOp, LLVM::LLVMFuncOp>(op))
+      continue;
     if (op->hasTrait<OpTrait::SymbolTable>() &&
         (op->getDiscardableAttr(versionName) ||
          op->getDiscardableAttr(targetName) || findNVVMTarget(op)))

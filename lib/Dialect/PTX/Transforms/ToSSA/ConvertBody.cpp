@@ -8,6 +8,7 @@
 #include "BlockArguments.h"
 #include "Steps.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -17,6 +18,11 @@ using ISA::Term;
 using Kind = Term::Kind;
 
 namespace {
+struct BoundInstruction {
+  InstructionOpInterface op;
+  const ISA::Binding *binding;
+};
+
 class BodyConverter {
 public:
   explicit BodyConverter(FunctionOpInterface function)
@@ -30,10 +36,12 @@ public:
 private:
   LogicalResult checkConvertible();
   void makeReturnsPlain();
+  void findInstructions();
   std::vector<SlotBlocks> findAccesses();
   void convertArguments();
   LogicalResult convertBlock(Block &block);
-  LogicalResult convert(InstructionOpInterface op);
+  Value convertAddress(AddressOp address, Slot base);
+  LogicalResult convert(InstructionOpInterface op, const ISA::Binding &binding);
   LogicalResult finish(InstructionParts &parts, Operation *old,
                        const ISA::Binding &binding, ArrayRef<Slot> written);
   LogicalResult passArguments(Operation *terminator);
@@ -53,6 +61,8 @@ private:
   OpBuilder builder;
   Signature signature;
   Slots slots;
+  /// The instructions that the body had at the start, by block.
+  llvm::MapVector<Block *, SmallVector<BoundInstruction, 0>> instructions;
   PassedSlots passed;
   DenseMap<Block *, SmallVector<Slot, 2>> arguments;
   DenseMap<Type, Value> undefs;
@@ -63,7 +73,9 @@ private:
 } // namespace
 
 static bool isRegister(Value value) {
-  return getValueInfo(value).kind == ISA::ValueInfo::Kind::Register;
+  return isa<RegisterType>(value.getType()) ||
+         (isa<AddressType>(value.getType()) &&
+          getValueInfo(value).kind == ISA::ValueInfo::Kind::Register);
 }
 
 //===----------------------------------------------------------------------===//
@@ -78,7 +90,7 @@ LogicalResult BodyConverter::checkConvertible() {
              << "' to value form: what an unknown instruction reads and writes "
                 "is not known";
     bool isKnown = op->getParentRegion() == &body &&
-                   isa<InstructionOpInterface, AddressOp, RegOp>(op);
+                   isa<AddressOp, RegOp, InstructionOpInterface>(op);
     if (!isKnown && (llvm::any_of(op->getOperands(), isRegister) ||
                      llvm::any_of(op->getResults(), isRegister)))
       return op->emitError()
@@ -117,6 +129,22 @@ void BodyConverter::makeReturnsPlain() {
   }
 }
 
+void BodyConverter::findInstructions() {
+  bool hasAsync = false;
+  for (Block &block : body) {
+    SmallVector<BoundInstruction, 0> &list = instructions[&block];
+    for (Operation &op : block) {
+      if (auto instruction = dyn_cast<InstructionOpInterface>(op)) {
+        list.push_back({instruction, &instruction.getBinding()});
+        hasAsync |=
+            !ISA::Instruction::get(instruction.getOpcode()).asyncFamily.empty();
+      }
+    }
+  }
+  if (hasAsync)
+    passed = findPassedSlots(body, slots);
+}
+
 std::vector<SlotBlocks> BodyConverter::findAccesses() {
   std::vector<SlotBlocks> found(slots.size());
   auto endsWith = [](ArrayRef<Block *> blocks, Block *block) {
@@ -125,22 +153,22 @@ std::vector<SlotBlocks> BodyConverter::findAccesses() {
   for (Value argument : body.getArguments())
     for (Slot slot : slots.get(argument))
       found[slot].writers.push_back(&body.front());
-  for (auto op : body.getOps<InstructionOpInterface>()) {
-    const ISA::Binding &binding = op.getBinding();
-    slots.relaxTypes(op, binding);
-    Accesses accesses = slots.getAccesses(op, binding);
-    if (auto through = passed.find(op); through != passed.end()) {
-      accesses.reads.append(through->second);
-      accesses.writes.append(through->second);
+  for (const auto &[block, list] : instructions) {
+    for (auto [op, binding] : list) {
+      slots.relaxTypes(op, *binding);
+      Accesses accesses = slots.getAccesses(op, *binding);
+      if (auto through = passed.find(op); through != passed.end()) {
+        accesses.reads.append(through->second);
+        accesses.writes.append(through->second);
+      }
+      for (Slot slot : accesses.reads)
+        if (!endsWith(found[slot].writers, block) &&
+            !endsWith(found[slot].readers, block))
+          found[slot].readers.push_back(block);
+      for (Slot slot : accesses.writes)
+        if (!endsWith(found[slot].writers, block))
+          found[slot].writers.push_back(block);
     }
-    Block *block = op->getBlock();
-    for (Slot slot : accesses.reads)
-      if (!endsWith(found[slot].writers, block) &&
-          !endsWith(found[slot].readers, block))
-        found[slot].readers.push_back(block);
-    for (Slot slot : accesses.writes)
-      if (!endsWith(found[slot].writers, block))
-        found[slot].writers.push_back(block);
   }
   return found;
 }
@@ -177,8 +205,19 @@ void BodyConverter::convertArguments() {
   }
 }
 
-LogicalResult BodyConverter::convert(InstructionOpInterface op) {
-  const ISA::Binding &binding = op.getBinding();
+/// An address that stands just before its one user, as in imported code, is
+/// changed in place.
+Value BodyConverter::convertAddress(AddressOp address, Slot base) {
+  if (!address->hasOneUse() ||
+      std::next(address->getIterator()) != builder.getInsertionPoint())
+    return AddressOp::create(builder, address.getLoc(), address.getType(),
+                             read(base), address.getOffsetAttr());
+  address->setOperand(0, read(base));
+  return address;
+}
+
+LogicalResult BodyConverter::convert(InstructionOpInterface op,
+                                     const ISA::Binding &binding) {
   ArrayRef<Term> terms = op.getSyntaxAttr().getTerms();
   InstructionParts parts = withoutOperands(op);
   // The results of a value-form op stay in front of those that it gains.
@@ -192,10 +231,8 @@ LogicalResult BodyConverter::convert(InstructionOpInterface op) {
         term.kind == Kind::Input ? op->getOperand(term.index) : Value();
     SlotRange lanes =
         input ? slots.get(input, term.selector) : llvm::seq<Slot>(0);
-    if (auto address =
-            lanes.empty() ? nullptr : input.getDefiningOp<AddressOp>()) {
-      input = AddressOp::create(builder, address.getLoc(), address.getType(),
-                                read(*lanes.begin()), address.getOffsetAttr());
+    if (!lanes.empty() && isa<AddressType>(input.getType())) {
+      input = convertAddress(input.getDefiningOp<AddressOp>(), *lanes.begin());
       lanes = llvm::seq<Slot>(0);
     }
     if (lanes.empty()) {
@@ -205,7 +242,7 @@ LogicalResult BodyConverter::convert(InstructionOpInterface op) {
       return;
     }
     const ISA::OperandSpec &spec = *binding.operands[at]->spec;
-    if (getValueInfo(input).lanes > 1)
+    if (cast<RegisterType>(input.getType()).getLanes() > 1)
       term.selector = ISA::Modifier::None;
     if (spec.registerAccess == ISA::Access::Write)
       term.kind = Kind::Result;
@@ -248,32 +285,6 @@ LogicalResult BodyConverter::convert(InstructionOpInterface op) {
   return finish(parts, op, binding, written);
 }
 
-/// Beside a register, a literal in braces is just its bits. Beside values, it
-/// must suit the operand's type, so this makes a constant of it.
-static void replaceLiteralElements(OpBuilder &builder, Location loc,
-                                   InstructionParts &parts) {
-  SmallVector<Value> inputs;
-  ISA::numberTerms(parts.terms);
-  Type elementType;
-  size_t vectorEnd = 0;
-  for (auto [at, term] : llvm::enumerate(parts.terms)) {
-    if (term.kind == Kind::Vector) {
-      vectorEnd = at + term.getSpan();
-      elementType = nullptr;
-      for (const Term &element :
-           ArrayRef(parts.terms).slice(at + 1, term.value))
-        if (element.kind == Kind::Input)
-          elementType = parts.inputs[element.index].getType();
-    } else if (term.kind == Kind::Input) {
-      inputs.push_back(parts.inputs[term.index]);
-    } else if (term.isLiteral() && at < vectorEnd && elementType) {
-      inputs.push_back(createConstant(builder, loc, term, elementType));
-      term = Term::get(Kind::Input);
-    }
-  }
-  parts.inputs = std::move(inputs);
-}
-
 LogicalResult BodyConverter::finish(InstructionParts &parts, Operation *old,
                                     const ISA::Binding &binding,
                                     ArrayRef<Slot> written) {
@@ -283,14 +294,14 @@ LogicalResult BodyConverter::finish(InstructionParts &parts, Operation *old,
   // Only around braces do registers and values follow different rules.
   auto isVector = [](const Term &term) { return term.kind == Kind::Vector; };
   if (llvm::any_of(parts.terms, isVector)) {
-    FailureOr<ISA::Binding> rebound = created.bind();
-    if (failed(rebound)) {
+    const ISA::Binding *rebound = created.findBinding();
+    if (!rebound) {
       created.erase();
       replaceLiteralElements(builder, old->getLoc(), parts);
       created = parts.create(builder, old->getLoc());
-      rebound = created.bind();
+      rebound = created.findBinding();
     }
-    if (failed(rebound))
+    if (!rebound)
       return old->emitError() << "this instruction has no value form: "
                               << created.check(getPlatform(old))->message;
     StringRef last = binding.operands.back()->spec->name;
@@ -339,21 +350,26 @@ LogicalResult BodyConverter::passArguments(Operation *terminator) {
 LogicalResult BodyConverter::convertBlock(Block &block) {
   for (Slot slot : arguments.lookup(&block))
     write(slot, block.addArgument(slots.getType(slot), block.front().getLoc()));
-  for (Operation &op : llvm::make_early_inc_range(block))
-    if (auto instruction = dyn_cast<InstructionOpInterface>(op))
-      if ((llvm::any_of(op.getOperands(), isRegister) || passed.contains(&op) ||
-           isa<RetOp>(op)) &&
-          failed(convert(instruction)))
-        return failure();
+  for (auto [op, binding] : instructions[&block])
+    if ((llvm::any_of(op->getOperands(), isRegister) || passed.contains(op) ||
+         isa<RetOp>(*op)) &&
+        failed(convert(op, *binding)))
+      return failure();
   return passArguments(block.getTerminator());
 }
 
 void BodyConverter::eraseRegisters() {
-  for (auto address : llvm::make_early_inc_range(body.getOps<AddressOp>()))
-    if (isRegister(address))
-      address.erase();
-  for (auto declaration : llvm::make_early_inc_range(body.getOps<RegOp>()))
-    declaration.erase();
+  SmallVector<Operation *> declarations;
+  for (Block &block : body) {
+    for (Operation &op : llvm::make_early_inc_range(block)) {
+      if (isa<RegOp>(op))
+        declarations.push_back(&op);
+      else if (isa<AddressOp>(op) && isRegister(op.getResult(0)))
+        op.erase();
+    }
+  }
+  for (Operation *declaration : declarations)
+    declaration->erase();
   body.front().eraseArguments(isRegister);
 }
 
@@ -361,7 +377,7 @@ LogicalResult BodyConverter::run() {
   if (failed(checkConvertible()))
     return failure();
   makeReturnsPlain();
-  passed = findPassedSlots(body, slots);
+  findInstructions();
   DominatorTree tree(body);
   arguments = placeArguments(tree, findAccesses());
 

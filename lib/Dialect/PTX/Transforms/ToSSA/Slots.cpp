@@ -36,8 +36,9 @@ void Slots::add(Value reg) {
 }
 
 SlotRange Slots::get(Value value, ISA::Modifier selector) const {
-  if (auto address = value.getDefiningOp<AddressOp>())
-    value = address.getBase();
+  if (isa<AddressType>(value.getType()))
+    if (auto address = value.getDefiningOp<AddressOp>())
+      value = address.getBase();
   auto type = value ? dyn_cast<RegisterType>(value.getType()) : nullptr;
   if (!type)
     return llvm::seq<Slot>(0);

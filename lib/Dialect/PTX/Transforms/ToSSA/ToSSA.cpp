@@ -36,7 +36,8 @@ void to_ssa::dropText(Region &body, const DenseSet<StringAttr> &debugNames) {
   SmallVector<std::pair<Operation *, bool>> scopes;
   for (Operation &op : llvm::make_early_inc_range(body.getOps())) {
     // It would keep equal ops from being merged.
-    op.removeDiscardableAttr(layoutName);
+    if (!op.getRawDictionaryAttrs().empty())
+      op.removeDiscardableAttr(layoutName);
     auto label = dyn_cast<LabelOp>(op);
     auto marker = dyn_cast<DeclaredHereOp>(op);
     if (isa<BranchTargetsOp>(op) ||
@@ -71,6 +72,15 @@ static DenseSet<StringAttr> getDebugNames(ptx::ModuleOp module) {
   return names;
 }
 
+static void convertSignature(Operation *op) {
+  std::optional<Signature> signature = Signature::of(op);
+  if (signature &&
+      llvm::any_of(signature->parameters, [](const Parameter &parameter) {
+        return isa<RegisterType>(parameter.type);
+      }))
+    setParameters(op, to_ssa::withValueParameters(*signature));
+}
+
 LogicalResult ptx::convertToSSA(ptx::ModuleOp module) {
   to_ssa::demoteGlobalRegisters(module);
 
@@ -88,19 +98,22 @@ LogicalResult ptx::convertToSSA(ptx::ModuleOp module) {
                                 return symbols.lookup(name);
                               }));
     to_ssa::dropText(body, debugNames);
-    return to_ssa::convertBody(function);
+    if (failed(to_ssa::convertBody(function)))
+      return failure();
+    body.walk([](Operation *op) {
+      if (isa<CallPrototypeOp, ForwardFuncOp>(op))
+        convertSignature(op);
+    });
+    return success();
   };
   if (failed(failableParallelForEach(module.getContext(), functions, convert)))
     return failure();
 
   // Other threads have been reading these.
-  module.walk([](Operation *op) {
-    std::optional<Signature> signature = Signature::of(op);
-    if (signature &&
-        llvm::any_of(signature->parameters, [](const Parameter &parameter) {
-          return isa<RegisterType>(parameter.type);
-        }))
-      setParameters(op, to_ssa::withValueParameters(*signature));
+  module.walk<WalkOrder::PreOrder>([](Operation *op) {
+    convertSignature(op);
+    return isa<FuncOp, KernelOp>(op) ? WalkResult::skip()
+                                     : WalkResult::advance();
   });
   return success();
 }
