@@ -9,6 +9,7 @@ ptx_add_library(MLIRPTXToNVVM
   DeviceModules.cpp
   HostCode.cpp
   InlineAsm.cpp
+  Instructions.cpp
   MemRefs.cpp
   Module/ControlFlow.cpp
   Module/Frame.cpp

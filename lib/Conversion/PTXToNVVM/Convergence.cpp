@@ -13,6 +13,7 @@
 #include "ptx/Dialect/PTX/IR/Convergence.h"
 
 #include "HostCode.h"
+#include "Steps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
@@ -99,41 +100,45 @@ static bool mayBeCollective(Operation *op) {
           (op->getNumOperands() > 0 || !isMemoryEffectFree(op)));
 }
 
+void lowering::propagateConvergence(Operation *root) {
+  SymbolTableCollection symbols;
+  DenseMap<Operation *, SmallVector<Operation *>> callsOf;
+  SmallVector<Operation *> pending;
+  root->walk([&](Operation *op) {
+    auto call = dyn_cast<LLVM::CallOp>(op);
+    if (!call && mayBeCollective(op))
+      pending.push_back(op);
+    if (!call || isInHostCode(op))
+      return;
+    auto callee = dyn_cast_or_null<LLVM::LLVMFuncOp>(
+        call.resolveCallableInTable(&symbols));
+    if (hasFinalBody(callee) && !callee.getConvergent())
+      return callsOf[callee].push_back(op);
+    pending.push_back(op);
+    // LLVM takes the mark off a call whose callee lacks it.
+    if (callee)
+      callee.setConvergent(true);
+  });
+
+  while (!pending.empty()) {
+    Operation *op = pending.pop_back_val();
+    if (auto call = dyn_cast<LLVM::CallOp>(op))
+      call.setConvergent(true);
+    if (isa<LLVM::CallOp>(op) ? isInMergeableBlock(op)
+                              : isConvergentAssembly(op))
+      ensureIdentity(op);
+    if (auto function = op->getParentOfType<LLVM::LLVMFuncOp>()) {
+      function.setConvergent(true);
+      pending.append(std::exchange(callsOf[function], {}));
+    }
+  }
+}
+
 namespace {
 struct PropagateConvergencePass
     : ptx::impl::PTXPropagateConvergenceBase<PropagateConvergencePass> {
   void runOnOperation() override {
-    SymbolTableCollection symbols;
-    DenseMap<Operation *, SmallVector<Operation *>> callsOf;
-    SmallVector<Operation *> pending;
-    getOperation().walk([&](Operation *op) {
-      auto call = dyn_cast<LLVM::CallOp>(op);
-      if (!call && mayBeCollective(op))
-        pending.push_back(op);
-      if (!call || isInHostCode(op))
-        return;
-      auto callee = dyn_cast_or_null<LLVM::LLVMFuncOp>(
-          call.resolveCallableInTable(&symbols));
-      if (hasFinalBody(callee) && !callee.getConvergent())
-        return callsOf[callee].push_back(op);
-      pending.push_back(op);
-      // LLVM takes the mark off a call whose callee lacks it.
-      if (callee)
-        callee.setConvergent(true);
-    });
-
-    while (!pending.empty()) {
-      Operation *op = pending.pop_back_val();
-      if (auto call = dyn_cast<LLVM::CallOp>(op))
-        call.setConvergent(true);
-      if (isa<LLVM::CallOp>(op) ? isInMergeableBlock(op)
-                                : isConvergentAssembly(op))
-        ensureIdentity(op);
-      if (auto function = op->getParentOfType<LLVM::LLVMFuncOp>()) {
-        function.setConvergent(true);
-        pending.append(std::exchange(callsOf[function], {}));
-      }
-    }
+    lowering::propagateConvergence(getOperation());
   }
 };
 } // namespace

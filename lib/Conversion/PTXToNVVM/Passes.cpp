@@ -8,9 +8,11 @@
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 
 #include "HostCode.h"
+#include "Instructions.h"
 #include "MemRefs.h"
 #include "Module/Module.h"
 #include "Platform/PlatformChoice.h"
+#include "Steps.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
@@ -89,24 +91,32 @@ static SmallVector<Operation *> splitWork(mlir::ModuleOp root) {
   return parts;
 }
 
+LogicalResult lowering::convertPTXOps(mlir::ModuleOp root) {
+  MLIRContext *context = root.getContext();
+  LLVMTypeConverter converter(context);
+  LLVMConversionTarget target(*context);
+  RewritePatternSet patterns(context);
+  configurePTXToNVVMConversion(target, context);
+  populatePTXToNVVMConversionPatterns(converter, patterns);
+  FrozenRewritePatternSet frozen(std::move(patterns));
+  // Optimizing is left to the passes before and after this one.
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  auto convert = [&](Operation *op) {
+    FailureOr<SmallVector<Operation *>> left = lowerWithoutDriver(op);
+    if (failed(left) || left->empty())
+      return success(succeeded(left));
+    return applyPartialConversion(*left, target, frozen, config);
+  };
+  if (failed(lowerModules(root)))
+    return failure();
+  return failableParallelForEach(context, splitWork(root), convert);
+}
+
 namespace {
 struct ConvertPass : ptx::impl::ConvertPTXToNVVMBase<ConvertPass> {
   void runOnOperation() override {
-    LLVMTypeConverter converter(&getContext());
-    LLVMConversionTarget target(getContext());
-    RewritePatternSet patterns(&getContext());
-    configurePTXToNVVMConversion(target, patterns.getContext());
-    populatePTXToNVVMConversionPatterns(converter, patterns);
-    FrozenRewritePatternSet frozen(std::move(patterns));
-    // Optimizing is left to the passes before and after this one.
-    ConversionConfig config;
-    config.foldingMode = DialectConversionFoldingMode::Never;
-    auto convert = [&](Operation *op) {
-      return applyPartialConversion(op, target, frozen, config);
-    };
-    if (failed(lowerModules(getOperation())) ||
-        failed(failableParallelForEach(&getContext(), splitWork(getOperation()),
-                                       convert)))
+    if (failed(lowering::convertPTXOps(getOperation())))
       signalPassFailure();
   }
 };

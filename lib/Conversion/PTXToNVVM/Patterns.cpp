@@ -8,26 +8,21 @@
 #include "Bits.h"
 #include "HostCode.h"
 #include "InlineAsm.h"
+#include "Instructions.h"
 #include "MemRefs.h"
 #include "Refusals.h"
-#include "Statement.h"
 #include "Vectors.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
-#include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
-#include "ptx/Dialect/PTX/IR/DeclaredEffects.h"
 #include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
-#include "ptx/Dialect/PTX/IR/Ties.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
-using ISA::Term;
 
 namespace {
 /// The one pattern for all instructions: the table says how to write each.
@@ -172,26 +167,6 @@ struct AddressLowering : OpConversionPattern<AddressOp> {
 };
 } // namespace
 
-/// Whether LLVM would derive false ranges of special registers from a kernel's
-/// launch bounds. It takes the 0 that means "any size" for a size, and
-/// multiplies sizes in 32 bits.
-static bool hasMisleadingBounds(Operation *function) {
-  using NVVM::NVVMDialect;
-  for (StringRef name :
-       {NVVMDialect::getMaxntidAttrName(), NVVMDialect::getReqntidAttrName(),
-        NVVMDialect::getClusterDimAttrName()}) {
-    auto sizes = function->getAttrOfType<DenseI32ArrayAttr>(name);
-    uint64_t product = 1;
-    for (uint32_t size : sizes ? sizes.asArrayRef() : ArrayRef<int32_t>())
-      product = llvm::SaturatingMultiply<uint64_t>(product, size);
-    if (product == 0 || product > INT32_MAX)
-      return true;
-  }
-  auto most = function->getAttrOfType<IntegerAttr>(
-      NVVMDialect::getClusterMaxBlocksAttrName());
-  return most && !most.getValue().isStrictlyPositive();
-}
-
 /// Replaces device code that the host never runs.
 static LogicalResult lowerToTrap(Operation *op, const TypeConverter &converter,
                                  ConversionPatternRewriter &rewriter) {
@@ -204,95 +179,6 @@ static LogicalResult lowerToTrap(Operation *op, const TypeConverter &converter,
                                                      type);
                      }));
   return success();
-}
-
-/// Keeps the registers that `start` reads in use until its waits, with an empty
-/// statement after each. LLVM would otherwise write other values to them.
-static LogicalResult reserveUntilWaits(InstructionOpInterface start,
-                                       Converters convert,
-                                       ConversionPatternRewriter &rewriter) {
-  auto resolve = [&](Value argument) {
-    Value current = rewriter.getRemappedValue(argument);
-    return isa<BlockArgument>(current) ? current : argument;
-  };
-  AsyncAnalysis analysis(start, resolve);
-  // This is the only check if an upstream pass runs the patterns.
-  if (failed(checkBypasses(analysis)))
-    return failure();
-  OpBuilder::InsertionGuard guard(rewriter);
-  DominanceInfo dominance;
-  for (Operation *wait : llvm::make_first_range(analysis.getWaits())) {
-    SetVector<Value> kept = analysis.getValuesToKeep(wait, dominance);
-    if (kept.empty())
-      continue;
-    rewriter.setInsertionPointAfter(wait);
-    InlineAsmBuilder assembly(rewriter, wait->getLoc());
-    for (Value value : kept)
-      assembly.addInput(convert.value(value), /*exactWidth=*/false,
-                        countDefaultRegisters(value.getType()));
-    AsmEffects effects;
-    effects.isVolatile = true;
-    assembly.create("", effects);
-  }
-  return success();
-}
-
-/// LLVM knows the ranges of the registers that NVVM has ops for. Null for the
-/// others, for those that change, some of which LLVM takes to be constant, and
-/// where the ranges would be false.
-static Value createNVVMRead(OpBuilder &builder, Location loc,
-                            const ISA::SpecialRegister &special,
-                            StringRef component) {
-  std::string name = ("nvvm.read.ptx.sreg." + special.name +
-                      (component.empty() ? "" : ".") + component)
-                         .str();
-  llvm::replace(name, '_', '.');
-  auto nvvm = RegisteredOperationName::lookup(name, builder.getContext());
-  if (!nvvm || special.isVolatile || ISA::getBitWidth(special.type) != 32)
-    return {};
-  if (auto function = builder.getBlock()
-                          ->getParent()
-                          ->getParentOfType<FunctionOpInterface>();
-      function && hasMisleadingBounds(function))
-    return {};
-  return builder.create(loc, nvvm->getIdentifier(), {}, builder.getI32Type())
-      ->getResult(0);
-}
-
-/// A volatile copy only keeps a value in its place among the other statements.
-/// A real `mov` would make ptxas wait for an accumulator that is in flight.
-static Value holdInPlace(OpBuilder &builder, InstructionOpInterface copy,
-                         Value source, Type type) {
-  InlineAsmBuilder assembly(builder, copy.getLoc());
-  assembly.addResult(type);
-  assembly.tie(0, createLLVMBitcast(builder, copy.getLoc(), source, type));
-  return assembly.create("", AsmEffects::of(copy, *copy.getBinding().variant))
-      .front();
-}
-
-/// What a `mov` gives, if LLVM needs no assembly for it.
-static Value lowerMove(OpBuilder &builder, InstructionOpInterface op,
-                       Converters convert) {
-  ArrayRef<Term> terms = op.getSyntaxAttr().getTerms();
-  if (op.getOpcode() != ISA::Opcode::Mov || op.getGuard() ||
-      terms.size() != 2 || op->getNumResults() != 1)
-    return {};
-  Type type = convert.type(op->getResult(0).getType());
-  Value source = getCopySource(op);
-  if (hasDeclaredEffects(op))
-    return source ? holdInPlace(builder, op, convert.value(source), type)
-                  : Value();
-  if (source)
-    source = convert.value(source);
-  else if (terms[1].kind == Term::Kind::SpecialRegister &&
-           !terms[1].hasOffset && getBitWidth(type) == 32)
-    source = createNVVMRead(builder, op.getLoc(), terms[1].getSpecialRegister(),
-                            ISA::getName(terms[1].selector));
-  else if (terms[1].isLiteral())
-    source = createLLVMConstant(builder, op.getLoc(), type, terms[1],
-                                op.getBinding().operands[1]->types.front());
-  return source ? createLLVMBitcast(builder, op.getLoc(), source, type)
-                : Value();
 }
 
 LogicalResult InstructionLowering::matchAndRewrite(
@@ -324,21 +210,19 @@ LogicalResult InstructionLowering::matchAndRewrite(
         return rewriter.notifyMatchFailure(member, "a type has none in LLVM");
   }
 
-  if (Value moved = lowerMove(rewriter, op, {convertValue, convertType})) {
-    replace(op, moved, rewriter);
-    return success();
-  }
-  if (mayHaveEffect(op, ISA::Effects::AsyncResult) &&
-      failed(reserveUntilWaits(op, {convertValue, convertType}, rewriter)))
+  auto resolve = [&](Value argument) {
+    Value current = rewriter.getRemappedValue(argument);
+    return isa<BlockArgument>(current) ? current : argument;
+  };
+  SmallVector<Value> results;
+  if (failed(lowerChain(rewriter, chain, {convertValue, convertType}, resolve,
+                        results)))
     return failure();
   // The rewriter is not told of this hint, since it would then insist that the
   // function be legal. To keep the hint after a rollback does no harm.
   if (auto function = op->getParentOfType<FunctionOpInterface>();
       function && hasFragments(op))
     function->setDiscardableAttr(fragmentsAttrName, rewriter.getUnitAttr());
-  rewriter.setInsertionPoint(chain.back());
-  SmallVector<Value> results =
-      createStatement(rewriter, chain, {convertValue, convertType});
   ArrayRef<Value> rest = results;
   for (Operation *member : llvm::reverse(chain)) {
     unsigned count = member->getNumResults();

@@ -8,6 +8,7 @@
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 
 #include "Platform/PlatformChoice.h"
+#include "Steps.h"
 #include "Upstream/Upstream.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
@@ -17,6 +18,7 @@
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "ptx/Conversion/PTXToNVVM/DeviceModules.h"
@@ -48,7 +50,8 @@ static bool isOursToLower(Operation *op) {
   static constexpr StringLiteral dialects[] = {
       "affine", "arith",  "cf",    "complex", "func", "gpu",   "index",
       "math",   "memref", "nvgpu", "scf",     "ub",   "vector"};
-  return llvm::is_contained(dialects, op->getName().getDialectNamespace());
+  return !isa_and_nonnull<LLVM::LLVMDialect>(op->getDialect()) &&
+         llvm::is_contained(dialects, op->getName().getDialectNamespace());
 }
 
 /// Erases all that is neither `kept`, nor around it, nor in it.
@@ -160,7 +163,7 @@ LogicalResult LowerToNVVMPass::lower(mlir::ModuleOp root) {
   for (Operation *module : getDeviceModules(root))
     if (!isa<ptx::ModuleOp>(module))
       addNeeds(module, choices.try_emplace(module, module).first->second);
-  if (failed(runOn(root, createConvertPTXToNVVM())))
+  if (failed(convertPTXOps(root)))
     return failure();
 
   SmallVector<Operation *> modules = getDeviceModules(root);
@@ -178,7 +181,8 @@ LogicalResult LowerToNVVMPass::lower(mlir::ModuleOp root) {
                    createConvertToLLVMPass(),
                    createReconcileUnrealizedCastsPass())))
     return failure();
-  return runOn(root, createPTXPropagateConvergence());
+  propagateConvergence(root);
+  return success();
 }
 
 void ptx::buildLowerToNVVMPipeline(OpPassManager &manager) {

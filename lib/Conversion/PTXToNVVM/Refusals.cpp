@@ -56,7 +56,7 @@ std::string ptx::explainNoLowering(Operation *op) {
     return "it is device code, but the host can call this function of a "
            "'gpu.container_module'; move it into a 'gpu.module' or "
            "'gpu.launch', or make the function private";
-  if (instruction && failed(instruction.bind()))
+  if (instruction && !instruction.findBinding())
     return instruction.check(getPlatform(op))->message;
   return "";
 }

@@ -182,7 +182,10 @@ void StatementBuilder::print(InstructionOpInterface op,
   // The terms keep their places, so those of the op still name its operands.
   ArrayRef<Term> terms = op.getSyntaxAttr().getTerms();
   InstructionParts parts(op);
-  parts.absorbConstants(getPlatform(op));
+  if (llvm::any_of(parts.inputs, [](Value input) {
+        return getConstantBits(input).has_value();
+      }))
+    parts.absorbConstants(getPlatform(op));
   SmallVector<std::string> names(terms.size());
   size_t bracketsEnd = 0;
   for (auto [at, term] : llvm::enumerate(terms)) {
@@ -217,15 +220,15 @@ void StatementBuilder::print(InstructionOpInterface op,
 
 SmallVector<Value> StatementBuilder::create() {
   auto bindings = llvm::map_to_vector<1>(
-      chain, [](InstructionOpInterface op) { return op.getBinding(); });
+      chain, [](InstructionOpInterface op) { return &op.getBinding(); });
   for (auto [op, binding] : llvm::zip(chain, bindings))
-    addResults(op, binding);
+    addResults(op, *binding);
   if (OpOperand *flag = getCarryIn(chain.front()))
     printFlagRestore(flag->get());
   for (auto [index, binding] : llvm::enumerate(bindings)) {
     InstructionOpInterface op = chain[index];
-    print(op, binding);
-    effects |= AsmEffects::of(op, *binding.variant);
+    print(op, *binding);
+    effects |= AsmEffects::of(op, *binding->variant);
     if (Value flag = getCarryOut(op); flag && outputs.contains(flag))
       lines.push_back("addc.u32 " + addInput(flag) + ", 0, 0;");
   }

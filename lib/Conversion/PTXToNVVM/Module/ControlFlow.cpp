@@ -17,7 +17,8 @@ using Kind = Term::Kind;
 namespace {
 class ControlLowering {
 public:
-  ControlLowering(ModuleState &state, LLVM::LLVMFuncOp function, Frame &frame)
+  ControlLowering(const ModuleState &state, LLVM::LLVMFuncOp function,
+                  Frame &frame)
       : state(state), function(function), frame(frame),
         builder(function.getContext()) {}
 
@@ -38,7 +39,7 @@ private:
   void createReturn(Location loc, ValueRange values);
   void createSwitch(BrxIdxOp op, ArrayRef<OperandRange> passed);
 
-  ModuleState &state;
+  const ModuleState &state;
   LLVM::LLVMFuncOp function;
   Frame &frame;
   OpBuilder builder;
@@ -206,7 +207,7 @@ void ControlLowering::lowerTerminator(Operation *op) {
   op->erase();
 }
 
-LogicalResult lowering::lowerControlFlow(ModuleState &state,
+LogicalResult lowering::lowerControlFlow(const ModuleState &state,
                                          LLVM::LLVMFuncOp function,
                                          Frame &frame) {
   SmallVector<Operation *> ops;

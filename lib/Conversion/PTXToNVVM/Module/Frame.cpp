@@ -82,12 +82,14 @@ Value Frame::getMemory(Value variable) {
 }
 
 void Frame::eraseVariables() {
-  function.walk([](AddressOp address) {
-    if (address->use_empty())
-      address.erase();
-  });
-  function.walk([](Operation *op) {
-    if (isa<CallPrototypeOp, CallTargetsOp, VarOp>(op) && op->use_empty())
+  SmallVector<Operation *> declarations;
+  function.walk([&](Operation *op) {
+    if (isa<CallPrototypeOp, CallTargetsOp, VarOp>(op))
+      declarations.push_back(op);
+    else if (isa<AddressOp>(op) && op->use_empty())
       op->erase();
   });
+  for (Operation *declaration : declarations)
+    if (declaration->use_empty())
+      declaration->erase();
 }

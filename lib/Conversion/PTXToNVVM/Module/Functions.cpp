@@ -8,9 +8,11 @@
 #include "Module.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/IR/PatternMatch.h"
+#include "mlir/IR/Threading.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/StringSwitch.h"
 
+#include <atomic>
 #include <numeric>
 
 using namespace mlir;
@@ -203,8 +205,14 @@ static LogicalResult lowerDirective(Operation *op, LLVM::LLVMFuncOp function,
 // Bodies
 //===----------------------------------------------------------------------===//
 
-static LogicalResult lowerBody(ModuleState &state, LLVM::LLVMFuncOp function,
-                               const Signature &signature) {
+/// The memory of each thread variable that a function uses.
+using ThreadMemory = SmallVector<std::pair<StringAttr, LLVM::AllocaOp>, 0>;
+
+static LogicalResult lowerBody(const ModuleState &state,
+                               LLVM::LLVMFuncOp function,
+                               ThreadMemory &threadMemory) {
+  Signature signature =
+      *Signature::of(state.symbols.lookup(function.getSymNameAttr()));
   // The translation to LLVM IR needs definitions before their uses.
   IRRewriter rewriter(function.getContext());
   (void)eraseUnreachableBlocks(rewriter, function.getBody());
@@ -227,8 +235,8 @@ static LogicalResult lowerBody(ModuleState &state, LLVM::LLVMFuncOp function,
       failed(lowerControlFlow(state, function, frame)))
     return failure();
   for (auto [name, variable] : state.threadVariables.lookup(signature.name))
-    state.threadMemory[name].push_back(
-        frame.getMemory(variable).getDefiningOp<LLVM::AllocaOp>());
+    threadMemory.emplace_back(
+        name, frame.getMemory(variable).getDefiningOp<LLVM::AllocaOp>());
   frame.eraseVariables();
 
   bool forbidsUnrolling = state.forbidsUnrolling;
@@ -241,7 +249,25 @@ static LogicalResult lowerBody(ModuleState &state, LLVM::LLVMFuncOp function,
         directive.getArguments(), rewriter.getStringAttr(noUnrollPragma));
   }
   lowerPragmas(function, forbidsUnrolling);
-  return success();
+  return checkLowerable(function);
+}
+
+LogicalResult lowering::lowerBodies(ModuleState &state,
+                                    ArrayRef<LLVM::LLVMFuncOp> functions) {
+  std::vector<ThreadMemory> memories(functions.size());
+  // A failure stops nothing, so that each function gets its errors.
+  std::atomic<bool> isLowered = true;
+  parallelFor(state.module.getContext(), 0, functions.size(),
+              [&](size_t index) {
+                LLVM::LLVMFuncOp function = functions[index];
+                if (!function.isExternal() &&
+                    failed(lowerBody(state, function, memories[index])))
+                  isLowered = false;
+              });
+  for (const ThreadMemory &memory : memories)
+    for (auto [name, allocation] : memory)
+      state.threadMemory[name].push_back(allocation);
+  return success(isLowered);
 }
 
 FailureOr<LLVM::LLVMFuncOp> lowering::lowerFunction(ModuleState &state,
@@ -273,10 +299,6 @@ FailureOr<LLVM::LLVMFuncOp> lowering::lowerFunction(ModuleState &state,
       return failure();
   if (device && failed(keepPrototype(state, device, function)))
     return failure();
-  if (old.isExternal())
-    return function;
   function.getBody().takeBody(old.getFunctionBody());
-  if (failed(lowerBody(state, function, signature)))
-    return failure();
   return function;
 }

@@ -7,6 +7,7 @@
 
 #include "Module.h"
 
+#include "mlir/IR/Threading.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
@@ -177,12 +178,13 @@ static LogicalResult lowerContents(ptx::ModuleOp module,
       continue;
     }
     FailureOr<LLVM::LLVMFuncOp> created = lowerFunction(state, function);
-    if (succeeded(created) && succeeded(checkLowerable(*created)))
+    if (succeeded(created))
       functions.push_back(*created);
     else
       isLowered = false;
   }
-  if (!isLowered || failed(passThreadVariables(state, functions)))
+  if (failed(lowerBodies(state, functions)) || !isLowered ||
+      failed(passThreadVariables(state, functions)))
     return failure();
   lowerPositions(module, functions);
   keepSymbols(state);
@@ -197,7 +199,9 @@ LogicalResult ptx::lowerModule(ptx::ModuleOp module) {
   if (failed(platform) || failed(expandCompositeOps(module)) ||
       failed(flattenRegions(module)) || failed(convertToSSA(module)))
     return failure();
-  useLLVMTypes(module);
+  parallelForEach(module.getContext(),
+                  llvm::to_vector(module.getOps<FunctionOpInterface>()),
+                  useLLVMTypes);
 
   OpBuilder builder(module);
   auto lowered = dyn_cast<mlir::ModuleOp>(module->getParentOp());

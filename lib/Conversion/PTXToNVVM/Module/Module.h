@@ -106,9 +106,12 @@ LLVM::LLVMFunctionType getFunctionType(const Signature &signature);
 ArrayAttr getArgumentAlignments(const Signature &signature);
 /// Fails if `user` has a signature that LLVM cannot express.
 LogicalResult checkSignature(Operation *user, const Signature &signature);
-/// Creates the new function, and moves the body there.
+/// Creates the new function, and moves the body there as it is.
 FailureOr<LLVM::LLVMFuncOp> lowerFunction(ModuleState &state,
                                           FunctionOpInterface function);
+/// Lowers the bodies of the new functions, in parallel.
+LogicalResult lowerBodies(ModuleState &state,
+                          ArrayRef<LLVM::LLVMFuncOp> functions);
 
 // In Frame.cpp and References.cpp.
 
@@ -168,8 +171,8 @@ Value evaluateTerm(OpBuilder &builder, InstructionOpInterface op,
 // In ControlFlow.cpp.
 
 /// Lowers calls and terminators.
-LogicalResult lowerControlFlow(ModuleState &state, LLVM::LLVMFuncOp function,
-                               Frame &frame);
+LogicalResult lowerControlFlow(const ModuleState &state,
+                               LLVM::LLVMFuncOp function, Frame &frame);
 /// Lowers the `ptx.pragma` ops of a function whose control flow is lowered.
 void lowerPragmas(LLVM::LLVMFuncOp function, bool forbidsUnrolling);
 constexpr StringLiteral noUnrollPragma = "nounroll";
@@ -182,7 +185,7 @@ LogicalResult flattenRegions(ptx::ModuleOp module);
 
 /// Takes fragments apart, and gives the values of `ptx` ops and of their blocks
 /// types that LLVM has. Other dialects' ops get casts.
-void useLLVMTypes(ptx::ModuleOp module);
+void useLLVMTypes(FunctionOpInterface function);
 
 // In LineInfo.cpp.
 

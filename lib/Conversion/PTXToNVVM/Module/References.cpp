@@ -160,8 +160,8 @@ LogicalResult Frame::lowerOperands(InstructionOpInterface op) {
       references.emplace_back(at, *reference);
   if (references.empty())
     return success();
-  FailureOr<ISA::Binding> binding = op.bind();
-  if (failed(binding))
+  const ISA::Binding *binding = op.findBinding();
+  if (!binding)
     return refuse(op) << "it is not valid with 64-bit addresses";
 
   OpBuilder builder(op);

@@ -14,7 +14,8 @@ using namespace mlir::ptx;
 /// A signless integer suits every operand, so it can stand for each type that
 /// LLVM lacks. A vector keeps its shape, since it may be made of parts.
 static Type getLLVMType(Type type) {
-  if (!isValueType(type) || LLVM::isCompatibleType(type))
+  if (type.isSignlessInteger() || !isValueType(type) ||
+      LLVM::isCompatibleType(type))
     return type;
   if (auto vector = dyn_cast<VectorType>(type))
     return vector.clone(
@@ -26,13 +27,12 @@ static bool isPTX(Operation *op) {
   return isa_and_nonnull<PTXDialect>(op->getDialect());
 }
 
-void lowering::useLLVMTypes(ptx::ModuleOp module) {
-  for (auto function : module.getOps<FunctionOpInterface>())
-    spellOutVectors(function.getFunctionBody());
+void lowering::useLLVMTypes(FunctionOpInterface function) {
+  spellOutVectors(function.getFunctionBody());
 
   // Each use that may need a cast, and the type that it needs.
   SmallVector<std::pair<OpOperand *, Type>> uses;
-  module.walk([&](Operation *op) {
+  function.walk([&](Operation *op) {
     // Any dialect's branch must pass the types that its successor takes.
     bool takesLLVMTypes =
         isPTX(op) || (op->hasSuccessors() && isPTX(op->getParentOp()));
@@ -44,7 +44,7 @@ void lowering::useLLVMTypes(ptx::ModuleOp module) {
   auto convert = [](Value value) {
     value.setType(getLLVMType(value.getType()));
   };
-  module.walk([&](Block *block) {
+  function.walk([&](Block *block) {
     if (isPTX(block->getParentOp()))
       llvm::for_each(block->getArguments(), convert);
     for (Operation &op : *block)
