@@ -143,6 +143,8 @@ struct Job {
   LogicalResult run(llvm::SourceMgr &sourceMgr, MLIRContext &context,
                     raw_ostream &os);
   LogicalResult write(mlir::ModuleOp module, raw_ostream &os);
+  LogicalResult tryWithoutLocations(PassManager &passes, mlir::ModuleOp module,
+                                    raw_ostream &os);
 
   /// Then the process is about to end, which frees memory at no cost.
   bool isOnlyJob() const { return config.inputSplitMarker().empty(); }
@@ -152,6 +154,8 @@ struct Job {
   Input format;
   const char *argv0;
   llvm::ThreadPoolInterface &threads;
+  /// Whether only a diagnostic could show a location.
+  bool hidesLocations;
 };
 } // namespace
 
@@ -177,6 +181,32 @@ LogicalResult Job::write(mlir::ModuleOp module, raw_ostream &os) {
   module->print(os,
                 OpPrintingFlags().assumeVerified(config.shouldVerifyPasses()));
   os << '\n';
+  return success();
+}
+
+/// Fails, and prints nothing, if a diagnostic would have needed a location that
+/// the module lacks.
+LogicalResult Job::tryWithoutLocations(PassManager &passes,
+                                       mlir::ModuleOp module, raw_ostream &os) {
+  std::vector<Diagnostic> diagnostics;
+  std::string output;
+  {
+    ScopedDiagnosticHandler holder(module.getContext(), [&](Diagnostic &held) {
+      diagnostics.push_back(std::move(held));
+    });
+    llvm::raw_string_ostream buffer(output);
+    if (failed(passes.run(module)) || failed(write(module, buffer)))
+      return failure();
+  }
+  if (!llvm::all_of(diagnostics, [&](Diagnostic &diagnostic) {
+        return isa<FileLineColLoc>(diagnostic.getLocation()) &&
+               diagnostic.getLocation() != module.getLoc() &&
+               diagnostic.getNotes().empty();
+      }))
+    return failure();
+  for (Diagnostic &diagnostic : diagnostics)
+    module.getContext()->getDiagEngine().emit(std::move(diagnostic));
+  os << output;
   return success();
 }
 
@@ -206,10 +236,13 @@ LogicalResult Job::run(llvm::SourceMgr &sourceMgr, MLIRContext &context,
                        (keepLayout == cl::BOU_UNSET && emit == Emit::PTX);
   options.allowUnknown = allowUnknown;
   options.errorLimit = errorLimit;
-  // Otherwise nothing would ever read them.
-  options.keepLocations = !passes.empty() || emit == Emit::MLIR ||
-                          !linkPaths.empty() ||
-                          !config.getReproducerFilename().empty();
+  // Locations are a third of import, so they are made only if they are read.
+  bool defersLocations = hidesLocations && format == Input::PTX &&
+                         !passes.empty() && linkPaths.empty() && !usesLLVM();
+  options.keepLocations =
+      !defersLocations &&
+      (!passes.empty() || emit == Emit::MLIR || !linkPaths.empty() ||
+       !config.getReproducerFilename().empty());
   OwningOpRef<mlir::ModuleOp> module =
       format == Input::LLVM
           ? importLLVMIR(buffer, &context)
@@ -217,6 +250,16 @@ LogicalResult Job::run(llvm::SourceMgr &sourceMgr, MLIRContext &context,
   if (!module || failed(linkFiles(*module, linkPaths, sourceMgr, options)))
     return failure();
   input.stop();
+
+  if (defersLocations) {
+    if (succeeded(tryWithoutLocations(passes, *module, os))) {
+      llvm::BuryPointer(module.release().getOperation());
+      return success();
+    }
+    ScopedDiagnosticHandler shownBefore(&context, [](Diagnostic &) {});
+    options.keepLocations = true;
+    module = loadModule(sourceMgr, &context, /*isPTX=*/true, options);
+  }
 
   if (!passes.empty() && failed(passes.run(*module)))
     return failure();
@@ -260,15 +303,33 @@ void ptx::registerPTXOptPasses() {
   registerUpstreamPasses();
 }
 
+static StringRef getFlagName(StringRef argument) {
+  return argument.ltrim('-').split('=').first;
+}
+
+/// Whether the argument is a file, or a flag of this tool's own.
+static bool isOwnArgument(StringRef argument) {
+  if (!argument.starts_with("-"))
+    return !argument.starts_with("@");
+  StringRef name = getFlagName(argument);
+  cl::Option *flag = cl::getRegisteredOptions().lookup(name);
+  return (flag && llvm::is_contained(flag->Categories, &category)) ||
+         name.empty() || name == "o";
+}
+
 /// Registering upstream's passes takes as long as checking a small file, so it
 /// is left out if every argument is a file, or a flag or pass of our own.
 static bool mayNameUpstreamPass(StringRef argument) {
-  if (!argument.starts_with("-"))
-    return argument.starts_with("@");
-  StringRef name = argument.ltrim('-').split('=').first;
-  cl::Option *flag = cl::getRegisteredOptions().lookup(name);
-  return !(flag && llvm::is_contained(flag->Categories, &category)) &&
-         !name.starts_with("ptx-") && !name.empty() && name != "o";
+  return !isOwnArgument(argument) && !getFlagName(argument).starts_with("ptx-");
+}
+
+/// The passes listed here give only a module and diagnostics, and so can be run
+/// a second time unseen.
+static bool mayShowLocations(StringRef argument) {
+  static constexpr StringLiteral passes[] = {
+      "ptx-lower-to-nvvm", "ptx-optimize", "ptx-to-registers", "ptx-to-ssa"};
+  return !isOwnArgument(argument) &&
+         !llvm::is_contained(passes, getFlagName(argument));
 }
 
 static Input getInputFormat(StringRef path) {
@@ -308,7 +369,9 @@ static LogicalResult runTool(int argc, char **argv) {
     llvm::ThreadPoolStrategy strategy = llvm::hardware_concurrency(16);
     strategy.Limit = true;
     llvm::DefaultThreadPool threads(strategy);
-    Job job{registry, config, format, argv[0], threads};
+    Job job{registry, config,
+            format,   argv[0],
+            threads,  std::none_of(argv + 1, argv + argc, mayShowLocations)};
     auto process = [&](std::unique_ptr<llvm::MemoryBuffer> chunk,
                        const llvm::MemoryBufferRef &, raw_ostream &to) {
       return job.process(std::move(chunk), to);

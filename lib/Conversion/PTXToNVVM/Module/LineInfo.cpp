@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Module.h"
+#include "mlir/IR/Threading.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 
@@ -25,16 +26,24 @@ void lowering::lowerPositions(ptx::ModuleOp module,
   };
   auto createId = [&] { return DistinctAttr::create(UnitAttr::get(context)); };
 
-  LLVM::DICompileUnitAttr unit;
-  for (LLVM::LLVMFuncOp function : functions) {
-    LocOp first;
-    function.walk([&](LocOp position) {
-      // ptxas lets a position name no file, but LLVM does not.
-      if (paths[position.getPosition()[0]].empty())
+  // ptxas lets a position name no file, but LLVM does not.
+  auto namesFile = [&](LocOp position) {
+    auto found = paths.find(position.getPosition()[0]);
+    return found != paths.end() && !found->second.empty();
+  };
+  std::vector<LocOp> firsts(functions.size());
+  parallelFor(context, 0, functions.size(), [&](size_t index) {
+    functions[index]->walk([&](LocOp position) {
+      if (!namesFile(position))
         position.erase();
-      else if (!first)
-        first = position;
+      else if (!firsts[index])
+        firsts[index] = position;
     });
+  });
+
+  LLVM::DICompileUnitAttr unit;
+  for (auto [index, first] : llvm::enumerate(firsts)) {
+    LLVM::LLVMFuncOp function = functions[index];
     if (!first)
       continue;
     LLVM::DIFileAttr home = getFile(first);

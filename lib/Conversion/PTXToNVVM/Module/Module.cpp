@@ -11,7 +11,6 @@
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
-#include "llvm/Support/Regex.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -65,15 +64,22 @@ static FailureOr<ISA::Platform> choosePlatform(ptx::ModuleOp module) {
   return platform;
 }
 
+static bool isReserved(StringRef name) {
+  StringRef stem = name.rtrim("0123456789");
+  return name.starts_with("%") || name.starts_with("$L_") ||
+         name.starts_with("__nvvm_reflect") ||
+         (stem != name && llvm::is_contained({"__local_depot", "func_retval",
+                                              "param", "prototype_", "retval"},
+                                             stem));
+}
+
 /// Renames the symbols that LLVM cannot print, or that its own names in a
 /// function would hide.
 static LogicalResult avoidReservedNames(ModuleState &state) {
-  static const llvm::Regex reserved(
-      R"(^(%.*|\$L_.*|__nvvm_reflect.*|(__local_depot|func_retval|param|prototype_|retval)[0-9]+)$)");
   for (auto symbol : state.module.getOps<SymbolOpInterface>()) {
     StringRef name = symbol.getName();
     auto [owner, number] = name.rsplit("_param_");
-    if (!reserved.match(name) &&
+    if (!isReserved(name) &&
         (number.empty() || !state.symbols.lookup<FunctionOpInterface>(owner)))
       continue;
     if (isa<KernelOp>(*symbol) || symbol->getAttr("linkage"))

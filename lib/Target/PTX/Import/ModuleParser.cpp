@@ -102,7 +102,7 @@ ParseResult ModuleParser::parseStatement() {
     return parseIntermediateSource();
   if (tokens.at(Token::Kind::DwarfLine)) {
     StringRef text = tokens.take().text.drop_front(strlen("@@DWARF"));
-    finish(DwarfOp::create(builder, getLoc(statementStart), text));
+    finish(DwarfOp::create(builder, getKeptLoc(statementStart), text));
     return success();
   }
   if (tokens.at(".version") || tokens.at(".target") ||

@@ -109,7 +109,8 @@ ParseResult ModuleParser::parseSection() {
   tokens.addMark(layout::partMark);
   std::string header = tokens.getLayout().str();
 
-  auto section = SectionOp::create(builder, getLoc(statementStart), name.text);
+  auto section =
+      SectionOp::create(builder, getKeptLoc(statementStart), name.text);
   OpBuilder::InsertionGuard guard(builder);
   builder.createBlock(&section.getBodyRegion());
   llvm::StringMap<Token> labels;
@@ -143,7 +144,7 @@ ParseResult ModuleParser::parseIntermediateSource() {
   }
   if (tokens.expect("}"))
     return failure();
-  finish(IntermediateSourceOp::create(builder, getLoc(statementStart),
+  finish(IntermediateSourceOp::create(builder, getKeptLoc(statementStart),
                                       builder.getArrayAttr(blocks)),
          statementStart);
   return success();

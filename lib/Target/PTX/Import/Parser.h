@@ -108,8 +108,10 @@ protected:
         builder(state.context) {}
 
   Location getLoc(const Token &token) const {
-    if (!state.options.keepLocations)
-      return state.fileStart;
+    return state.options.keepLocations ? getKeptLoc(token) : state.fileStart;
+  }
+  /// For the few ops that valid input gets warnings about.
+  Location getKeptLoc(const Token &token) const {
     return FileLineColLoc::get(state.fileName, token.line, token.column);
   }
   IntegerAttr getInteger(IntegerType type, int64_t value);
