@@ -19,13 +19,25 @@ using namespace mlir::ptx::ISA;
 
 using Alternative = Availability::Alternative;
 
+/// The verifier parses a version for each op, and `getAsInteger` is slow.
+static std::optional<unsigned> parseDecimal(StringRef digits, unsigned most) {
+  unsigned number = 0;
+  for (char digit : digits) {
+    number = 10 * number + (digit - '0');
+    if (!llvm::isDigit(digit) || number > most)
+      return std::nullopt;
+  }
+  return digits.empty() ? std::nullopt : std::optional(number);
+}
+
 std::optional<Version> Version::parse(StringRef text) {
-  auto [majorText, minorText] = text.split('.');
-  uint8_t majorPart, minorPart;
-  if (majorText.getAsInteger(10, majorPart) ||
-      minorText.getAsInteger(10, minorPart) || minorPart > 9)
+  StringRef majorText = text.split('.').first;
+  std::optional<unsigned> majorPart = parseDecimal(majorText, UINT8_MAX);
+  std::optional<unsigned> minorPart =
+      parseDecimal(text.substr(majorText.size() + 1), 9);
+  if (!majorPart || !minorPart)
     return std::nullopt;
-  Version version(majorPart, minorPart);
+  Version version(*majorPart, *minorPart);
   if (!llvm::binary_search(all(), version))
     return std::nullopt;
   return version;

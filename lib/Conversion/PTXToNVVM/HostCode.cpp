@@ -8,6 +8,7 @@
 #include "HostCode.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -17,7 +18,8 @@ using namespace mlir::ptx;
 bool ptx::isInHostCode(Operation *op) {
   for (; op && !isa<ptx::ModuleOp, gpu::GPUModuleOp, gpu::LaunchOp>(op);
        op = op->getParentOp())
-    if (op->hasTrait<OpTrait::SymbolTable>() &&
+    if (op->getNumRegions() > 0 && !isa<LLVM::LLVMFuncOp>(op) &&
+        op->hasTrait<OpTrait::SymbolTable>() &&
         op->hasAttr(gpu::GPUDialect::getContainerModuleAttrName()))
       return true;
   return false;

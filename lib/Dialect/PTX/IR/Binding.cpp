@@ -10,6 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ptx/Dialect/PTX/IR/Binding.h"
+
 #include "Simplify/Optimization.h"
 #include "Verify/OpChecker.h"
 #include "mlir/IR/DialectInterface.h"
@@ -114,9 +116,14 @@ const ISA::Binding *ptx::findAvailableBinding(InstructionOpInterface op,
   return found.isAvailable ? &*found.binding : nullptr;
 }
 
-const ISA::Binding *InstructionOpInterface::findBinding() {
-  const BindingStorage &found = lookUp(*this, getPlatform(*this));
+const ISA::Binding *ptx::findBinding(InstructionOpInterface op,
+                                     const ISA::Platform &platform) {
+  const BindingStorage &found = lookUp(op, platform);
   return found.binding ? &*found.binding : nullptr;
+}
+
+const ISA::Binding *InstructionOpInterface::findBinding() {
+  return ptx::findBinding(*this, getPlatform(*this));
 }
 
 const ISA::Binding &InstructionOpInterface::getBinding() {

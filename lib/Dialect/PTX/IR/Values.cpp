@@ -150,6 +150,10 @@ bool ptx::isValueType(Type type) {
 }
 
 unsigned ptx::getBitWidth(Type type) {
+  // Lowering asks several times for each operand, and most are these.
+  if (auto integer = dyn_cast<IntegerType>(type))
+    if (unsigned width = integer.getWidth(); width == 32 || width == 64)
+      return width;
   return ISA::getBitWidth(getValueInfo(type).type);
 }
 

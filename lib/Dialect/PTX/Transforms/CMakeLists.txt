@@ -20,6 +20,7 @@ ptx_add_library(MLIRPTXTransforms
   ToSSA/BlockArguments.cpp
   ToSSA/Calls.cpp
   ToSSA/ConvertBody.cpp
+  ToSSA/ConvertInstruction.cpp
   ToSSA/Dominators.cpp
   ToSSA/GlobalRegisters.cpp
   ToSSA/Slots.cpp

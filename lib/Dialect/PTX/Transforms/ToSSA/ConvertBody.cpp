@@ -5,72 +5,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "BlockArguments.h"
-#include "Steps.h"
+#include "BodyConverter.h"
+
+#include "ptx/Dialect/PTX/IR/Binding.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
-#include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
 using namespace mlir::ptx::to_ssa;
-using ISA::Effects;
 using ISA::Term;
 using Kind = Term::Kind;
-
-namespace {
-struct BoundInstruction {
-  InstructionOpInterface op;
-  const ISA::Binding *binding;
-};
-
-class BodyConverter {
-public:
-  explicit BodyConverter(FunctionOpInterface function)
-      : function(function), body(function.getFunctionBody()),
-        builder(function.getContext()),
-        signature(withValueParameters(*Signature::of(function))),
-        slots(function), current(slots.size()) {}
-
-  LogicalResult run();
-
-private:
-  LogicalResult checkConvertible();
-  void makeReturnsPlain();
-  void findInstructions();
-  std::vector<SlotBlocks> findAccesses();
-  void convertArguments();
-  LogicalResult convertBlock(Block &block);
-  Value convertAddress(AddressOp address, Slot base);
-  LogicalResult convert(InstructionOpInterface op, const ISA::Binding &binding);
-  LogicalResult finish(InstructionParts &parts, Operation *old,
-                       const ISA::Binding &binding, ArrayRef<Slot> written);
-  LogicalResult passArguments(Operation *terminator);
-  void eraseRegisters();
-
-  Value read(Slot slot);
-  void write(Slot slot, Value value) {
-    undo.emplace_back(slot, std::exchange(current[slot], value));
-  }
-  void undoTo(size_t size) {
-    for (; undo.size() > size; undo.pop_back())
-      current[undo.back().first] = undo.back().second;
-  }
-
-  FunctionOpInterface function;
-  Region &body;
-  OpBuilder builder;
-  Signature signature;
-  Slots slots;
-  /// The instructions that the body had at the start, by block.
-  llvm::MapVector<Block *, SmallVector<BoundInstruction, 0>> instructions;
-  PassedSlots passed;
-  DenseMap<Block *, SmallVector<Slot, 2>> arguments;
-  DenseMap<Type, Value> undefs;
-  /// The value of each slot at the op that is being converted.
-  std::vector<Value> current;
-  std::vector<std::pair<Slot, Value>> undo;
-};
-} // namespace
 
 static bool isRegister(Value value) {
   return isa<RegisterType>(value.getType()) ||
@@ -130,12 +74,14 @@ void BodyConverter::makeReturnsPlain() {
 }
 
 void BodyConverter::findInstructions() {
+  ISA::Platform platform = getPlatform(body.front().getTerminator());
   bool hasAsync = false;
   for (Block &block : body) {
     SmallVector<BoundInstruction, 0> &list = instructions[&block];
     for (Operation &op : block) {
       if (auto instruction = dyn_cast<InstructionOpInterface>(op)) {
-        list.push_back({instruction, &instruction.getBinding()});
+        list.push_back({instruction, findBinding(instruction, platform)});
+        assert(list.back().binding && "expected a valid instruction");
         hasAsync |=
             !ISA::Instruction::get(instruction.getOpcode()).asyncFamily.empty();
       }
@@ -203,121 +149,6 @@ void BodyConverter::convertArguments() {
                                 slots.getType(slot)));
     }
   }
-}
-
-/// An address that stands just before its one user, as in imported code, is
-/// changed in place.
-Value BodyConverter::convertAddress(AddressOp address, Slot base) {
-  if (!address->hasOneUse() ||
-      std::next(address->getIterator()) != builder.getInsertionPoint())
-    return AddressOp::create(builder, address.getLoc(), address.getType(),
-                             read(base), address.getOffsetAttr());
-  address->setOperand(0, read(base));
-  return address;
-}
-
-LogicalResult BodyConverter::convert(InstructionOpInterface op,
-                                     const ISA::Binding &binding) {
-  ArrayRef<Term> terms = op.getSyntaxAttr().getTerms();
-  InstructionParts parts = withoutOperands(op);
-  // The results of a value-form op stay in front of those that it gains.
-  llvm::append_range(parts.resultTypes, op->getResultTypes());
-  SmallVector<Slot, 4> written, updated;
-  builder.setInsertionPoint(op);
-
-  rewriteTerms(terms, parts, [&](unsigned at) {
-    Term term = terms[at];
-    Value input =
-        term.kind == Kind::Input ? op->getOperand(term.index) : Value();
-    SlotRange lanes =
-        input ? slots.get(input, term.selector) : llvm::seq<Slot>(0);
-    if (!lanes.empty() && isa<AddressType>(input.getType())) {
-      input = convertAddress(input.getDefiningOp<AddressOp>(), *lanes.begin());
-      lanes = llvm::seq<Slot>(0);
-    }
-    if (lanes.empty()) {
-      if (input)
-        parts.inputs.push_back(input);
-      parts.add(term);
-      return;
-    }
-    const ISA::OperandSpec &spec = *binding.operands[at]->spec;
-    if (cast<RegisterType>(input.getType()).getLanes() > 1)
-      term.selector = ISA::Modifier::None;
-    if (spec.registerAccess == ISA::Access::Write)
-      term.kind = Kind::Result;
-    for (Slot slot : lanes) {
-      parts.add(term);
-      if (term.kind == Kind::Input)
-        parts.inputs.push_back(read(slot));
-      if (ISA::writes(spec.registerAccess))
-        (term.kind == Kind::Result ? written : updated).push_back(slot);
-    }
-    if (lanes.size() > 1 && spec.shape != ISA::OperandSpec::Shape::List)
-      parts.group(Kind::Vector, lanes.size());
-  });
-
-  if (parts.predicate) {
-    for (Slot slot : slots.get(parts.predicate))
-      parts.predicate = read(slot);
-    if (llvm::any_of(written, [&](Slot slot) { return current[slot]; }))
-      for (Slot slot : written)
-        parts.oldValues.push_back(read(slot));
-  }
-  written.append(updated);
-
-  if (hasHiddenCarry(op, *binding.variant)) {
-    if (binding.variant->hasEffect(Effects::ReadsCarry) || parts.predicate)
-      parts.implicit.push_back(read(Slots::carry));
-    if (binding.variant->hasEffect(Effects::WritesCarry))
-      written.push_back(Slots::carry);
-  }
-  for (Slot slot : passed.lookup(op)) {
-    parts.implicit.push_back(read(slot));
-    written.push_back(slot);
-  }
-  passed.erase(op);
-  if (isa<RetOp>(*op))
-    for (auto [slot, result] :
-         llvm::zip(slots.getReturned(), signature.getResults()))
-      parts.implicit.push_back(
-          createBitcast(builder, op.getLoc(), read(slot), result.type));
-  return finish(parts, op, binding, written);
-}
-
-LogicalResult BodyConverter::finish(InstructionParts &parts, Operation *old,
-                                    const ISA::Binding &binding,
-                                    ArrayRef<Slot> written) {
-  for (Slot slot : written)
-    parts.resultTypes.push_back(slots.getType(slot));
-  InstructionOpInterface created = parts.create(builder, old->getLoc());
-  // Only around braces do registers and values follow different rules.
-  auto isVector = [](const Term &term) { return term.kind == Kind::Vector; };
-  if (llvm::any_of(parts.terms, isVector)) {
-    const ISA::Binding *rebound = created.findBinding();
-    if (!rebound) {
-      created.erase();
-      replaceLiteralElements(builder, old->getLoc(), parts);
-      created = parts.create(builder, old->getLoc());
-      rebound = created.findBinding();
-    }
-    if (!rebound)
-      return old->emitError() << "this instruction has no value form: "
-                              << created.check(getPlatform(old))->message;
-    StringRef last = binding.operands.back()->spec->name;
-    if (rebound->variant == binding.variant &&
-        rebound->operands.back()->spec->name != last)
-      return old->emitError() << "this instruction has no value form: only the "
-                                 "type of a register tells '"
-                              << last << "' from '"
-                              << rebound->operands.back()->spec->name << "'";
-  }
-  for (auto [slot, result] :
-       llvm::zip(written, created->getResults().take_back(written.size())))
-    write(slot, result);
-  old->replaceAllUsesWith(created->getResults().drop_back(written.size()));
-  old->erase();
-  return success();
 }
 
 LogicalResult BodyConverter::passArguments(Operation *terminator) {

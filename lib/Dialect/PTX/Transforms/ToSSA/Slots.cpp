@@ -16,23 +16,23 @@ using ISA::Term;
 Slots::Slots(FunctionOpInterface function)
     : types({IntegerType::get(function.getContext(), 1)}) {
   for (BlockArgument argument : function.getArguments()) {
-    add(argument);
+    add(argument, 1);
     if (function.getArgAttr(argument.getArgNumber(),
                             PTXDialect::ResultAttrHelper::getNameStr()))
       llvm::append_range(returned, get(argument));
   }
   for (auto declaration : function.getFunctionBody().getOps<RegOp>())
-    for (Value reg : declaration.getResults())
-      add(reg);
+    if (declaration->getNumResults() > 0)
+      add(declaration->getResult(0), declaration->getNumResults());
 }
 
-void Slots::add(Value reg) {
-  auto type = dyn_cast<RegisterType>(reg.getType());
+void Slots::add(Value first, unsigned count) {
+  auto type = dyn_cast<RegisterType>(first.getType());
   if (!type)
     return;
-  firstSlots[reg] = types.size();
-  types.insert(types.end(), type.getLanes(),
-               getValueType(reg.getContext(), type.getDataType()));
+  firstSlots[first] = types.size();
+  types.insert(types.end(), size_t(count) * type.getLanes(),
+               getValueType(first.getContext(), type.getDataType()));
 }
 
 SlotRange Slots::get(Value value, ISA::Modifier selector) const {
@@ -42,9 +42,13 @@ SlotRange Slots::get(Value value, ISA::Modifier selector) const {
   auto type = value ? dyn_cast<RegisterType>(value.getType()) : nullptr;
   if (!type)
     return llvm::seq<Slot>(0);
-  Slot first = firstSlots.lookup(value);
-  if (type.getLanes() == 1 || selector == ISA::Modifier::None)
-    return llvm::seq(first, first + type.getLanes());
+  unsigned lanes = type.getLanes();
+  auto member = dyn_cast<OpResult>(value);
+  Slot first = member ? firstSlots.lookup(member.getOwner()->getResult(0)) +
+                            member.getResultNumber() * lanes
+                      : firstSlots.lookup(value);
+  if (lanes == 1 || selector == ISA::Modifier::None)
+    return llvm::seq(first, first + lanes);
   first += ISA::getVectorLane(selector).value_or(0);
   return llvm::seq(first, first + 1);
 }

@@ -46,8 +46,9 @@ public:
   void relaxTypes(InstructionOpInterface op, const ISA::Binding &binding);
 
 private:
-  void add(Value reg);
+  void add(Value first, unsigned count);
 
+  /// By each parameter, and by the first register of each declaration.
   DenseMap<Value, Slot> firstSlots;
   std::vector<Type> types;
   SmallVector<Slot> returned;
