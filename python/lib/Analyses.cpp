@@ -35,6 +35,11 @@ static T &getOrMake(std::unique_ptr<T> &slot, Args &&...args) {
 
 Listing &Analyses::getListing(Access &access, Operation *op) {
   FunctionOpInterface function = getFunctionOf(op);
+  // A listing takes much memory, however small its function.
+  constexpr size_t maxListings = 64;
+  if (Cache<Listing> &all = of(access).listings;
+      all.size() == maxListings && !all.contains(function))
+    all.clear();
   return getOrMake(
       of(access).listings[function], function,
       access->symbolTables->getSymbolTable(function->getParentOp()));

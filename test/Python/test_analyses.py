@@ -81,6 +81,16 @@ def test_what_is_live_at_the_start(body, live):
     assert names(kernel(body).blocks[0].live_in) == live
 
 
+def test_an_unknown_instruction_may_read_and_write_its_operands():
+    text = HEADER + ".entry k() { .reg .b32 a; mov.b32 a, 1; frobnicate a; }"
+    with pytest.warns(mlir_ptx.PTXWarning):
+        [move] = mlir_ptx.parse(text, allow_unknown=True).function("k").instructions
+    [a] = move.live_out
+    [unknown] = a.uses
+    assert (str(unknown), unknown.mnemonic) == ("frobnicate a;", "ptx.unknown")
+    assert a.definitions == [move, unknown] and unknown.writes_memory
+
+
 def test_a_return_parameter_is_live_to_the_end():
     text = ".func (.reg .b32 y) f(.reg .b32 x) { add.s32 y, x, 1; }"
     [add] = mlir_ptx.parse(HEADER + text).function("f").instructions

@@ -79,6 +79,12 @@ def test_lookups_follow_every_change(module):
     module.verify()
 
 
+def test_the_benchmark_runs(root, capsys, monkeypatch):
+    monkeypatch.setattr("sys.argv", ["", "100"])
+    runpy.run_path(root / "benchmarks/symbols.py")
+    assert "\n| 100 | " in capsys.readouterr().out
+
+
 def test_counting_stores(root, capsys):
     runpy.run_path(root / "examples/count_stores.py")
     assert capsys.readouterr().out == (
