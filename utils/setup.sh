@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packages=(
-  ccache clang-22 clang-format-22 clang-tidy-22 cmake libffi-dev libgmock-dev libgtest-dev
+  ccache clang-22 clang-format-22 clang-tidy-22 cmake graphviz libffi-dev libgmock-dev libgtest-dev
   libmlir-22-dev libxml2-dev libz3-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools mlir-22-tools
   ninja-build python3 python3-dev python3-venv zlib1g-dev
 )

@@ -1,23 +1,61 @@
-ptx_add_library(MLIRPTXInterpreter
-  BarrierBehaviors.cpp
-  Behaviors.cpp
-  BlockOrder.cpp
-  ControlBehaviors.cpp
-  GlobalMemory.cpp
-  Kernel.cpp
+# Runs decoded kernels. Nothing in it sees MLIR.
+ptx_add_library(PTXMachine
+  Arguments.cpp
+  Chip.cpp
+  Device.cpp
+  Fault.cpp
   Launch.cpp
-  LoadFunction.cpp
-  LoadOperands.cpp
-  LoadVariables.cpp
-  MatrixBehaviors.cpp
-  MemoryBehaviors.cpp
-  Scheduler.cpp
-  SpecialRegisters.cpp
-  SystemCalls.cpp
-  Warp.cpp
-  WarpBehaviors.cpp
+  Program.cpp
+  Instructions/Addressing.cpp
+  Instructions/AsyncCopies.cpp
+  Instructions/Atomics.cpp
+  Instructions/Barriers.cpp
+  Instructions/Collectives.cpp
+  Instructions/Computations.cpp
+  Instructions/Control.cpp
+  Instructions/Instructions.cpp
+  Instructions/LoadsAndStores.cpp
+  Instructions/Matrices.cpp
+  Instructions/Mbarriers.cpp
+  Instructions/SpecialRegisters.cpp
+  Instructions/SupportTable.cpp
+  Instructions/SystemCalls.cpp
+  Memory/Access.cpp
+  Memory/GlobalMemory.cpp
+  Memory/RegisterFile.cpp
+  Observe/Profiler.cpp
+  Observe/Tracer.cpp
+  Schedule/AsyncQueue.cpp
+  Schedule/Cluster.cpp
+  Schedule/Deadlock.cpp
+  Schedule/Grid.cpp
+  Schedule/Mbarrier.cpp
+  Schedule/Rendezvous.cpp
+  Schedule/SpinDetector.cpp
+  Schedule/Threads.cpp
+  Schedule/Warp.cpp
+
+  LINK_LIBS
+  PTXSemantics
+)
+target_include_directories(PTXMachine PRIVATE .)
+# Results are exact only if each operation rounds where the source says so.
+target_compile_options(PTXMachine PRIVATE -ffp-contract=off -fno-fast-math)
+
+ptx_add_library(MLIRPTXInterpreter
+  Load/BlockOrder.cpp
+  Load/DescribeOperands.cpp
+  Load/EmitFault.cpp
+  Load/Kernel.cpp
+  Load/Kernels.cpp
+  Load/LoadFunction.cpp
+  Load/LoadKernel.cpp
+  Load/LoadOperands.cpp
+  Load/LoadedModule.cpp
+  Load/ModuleLayout.cpp
 
   LINK_LIBS
   MLIRPTXTransforms
-  PTXSemantics
+  PTXMachine
 )
+target_include_directories(MLIRPTXInterpreter PRIVATE .)

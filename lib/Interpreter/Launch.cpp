@@ -1,170 +1,186 @@
-//===- Launch.cpp - Checks a launch and runs its grid ---------------------===//
+//===- Launch.cpp - Checks a launch against kernel and chip ---------------===//
 //
 // Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Machine.h"
+#include "Schedule/Grid.h"
+#include "Wording.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Threading.h"
 
 namespace mlir::ptx::interpreter {
 
-Argument Argument::getScalar(Kind kind, uint64_t bits, unsigned size) {
-  Argument argument;
-  argument.kind = kind;
-  argument.value.resize(std::min(size, 8U));
-  writeBytes(argument.value.data(), argument.value.size(), bits);
-  return argument;
-}
+using llvm::formatv;
 
-Argument Argument::getBytes(ArrayRef<uint8_t> bytes) {
-  Argument argument;
-  argument.value.assign(bytes.begin(), bytes.end());
-  return argument;
-}
-
-Argument Argument::getBuffer(MutableArrayRef<uint8_t> memory) {
-  Argument argument;
-  argument.kind = Kind::Buffer;
-  argument.buffer = memory;
-  return argument;
-}
-
-std::string Program::getSignature() const {
-  auto declarations = llvm::map_range(
-      parameters, [](const KernelParameter &p) { return p.declaration; });
-  std::string text = functions.front().name + "(";
-  llvm::raw_string_ostream os(text);
-  llvm::interleaveComma(declarations, os);
-  return text + ")";
-}
-
-/// A problem with the launch as a whole, which is reported at the kernel.
-static Fault refuse(const Twine &message) { return {0, message.str()}; }
-
-static uint64_t getVolume(const Dim3 &size) {
-  return llvm::SaturatingMultiply(uint64_t(size[0]) * size[1],
-                                  uint64_t(size[2]));
+llvm::Error refuseLaunch(const Program &program, const Twine &message,
+                         Fault::Kind kind) {
+  Fault fault(kind, message);
+  fault.stack = {program.describe(0)};
+  return makeError(std::move(fault));
 }
 
 static bool isWithin(const Dim3 &index, const Dim3 &size) {
   return std::equal(index.begin(), index.end(), size.begin(), std::less<>());
 }
 
-static std::optional<Fault> checkShape(const Program &program,
-                                       const LaunchOptions &options) {
-  std::string grid = formatDim3(options.grid);
-  std::string block = formatDim3(options.block);
-  if (getVolume(options.grid) == 0 ||
-      !isWithin(options.grid, {1U << 31, 1U << 16, 1U << 16}))
-    return refuse("a grid has from (1,1,1) to (2147483647,65535,65535) blocks; "
-                  "found " +
-                  grid);
+static llvm::Error checkBlock(const Grid &grid) {
+  const KernelInfo &kernel = grid.program.info;
+  const LaunchOptions &options = grid.options;
+  const Chip &chip = grid.device.options.chip;
+  auto refuse = [&](const Twine &rule) {
+    return refuseLaunch(grid.program,
+                        rule + "; found " + formatDim3(options.block));
+  };
   if (uint64_t threads = getVolume(options.block);
-      threads == 0 || threads > program.maxThreads)
+      threads == 0 || threads > kernel.maxThreads)
     return refuse("a block of this kernel has from 1 to " +
-                  Twine(program.maxThreads) + " threads; found " + block);
-  if (program.requiredBlock && *program.requiredBlock != options.block)
+                  Twine(kernel.maxThreads) + " threads");
+  if (options.block[2] > 64)
+    return refuse("a block has at most 64 threads along z");
+  if (kernel.requiredBlock && *kernel.requiredBlock != options.block)
     return refuse("'.reqntid' asks for a block of " +
-                  formatDim3(*program.requiredBlock) + "; found " + block);
-  if (options.dynamicSharedBytes > maxSegmentBytes - program.staticSharedBytes)
-    return refuse("a block has at most " + Twine(maxSegmentBytes) +
-                  " bytes of shared memory");
-  if (options.onTrace && !(isWithin(options.tracedBlock, options.grid) &&
-                           isWithin(options.tracedThread, options.block)))
-    return refuse("the launch has no thread " +
-                  formatDim3(options.tracedThread) + " in block " +
-                  formatDim3(options.tracedBlock) + " to trace");
-  return std::nullopt;
+                  formatDim3(*kernel.requiredBlock));
+  if (llvm::SaturatingAdd(kernel.staticSharedBytes,
+                          options.dynamicSharedBytes) >
+      chip.maxSharedBytesPerBlock)
+    return refuseLaunch(
+        grid.program,
+        formatv("a block of sm_{0} has at most {1} bytes of shared memory; "
+                "found {2} static and {3} dynamic",
+                chip.number, chip.maxSharedBytesPerBlock,
+                kernel.staticSharedBytes, options.dynamicSharedBytes));
+  return llvm::Error::success();
 }
 
-/// What the argument is, if it does not fit the parameter.
-static std::optional<std::string> findMisfit(const Program &program,
-                                             const KernelParameter &parameter,
-                                             const Argument &argument) {
-  bool wantsFloat = ISA::getKind(parameter.type) == ISA::TypeKind::Float;
-  if (argument.kind == Argument::Kind::Buffer) {
-    // Old modules have 64-bit pointers without saying so.
-    if (!wantsFloat && parameter.size * 8 >= program.addressSize &&
-        parameter.size <= 8)
-      return std::nullopt;
-    return "a buffer";
-  }
-  bool fits = argument.value.size() == parameter.size;
-  std::string bits = std::to_string(argument.value.size() * 8);
-  if (argument.kind == Argument::Kind::Integer && (!fits || wantsFloat))
-    return "an integer of " + bits + " bits";
-  if (argument.kind == Argument::Kind::Float &&
-      (!fits || (parameter.isScalar && ISA::isInteger(parameter.type))))
-    return "a floating-point number of " + bits + " bits";
-  if (!fits)
-    return std::to_string(argument.value.size()) + " bytes";
-  return std::nullopt;
+static llvm::Error chooseClusterSize(Grid &grid) {
+  const KernelInfo &kernel = grid.program.info;
+  const Chip &chip = grid.device.options.chip;
+  auto refuse = [&](const Twine &message) {
+    return refuseLaunch(grid.program, message, Fault::Kind::InvalidClusterSize);
+  };
+  std::optional<Dim3> size =
+      grid.options.cluster ? grid.options.cluster : kernel.requiredCluster;
+  if (!size)
+    return kernel.needsCluster
+               ? refuse("'.explicitcluster' asks for a cluster size")
+               : llvm::Error::success();
+
+  std::string found = "; found " + formatDim3(*size);
+  if (kernel.requiredCluster && size != kernel.requiredCluster)
+    return refuse("'.reqnctapercluster' asks for a cluster of " +
+                  formatDim3(*kernel.requiredCluster) + found);
+  uint64_t limit = std::min<uint64_t>(
+      chip.maxClusterSize, kernel.maxClusterSize.value_or(UINT64_MAX));
+  if (getVolume(*size) == 0 || getVolume(*size) > limit)
+    return refuse(formatv("on sm_{0}, a cluster of this kernel has from 1 to "
+                          "{1} blocks{2}",
+                          chip.number, limit, found));
+  grid.clusterSize = *size;
+  grid.hasExplicitClusters = true;
+  return llvm::Error::success();
 }
 
-static std::optional<Fault> passArguments(Machine &machine,
-                                          ArrayRef<Argument> arguments) {
-  const Program &program = machine.program;
-  if (arguments.size() != program.parameters.size())
-    return refuse("expected " + Twine(program.parameters.size()) +
-                  " arguments, found " + Twine(arguments.size()) +
-                  "; the kernel is " + program.getSignature());
-  for (auto [index, parameter, argument] :
-       llvm::enumerate(program.parameters, arguments)) {
-    if (auto misfit = findMisfit(program, parameter, argument))
-      return refuse("argument " + Twine(index + 1) + " is " + *misfit +
-                    ", which does not fit '" + parameter.declaration +
-                    "'; the kernel is " + program.getSignature());
-    machine.parameters.resize(parameter.offset + parameter.size);
-    uint8_t *bytes = machine.parameters.data() + parameter.offset;
-    if (argument.kind != Argument::Kind::Buffer)
-      llvm::copy(argument.value, bytes);
-    else if (const auto *allocation = machine.global.map(argument.buffer))
-      writeBytes(bytes, parameter.size, allocation->address);
-    else
-      return refuse("the buffers do not fit in the module's address size");
+static llvm::Error layOutGrid(Grid &grid) {
+  const Program &program = grid.program;
+  const Dim3 &given = grid.options.grid;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    uint64_t size = grid.clusterSize[axis];
+    uint64_t blocks =
+        given[axis] * (program.info.gridCountsClusters ? size : 1);
+    if (blocks == 0 || blocks >= (axis == 0 ? 1U << 31 : 1U << 16))
+      return refuseLaunch(program, "a grid has from (1,1,1) to "
+                                   "(2147483647,65535,65535) blocks; found " +
+                                       formatDim3(given));
+    if (blocks % size != 0)
+      return refuseLaunch(program,
+                          "the grid " + formatDim3(given) +
+                              " is no multiple of the cluster " +
+                              formatDim3(grid.clusterSize),
+                          Fault::Kind::InvalidClusterSize);
+    grid.blocks[axis] = blocks;
+    grid.clusters[axis] = blocks / size;
   }
-  return std::nullopt;
+  if (grid.options.isCooperative &&
+      getVolume(grid.clusters) > grid.getCapacity())
+    return refuseLaunch(
+        program,
+        formatv("a cooperative launch of this kernel has at most {0} blocks on "
+                "sm_{1}; found {2}",
+                grid.getCapacity() * getVolume(grid.clusterSize),
+                grid.device.options.chip.number, formatDim3(grid.blocks)),
+        Fault::Kind::CooperativeLaunchTooLarge);
+  return llvm::Error::success();
 }
 
-static std::optional<Fault> allocateVariables(Machine &machine) {
-  for (const GlobalVariable &variable : machine.program.globals) {
-    const auto *allocation = machine.global.allocate(
-        variable.size, GlobalMemory::Origin::Variable, variable.address);
-    if (!allocation)
-      return refuse("there is no room for a global variable of " +
-                    Twine(variable.size) + " bytes");
-    llvm::copy(variable.initialBytes, allocation->bytes.begin());
+static llvm::Error addObservers(Grid &grid) {
+  const LaunchOptions &options = grid.options;
+  if (options.onTrace) {
+    if (!isWithin(options.tracedBlock, grid.blocks) ||
+        !isWithin(options.tracedThread, options.block))
+      return refuseLaunch(grid.program,
+                          "the launch has no thread " +
+                              formatDim3(options.tracedThread) + " in block " +
+                              formatDim3(options.tracedBlock) + " to trace");
+    grid.observers.push_back(makeTracer(grid));
   }
-  return std::nullopt;
+  if (options.profile)
+    grid.observers.push_back(makeProfiler(grid));
+  return llvm::Error::success();
 }
 
-std::optional<Fault> runProgram(const Program &program,
-                                const LaunchOptions &options,
-                                ArrayRef<Argument> arguments,
-                                Progress &progress) {
-  Machine machine(program, options);
-  if (auto fault = allocateVariables(machine))
-    return fault;
-  if (auto fault = passArguments(machine, arguments))
-    return fault;
-  if (auto fault = checkShape(program, options))
-    return fault;
-  for (uint64_t i = 0; i * ISA::warpSize < getVolume(options.block); ++i)
-    machine.warps.emplace_back(machine, i);
+static unsigned countThreads(const Grid &grid) {
+  constexpr uint64_t maxThreads = 1024;
+  static const unsigned cores =
+      llvm::hardware_concurrency().compute_thread_count();
+  unsigned wanted = grid.options.threads;
+  if (grid.isObserved() || (wanted == 0 && grid.program.showsOrder))
+    return 1;
+  return std::min({uint64_t(wanted ? wanted : cores), getVolume(grid.clusters),
+                   maxThreads});
+}
 
-  semantics::DefaultFloatEnvironment environment;
-  const Dim3 &grid = options.grid;
-  machine.progress.totalBlocks = getVolume(grid);
-  for (uint64_t &done = machine.progress.finishedBlocks;
-       done < machine.progress.totalBlocks && !machine.fault; ++done) {
-    machine.blockIndex = {uint32_t(done % grid[0]),
-                          uint32_t(done / grid[0] % grid[1]),
-                          uint32_t(done / grid[0] / grid[1])};
-    machine.runBlock();
+llvm::Expected<Progress> launchPackedProgram(DeviceState &device,
+                                             const Program &program,
+                                             const LaunchOptions &options,
+                                             ArrayRef<uint8_t> parameters) {
+  Grid grid(device, program, options);
+  if (llvm::Error error = checkBlock(grid))
+    return error;
+  for (auto prepare : {chooseClusterSize, layOutGrid, addObservers})
+    if (llvm::Error error = prepare(grid))
+      return error;
+  if (parameters.size() < program.info.getParameterBytes())
+    return refuseLaunch(
+        program, formatv("expected {0} bytes of parameters, found {1}; "
+                         "the kernel is {2}",
+                         program.info.getParameterBytes(), parameters.size(),
+                         program.info.getSignature()));
+  grid.parameters = parameters.take_front(program.info.getParameterBytes());
+  if (AllocationRef bank = device.memory.find(program.constantBank))
+    grid.constants = {bank->bytes, bank->size};
+  grid.numThreads = countThreads(grid);
+
+  // `grid.sync()` keeps its counter after a word that gives the size.
+  constexpr Word workspaceBytes = 8;
+  AllocationRef workspace;
+  if (options.isCooperative) {
+    workspace = device.memory.allocate(
+        workspaceBytes, AllocationInfo::Origin::Variable, 1, "grid workspace");
+    if (!workspace)
+      return refuseLaunch(program, "there is no room for the grid's workspace",
+                          Fault::Kind::OutOfMemory);
+    writeBytes(workspace->bytes, 4, workspaceBytes);
+    grid.workspace = workspace->address;
   }
-  progress = machine.progress;
-  return machine.fault;
+  llvm::scope_exit releaseWorkspace([&] {
+    if (workspace)
+      device.memory.release(*workspace);
+  });
+  ++device.launches;
+  return grid.run();
 }
 
 } // namespace mlir::ptx::interpreter

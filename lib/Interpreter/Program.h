@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Each register, literal and special register is a row of the register file
+// Each register, literal and special register has rows in the register file
 // that every warp has, so an operand is just a number. Nothing here needs MLIR.
 //
 //===----------------------------------------------------------------------===//
@@ -13,40 +13,30 @@
 #ifndef PTX_LIB_INTERPRETER_PROGRAM_H
 #define PTX_LIB_INTERPRETER_PROGRAM_H
 
-#include "AddressMap.h"
-#include "ptx/Interpreter/Launch.h"
-#include "ptx/Semantics/Arithmetic.h"
-
-#include <vector>
+#include "Memory/Access.h"
+#include "ptx/Interpreter/Device.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace mlir::ptx::interpreter {
 
-using semantics::forEachLane;
-using semantics::LaneMask;
-using semantics::lowBits;
-using semantics::Row;
-using semantics::RowIndex;
-
 struct Instruction;
-class Warp;
 
 /// An index into Program::code.
 using Pc = uint32_t;
 
-constexpr LaneMask allLanes = ~LaneMask(0);
-
-/// Rows that every program has. Writes to `_` go to the sink.
-enum FixedRow : uint8_t { ZeroRow, SinkRow, CarryRow, NumFixedRows };
-
 struct Operand {
-  /// One for each word; none for an optional source that is left out.
-  SmallVector<RowIndex, 2> rows;
+  /// False for an optional source that is left out.
+  bool isPresent() const { return !registers.empty(); }
 
-  /// An address is `(rows[0] & baseMask) + offset` in `space`. For any
+  /// One for each element. A result that is `_` or left out is the sink.
+  SmallVector<Register, 2> registers;
+
+  /// An address is `(registers[0] & baseMask) + offset` in `space`. For any
   /// register, the mask is that of its width.
   Word baseMask = ~Word(0);
   Word offset = 0;
   StateSpace space = StateSpace::Generic;
+  bool isAddress = false, isWritten = false;
 };
 
 using Action = std::function<void(Warp &, const Instruction &, LaneMask)>;
@@ -55,7 +45,7 @@ using Action = std::function<void(Warp &, const Instruction &, LaneMask)>;
 struct Behavior {
   enum class Kind : uint8_t {
     Unsupported,
-    /// Runs `arithmetic`.
+    /// Computes results from sources alone, by a row kernel or else `action`.
     Compute,
     /// Runs `action`, after which the lanes go on.
     Effect,
@@ -63,6 +53,8 @@ struct Behavior {
     Jump,
     /// Runs `action`, which says where each lane goes.
     Control,
+    /// Runs `action`, which makes each lane wait at a Rendezvous or leave it.
+    Wait,
     /// Runs `action` once all the members have come.
     Collective
   };
@@ -79,48 +71,73 @@ struct Behavior {
 
   Kind kind = Kind::Unsupported;
   Members members = Members::Active;
-  semantics::Arithmetic arithmetic;
-  Action action;
+  /// Whether it can show the order in which blocks run. An instruction with
+  /// addresses does so only if one of them may be global.
+  bool showsOrder = false;
+  Action action = nullptr;
 };
 
-struct Instruction : Behavior {
-  /// It runs in the lanes where the guard's low bit is `guardValue`.
-  RowIndex guard = ZeroRow;
-  bool guardValue = false;
-  /// False for what the loader adds, such as the `!` of an operand.
-  bool isWritten = false;
+/// What the scheduler reads for every instruction comes first.
+struct Instruction {
+  /// If it is set, it runs instead of `action`, on the registers at `offsets`.
+  semantics::RowKernel kernel = nullptr;
+  std::array<uint32_t, semantics::maxRowKernelOperands> offsets{};
+  /// It runs in the lanes where the guard differs from `guardInversion`.
+  Register guard = Register::getZero(RowKind::Predicate);
+  LaneMask guardInversion = allLanes;
   /// For a jump, where to; for a call, the index of its site; for a collective,
   /// a number that it shares with those that it can meet.
   uint32_t target = 0;
+  Behavior::Kind kind = Behavior::Kind::Unsupported;
+  Behavior::Members members = Behavior::Members::Active;
+  /// False for what the loader adds, such as the `!` of an operand.
+  bool isWritten = false;
   /// An index into Program::sources.
   uint32_t source = 0;
-  /// The results and sources of `arithmetic`.
-  SmallVector<RowIndex, 4> rows;
-  /// For an action, the operands of the form, with `d|p` as two.
+
+  Action action;
+  /// The operands of the form, with each part of `d|p` or `[a, b]` as one. A
+  /// computation has just two: all its results, and all its sources.
   std::vector<Operand> operands;
   /// The table of `brx.idx`.
   std::vector<Pc> targets;
 };
 
-/// What faults and traces say about an instruction.
+/// A place in a file that `.loc` or a location of MLIR names.
+struct Position {
+  /// An index into Program::files.
+  uint32_t file = 0;
+  uint32_t line = 0, column = 0;
+  /// An index into Program::positions, or 0.
+  uint32_t inlinedAt = 0;
+};
+
+/// What faults and observers know about an instruction of the module.
 struct Source {
-  struct Register {
+  struct NamedRegister {
     std::string name;
-    RowIndex row;
+    Register reg;
     ISA::DataType type;
     bool isWritten;
   };
 
-  /// An mlir::Location.
+  /// An mlir::Location, and the place in it.
   const void *location = nullptr;
-  unsigned line = 0;
+  Position place;
+  /// What `.loc` says: an index into Program::positions, or 0.
+  uint32_t position = 0;
+  /// An index into Program::functions.
+  uint32_t function = 0;
+  /// The variant is null for a statement that is no instruction.
+  ISA::Opcode opcode{};
+  const ISA::Variant *variant = nullptr;
   std::string text;
-  std::vector<Register> registers;
+  std::vector<NamedRegister> registers;
 };
 
 /// Where an argument, parameter or result of a call is.
 struct Place {
-  /// An address if `wordSize` is 0, and otherwise the rows.
+  /// An address if `wordSize` is 0, and otherwise the registers.
   Operand operand;
   unsigned wordSize = 0;
   Word size = 0;
@@ -143,8 +160,7 @@ struct SystemCall {
 
 /// A last parameter without a size. Each call puts its argument on the stack.
 struct UnsizedParameter {
-  /// Holds the argument's address.
-  RowIndex row;
+  Register address;
   Word alignment;
 };
 
@@ -153,28 +169,24 @@ struct Function {
   /// Empty unless the function has a body and can be called.
   std::optional<Pc> entry;
   const SystemCall *systemCall = nullptr;
+  /// Why it cannot run, if only an indirect call might have reached it.
+  std::string refusal;
   std::vector<Place> results, parameters;
   std::optional<UnsizedParameter> unsized;
-  /// Its rows, which a recursive call saves. The first is the frame's address.
-  RowIndex firstRow = 0, endRow = 0;
+  /// What a recursive call saves. The first holds the frame's address.
+  std::vector<Register> registers;
   Word frameSize = 0, frameAlignment = 16;
 };
 
-struct GlobalVariable {
-  Word address, size;
-  /// The rest is zero.
-  std::vector<uint8_t> initialBytes;
-};
+struct SpecialReader {
+  explicit operator bool() const { return bool(read); }
 
-struct KernelParameter {
-  std::string declaration;
-  ISA::DataType type;
-  bool isScalar;
-  Word offset, size;
+  std::function<Word(Warp &, unsigned lane)> read;
+  /// All lanes of a warp read the same.
+  bool isUniform = true;
+  bool showsOrder = false;
 };
-
-using SpecialReader = std::function<Word(const Warp &, unsigned lane)>;
-/// Null if the interpreter does not have the register.
+/// Null if the device does not have the register.
 SpecialReader getSpecialReader(const ISA::SpecialRegister &special,
                                unsigned component);
 
@@ -182,33 +194,47 @@ SpecialReader getSpecialReader(const ISA::SpecialRegister &special,
 bool needsReservedShared(const ISA::SpecialRegister &special);
 
 struct Program {
-  std::string getSignature() const;
+  explicit Program(unsigned addressSize)
+      : addressSize(addressSize), addressMap(addressSize) {}
 
-  unsigned addressSize = 64;
+  /// The instruction with this index into `sources`, for a report.
+  StackFrame describe(uint32_t source) const;
+  SourceLine getLine(const Position &position) const {
+    return {files[position.file], position.line, position.column};
+  }
+
+  KernelInfo info;
+  unsigned addressSize;
+  AddressMap addressMap;
+  /// The results may depend on the order in which blocks run.
+  bool showsOrder = false;
+
   std::vector<Instruction> code;
-  /// The first is the kernel's own.
-  std::vector<Source> sources;
   /// The first is the kernel.
   std::vector<Function> functions;
+  /// From a function's address to its index.
+  llvm::DenseMap<Word, unsigned> functionIndices;
   std::vector<CallSite> calls;
 
-  RowIndex numRows = NumFixedRows;
-  /// Rows that start as something other than zero.
-  std::vector<std::pair<RowIndex, Word>> constantRows;
-  std::vector<std::pair<RowIndex, SpecialReader>> specialRows;
+  /// The first is the kernel's own.
+  std::vector<Source> sources;
+  /// The first of each stands for "not known".
+  std::vector<Position> positions = {{}};
+  std::vector<std::string> files = {""};
 
-  std::vector<GlobalVariable> globals;
-  std::vector<uint8_t> constantMemory;
-  /// Dynamic shared memory comes after this much.
+  /// The registers as a warp starts, with the literals in them.
+  RegisterFile initialRegisters;
+  /// Registers that each block sets as it starts.
+  std::vector<std::pair<Register, SpecialReader>> specialRegisters;
+
+  /// Where the module's constant memory is among the global allocations.
+  Word constantBank = 0;
+  /// Dynamic shared memory comes after this much, which includes padding.
   Word staticSharedBytes = 0;
   /// The address of the reserved part of that; 0 if the kernel asks for none.
   Word reservedShared = 0;
   /// Local variables at module scope, which lie below the kernel's frame.
   Word staticLocalBytes = 0;
-
-  std::vector<KernelParameter> parameters;
-  std::optional<Dim3> requiredBlock;
-  uint64_t maxThreads = 1024;
 };
 
 } // namespace mlir::ptx::interpreter

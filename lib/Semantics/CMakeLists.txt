@@ -4,10 +4,13 @@ ptx_add_library(PTXSemantics
   Comparison.cpp
   Conversion.cpp
   Float.cpp
+  FloatRowKernels.cpp
   Integer.cpp
+  IntegerRowKernels.cpp
   MixedPrecision.cpp
   ModifierReader.cpp
   Numbers.cpp
+  RowKernels.cpp
   Video.cpp
 
   LINK_LIBS

@@ -18,9 +18,8 @@ class Operation;
 
 namespace mlir::ptx::interpreter {
 
-struct Program;
-
-/// A kernel and all that it can reach, decoded for running.
+/// A kernel and all that it can reach, decoded for running. Each launch gets a
+/// device of its own; see Device.h for memory and variables that last.
 ///
 /// Errors go to the diagnostic handlers of the module's context, which must
 /// outlive the kernel; the module need not. Launches share no state, so they
@@ -36,15 +35,17 @@ public:
   std::string getSignature() const;
 
   /// Runs the whole grid, and says how much work that was. After a fault, the
-  /// buffers hold what was written before it.
+  /// buffers hold what was written before it. It uses one host thread unless
+  /// the options ask for more.
   FailureOr<Progress> launch(const LaunchOptions &options,
                              ArrayRef<Argument> arguments) const;
 
 private:
-  explicit Kernel(std::shared_ptr<const Program> program)
-      : program(std::move(program)) {}
+  struct Image;
+  explicit Kernel(std::shared_ptr<const Image> image)
+      : image(std::move(image)) {}
 
-  std::shared_ptr<const Program> program;
+  std::shared_ptr<const Image> image;
 };
 
 } // namespace mlir::ptx::interpreter

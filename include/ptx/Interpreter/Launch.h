@@ -16,12 +16,18 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 
 namespace mlir::ptx::interpreter {
 
 /// Sizes or indices along x, y and z.
 using Dim3 = std::array<uint32_t, 3>;
+
+/// An address in a device's global memory.
+using DeviceAddress = uint64_t;
+
+class Profile;
 
 /// What is passed for one parameter of a kernel.
 struct Argument {
@@ -30,7 +36,8 @@ struct Argument {
     Float,
     /// Fits any parameter of the same size, such as a structure.
     Bytes,
-    Buffer
+    Buffer,
+    Address
   };
 
   /// The low `size` bytes of `bits`; at most 8.
@@ -39,10 +46,19 @@ struct Argument {
   /// The kernel gets the address of a global allocation of exactly this size,
   /// and works on `memory` in place.
   static Argument getBuffer(MutableArrayRef<uint8_t> memory);
+  /// The same for `memory` that is a part of the array `whole`. Views of one
+  /// array keep their distance and their alignment within it. So do buffers
+  /// that overlap.
+  static Argument getView(MutableArrayRef<uint8_t> memory,
+                          ArrayRef<uint8_t> whole);
+  /// An address of the device, for a parameter that can hold a pointer.
+  static Argument getAddress(DeviceAddress address);
 
   Kind kind = Kind::Bytes;
   SmallVector<uint8_t, 8> value;
   MutableArrayRef<uint8_t> buffer;
+  /// The array that holds `buffer`; empty if it is not known.
+  ArrayRef<uint8_t> whole = {};
 };
 
 struct Progress {
@@ -71,6 +87,18 @@ struct LaunchOptions {
   std::function<void(StringRef)> onTrace;
   Dim3 tracedBlock = {0, 0, 0};
   Dim3 tracedThread = {0, 0, 0};
+
+  /// The blocks of a cluster. By default, what `.reqnctapercluster` asks for.
+  std::optional<Dim3> cluster = std::nullopt;
+  /// Refuses a grid whose blocks cannot all run at once, and gives the kernel
+  /// the memory that `grid.sync()` needs.
+  bool isCooperative = false;
+  /// Host threads. With 0, a device uses all cores unless the kernel's results
+  /// could show the order of its blocks. A run that is traced, profiled or
+  /// checked uses one. With several, `onPrint` may be called on any of them.
+  unsigned threads = 0;
+  /// The launch adds its counts to this.
+  Profile *profile = nullptr;
 };
 
 /// Prints a Markdown table of the instructions that run and that are refused.

@@ -1,0 +1,86 @@
+//===- SupportTable.cpp - Lists the instructions that run -----------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Instructions/Instructions.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace mlir::ptx::interpreter {
+
+/// Calls `visit` with variants that together have every modifier of the form.
+static void sampleVariants(const ISA::Form &form,
+                           function_ref<void(const ISA::Variant &)> visit) {
+  SmallVector<ISA::Modifier> plainest;
+  for (const ISA::Slot &slot : form.slots)
+    plainest.push_back(slot.optional ? ISA::Modifier::None
+                                     : slot.members.front());
+  visit(ISA::Variant(form, plainest));
+  for (auto [index, slot] : llvm::enumerate(form.slots)) {
+    SmallVector<ISA::Modifier> slots = plainest;
+    for (ISA::Modifier member : slot.members) {
+      slots[index] = member;
+      visit(ISA::Variant(form, slots));
+    }
+  }
+}
+
+namespace {
+/// How much of an instruction runs.
+struct Coverage {
+  explicit Coverage(const ISA::Instruction &instruction);
+
+  bool runs = false;
+  llvm::SetVector<ISA::Modifier> accepted, refused;
+};
+} // namespace
+
+Coverage::Coverage(const ISA::Instruction &instruction) {
+  for (const ISA::Form &form : instruction.forms)
+    sampleVariants(form, [&](const ISA::Variant &variant) {
+      ModifierReader modifiers(variant);
+      if (!semantics::Arithmetic::decode(instruction.opcode, modifiers, {}) &&
+          decodeBehavior(instruction.opcode, modifiers).kind ==
+              Behavior::Kind::Unsupported)
+        return;
+      ISA::Modifier modifier = modifiers.getUnsupported();
+      if (modifier == ISA::Modifier::None) {
+        runs = true;
+        accepted.insert_range(variant.getSlots());
+      } else if (!variant.getBrokenRule()) {
+        refused.insert(modifier);
+      }
+    });
+}
+
+void printSupportTable(raw_ostream &os) {
+  struct Chapter {
+    std::vector<std::string> running, refused;
+  };
+  llvm::MapVector<StringRef, Chapter> chapters;
+  for (const ISA::Instruction &instruction : ISA::Instruction::all()) {
+    Chapter &chapter = chapters[instruction.chapter];
+    std::string name = ("`" + instruction.mnemonic + "`").str();
+    Coverage coverage(instruction);
+    (coverage.runs ? chapter.running : chapter.refused).push_back(name);
+    if (!coverage.runs || coverage.refused.empty())
+      continue;
+    std::string forms = name + " with";
+    for (ISA::Modifier modifier : coverage.refused)
+      forms += (" `." + ISA::getName(modifier) +
+                (coverage.accepted.contains(modifier) ? "`†" : "`"))
+                   .str();
+    chapter.refused.push_back(forms);
+  }
+  os << "| Chapter | Runs | Refused |\n|---|---|---|\n";
+  for (const auto &[name, chapter] : chapters)
+    os << "| " << name << " | " << llvm::join(chapter.running, ", ") << " | "
+       << llvm::join(chapter.refused, ", ") << " |\n";
+  os << "\n† Only in some of the forms that have this modifier.\n";
+}
+
+} // namespace mlir::ptx::interpreter
