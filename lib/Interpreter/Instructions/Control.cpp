@@ -92,8 +92,7 @@ static const Function *findCallee(Warp &warp, unsigned lane,
   auto index =
       warp.program.functionIndices.find(std::min<Word>(address, UINT32_MAX));
   if (index == warp.program.functionIndices.end()) {
-    warp.fail(lane,
-              "no function of the module has the address " + formatHex(address),
+    warp.fail(lane, "no function has the address " + formatHex(address),
               Fault::Kind::IllegalAddress);
     return nullptr;
   }

@@ -39,9 +39,16 @@ static std::string explainMbarrier(Cluster &cluster, Word address) {
   const ThreadBlock &owner = cluster.blocks[address >> rankShift];
   Mbarrier barrier = Mbarrier::unpack(readBytes(
       &owner.shared[lowBits(address, rankShift) - segmentStart], sizeof(Word)));
-  return llvm::formatv("the phase of the mbarrier at {0:x} never completes: it "
-                       "has parity {1}, and {2}",
-                       address, int(barrier.phase), barrier.describeCounts());
+  return llvm::formatv(
+      "the mbarrier at {0:x} is in a phase of parity {1}, and {2}", address,
+      int(barrier.phase), barrier.describeCounts());
+}
+
+/// The threads that might have ended a loop.
+static std::string getCompany(const Cluster &cluster) {
+  if (getVolume(cluster.grid.clusters) > 1 && cluster.globalAccesses != 0)
+    return "running blocks";
+  return cluster.blocks.size() > 1 ? "cluster" : "block";
 }
 
 static void findWaiters(Warp &warp, std::vector<Waiter> &waiters) {
@@ -51,15 +58,16 @@ static void findWaiters(Warp &warp, std::vector<Waiter> &waiters) {
       waiters.push_back({&warp, lane, warp.pcs[lane], explain(lane)});
   };
   LaneMask spinning = warp.live & ~warp.atCollective & ~warp.atBarrier;
+  std::string loops = "the thread loops here, and no thread of the " +
+                      getCompany(warp.cluster) +
+                      " can change what it waits for";
   if (auto wait = warp.failedWait;
       spinning && wait && wait->events == warp.cluster.events)
-    waiters.push_back({&warp, wait->lane, wait->pc,
-                       explainMbarrier(warp.cluster, wait->mbarrier)});
+    waiters.push_back(
+        {&warp, wait->lane, wait->pc,
+         loops + ": " + explainMbarrier(warp.cluster, wait->mbarrier)});
   else
-    add(spinning, [](unsigned) {
-      return "the thread loops here, and no other thread can change what it "
-             "waits for";
-    });
+    add(spinning, [&](unsigned) { return loops; });
   add(warp.atCollective, [&](unsigned lane) {
     return "the lanes " + formatHex(warp.members[lane] & warp.live) +
            " of the warp never all come here";

@@ -55,16 +55,12 @@ check_pair(
 )
 
 PER_BLOCK = ".minperctamemory 64"
-for name in "clusterid.x", "envreg3", "pm0", "perctamemorysize":
-    check("does not have '%" + name.split(".")[0], f"mov.b32 r, %{name}", directives=PER_BLOCK)
-for name in "current_graph_exec", "perctamemoryoffset":
-    check(f"does not have '%{name}", f"mov.b64 d, %{name}", directives=PER_BLOCK)
+for name in "envreg3", "pm0", "perctamemorysize":
+    check("does not have '%" + name, f"mov.b32 r, %{name}", directives=PER_BLOCK)
+check("does not have '%perctamemoryoffset", "mov.b64 d, %perctamemoryoffset", directives=PER_BLOCK)
 check(None, "mov.b32 r, %total_smem_size")
 
-check("no clusters", directives=".explicitcluster")
-check("no clusters", directives=".reqnctapercluster 2")
-check(None, directives=".maxclusterrank 2")
-check("no textures", "mov.u64 d, t", declarations=".global .texref t;")
+check("only as objects", "mov.u64 d, t", declarations=".global .texref t;")
 check("does not define", "ld.u32 r, [x]", declarations=".extern .global .u32 x;")
 check(None, "mov.u32 r, x", declarations=".extern .shared .b8 x[];")
 
