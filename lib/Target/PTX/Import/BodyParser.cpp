@@ -268,7 +268,7 @@ ParseResult BodyParser::parseLabeled(const Token &name) {
     return parseCallTargets(name);
   if (tokens.consume(".callprototype"))
     return parseCallPrototype(name);
-  auto op = LabelOp::create(builder, getLoc(name), name.text);
+  auto op = create<LabelOp>(getLoc(name), {builder.getStringAttr(name.text)});
   declare(name, op, nullptr);
   finish(op, name);
   return success();

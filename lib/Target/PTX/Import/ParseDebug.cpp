@@ -93,8 +93,10 @@ ParseResult ModuleParser::parseSectionLine(llvm::StringMap<Token> &labels) {
     if (parseSignedLiteral(tokens, values.emplace_back()))
       return failure();
   } while (tokens.consume(","));
-  finish(DataOp::create(builder, loc, getInteger(builder.getI32Type(), width),
-                        getArray(values)));
+  DataOp::Properties data;
+  data.width = getInteger(builder.getI32Type(), width);
+  data.values = getArray(values);
+  finish(create<DataOp>(loc, data));
   return success();
 }
 

@@ -238,10 +238,11 @@ ParseResult BodyParser::parseBrackets(const ISA::Match *match) {
       static_cast<uint64_t>(space),
       [&](AddressType recent) { return recent.getSpace() == space; },
       [&] { return AddressType::get(state.context, space); });
-  auto address = AddressOp::create(
-      builder, getLoc(first), type, value,
-      base.hasOffset || !value ? getInteger(builder.getI64Type(), base.value)
-                               : nullptr);
+  AddressOp::Properties properties;
+  if (base.hasOffset || !value)
+    properties.offset = getInteger(builder.getI64Type(), base.value);
+  auto address = create<AddressOp>(getLoc(first), properties, type,
+                                   value ? ValueRange(value) : ValueRange());
   operands.inputs.push_back(address);
   operands.terms.back() = term;
   operands.places.back() = first.through(tokens.getPrevious());

@@ -114,6 +114,17 @@ protected:
   Location getKeptLoc(const Token &token) const {
     return FileLineColLoc::get(state.fileName, token.line, token.column);
   }
+  /// For frequent ops. `OpT::create` takes twice as long, since it looks up the
+  /// op's name and copies all into an `OperationState`.
+  template <typename OpT>
+  OpT create(Location loc, typename OpT::Properties properties,
+             TypeRange resultTypes = {}, ValueRange operands = {}) {
+    return cast<OpT>(builder.insert(Operation::create(
+        loc,
+        *RegisteredOperationName::lookup(TypeID::get<OpT>(), state.context),
+        resultTypes, operands, builder.getDictionaryAttr({}), &properties,
+        /*successors=*/{}, /*numRegions=*/0)));
+  }
   IntegerAttr getInteger(IntegerType type, int64_t value);
   DenseI64ArrayAttr getArray(ArrayRef<int64_t> values);
   /// Counts names that cost memory but no text. Fails past the file's limit.

@@ -20,6 +20,11 @@ using ISA::Feature;
 using ISA::Term;
 
 void OpChecker::check(Operation *op) {
+  // These are frequent, and it is slow to find that an op lacks an interface.
+  if (auto address = dyn_cast<AddressOp>(op))
+    return checkOp(address);
+  if (auto data = dyn_cast<DataOp>(op))
+    return checkOp(data);
   if (auto instruction = dyn_cast<InstructionOpInterface>(op))
     return checkInstruction(instruction);
   if (std::optional<Storage> storage = Storage::of(op))
@@ -28,8 +33,8 @@ void OpChecker::check(Operation *op) {
     checkSignature(op, *signature);
 
   llvm::TypeSwitch<Operation *>(op)
-      .Case<AddressOp, LocOp, DataOp, DataRefOp, RegOp, SregOp, UnknownOp,
-            FileOp, IntermediateSourceOp, SectionOp, ptx::ModuleOp>(
+      .Case<LocOp, DataRefOp, RegOp, SregOp, UnknownOp, FileOp,
+            IntermediateSourceOp, SectionOp, ptx::ModuleOp>(
           [&](auto typed) { checkOp(typed); })
       .Case([&](LabelOp label) {
         checkName(label.getName());

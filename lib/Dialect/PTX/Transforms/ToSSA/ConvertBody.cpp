@@ -96,13 +96,18 @@ std::vector<SlotBlocks> BodyConverter::findAccesses() {
   auto endsWith = [](ArrayRef<Block *> blocks, Block *block) {
     return !blocks.empty() && blocks.back() == block;
   };
+  auto isInteger = [&](Slot slot) {
+    return isa<IntegerType>(slots.getType(slot));
+  };
   for (Value argument : body.getArguments())
     for (Slot slot : slots.get(argument))
       found[slot].writers.push_back(&body.front());
   for (const auto &[block, list] : instructions) {
     for (auto [op, binding] : list) {
-      slots.relaxTypes(op, *binding);
       Accesses accesses = slots.getAccesses(op, *binding);
+      if (!llvm::all_of(accesses.reads, isInteger) ||
+          !llvm::all_of(accesses.writes, isInteger))
+        slots.relaxTypes(op, *binding);
       if (auto through = passed.find(op); through != passed.end()) {
         accesses.reads.append(through->second);
         accesses.writes.append(through->second);
