@@ -22,26 +22,25 @@ using namespace mlir;
 using namespace mlir::ptx;
 
 /// Everything that `InstructionOpInterface::check` reads.
-static SmallVector<uintptr_t, 24> getKey(InstructionOpInterface op,
-                                         const ISA::Platform &platform) {
-  SmallVector<uintptr_t, 24> key = {
-      static_cast<uintptr_t>(op.getOpcode()),
-      op->getNumOperands(),
-      op->getNumResults(),
-      op->getNumSuccessors(),
-      platform.version ? platform.version->getCode() : 0,
-      reinterpret_cast<uintptr_t>(platform.target),
-      platform.addressSize,
-      platform.independentTextures,
-      platform.inKernel};
+static SmallVector<uint64_t, 24> getKey(InstructionOpInterface op,
+                                        const ISA::Platform &platform) {
+  unsigned version = platform.version ? platform.version->getCode() : 0;
+  SmallVector<uint64_t, 24> key = {
+      llvm::Make_64(static_cast<uint32_t>(op.getOpcode()),
+                    op->getNumOperands()),
+      llvm::Make_64(op->getNumResults(), op->getNumSuccessors()),
+      llvm::Make_64(platform.addressSize,
+                    version << 2 | platform.independentTextures << 1 |
+                        platform.inKernel),
+      reinterpret_cast<uintptr_t>(platform.target)};
   auto add = [&](auto uniqued) {
     key.push_back(reinterpret_cast<uintptr_t>(uniqued.getAsOpaquePointer()));
   };
   add(op.getModifiersAttr());
   add(op.getSyntaxAttr());
   add(getSuccessorSizes(op));
-  for (Type type : op->getResultTypes())
-    add(type);
+  for (Value result : op->getResults())
+    add(result.getType());
   for (Value operand : op->getOperands()) {
     add(operand.getType());
     // An address is checked by what it is made of. Small numbers are no types.
@@ -59,14 +58,14 @@ static SmallVector<uintptr_t, 24> getKey(InstructionOpInterface op,
 namespace {
 struct BindingStorage : StorageUniquer::BaseStorage {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(BindingStorage)
-  using KeyTy = ArrayRef<uintptr_t>;
+  using KeyTy = ArrayRef<uint64_t>;
 
   explicit BindingStorage(KeyTy key) : key(key) {}
   bool operator==(KeyTy other) const { return key == other; }
   /// LLVM's general hash would cost more than the rest of a look-up.
   static llvm::hash_code hashKey(KeyTy key) {
     uint64_t hash = 0;
-    for (uintptr_t part : key)
+    for (uint64_t part : key)
       hash = hash * 1021 + part;
     return llvm::hash_value(hash);
   }
@@ -107,7 +106,7 @@ static const BindingStorage &lookUp(InstructionOpInterface op,
   auto *cache = op->getDialect()->getRegisteredInterface<BindingCache>();
   return *cache->uniquer.get<BindingStorage>(
       [&](BindingStorage *fresh) { searchForms(op, platform, *fresh); },
-      ArrayRef<uintptr_t>(getKey(op, platform)));
+      ArrayRef<uint64_t>(getKey(op, platform)));
 }
 
 const ISA::Binding *ptx::findAvailableBinding(InstructionOpInterface op,

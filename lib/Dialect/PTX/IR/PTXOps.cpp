@@ -126,6 +126,17 @@ static ParseResult parseRegisterTypes(OpAsmParser &, TypeAttr type,
 static void printRegisterTypes(OpAsmPrinter &, Operation *, TypeAttr,
                                DenseI64ArrayAttr, TypeRange) {}
 
+/// MLIR looks at every op of a symbol table on one thread, which would take a
+/// tenth of a pass's time. It is left to explain what the parallel check
+/// refuses.
+template <>
+LogicalResult
+OpTrait::SymbolTable<ptx::ModuleOp>::verifyRegionTrait(Operation *op) {
+  return hasOnlyValidSymbols(cast<ptx::ModuleOp>(op))
+             ? success()
+             : mlir::detail::verifySymbolTable(op);
+}
+
 #define GET_OP_CLASSES
 #include "ptx/Dialect/PTX/IR/PTXOps.cpp.inc"
 

@@ -8,6 +8,7 @@
 #include "ptx/Dialect/PTX/IR/Checks.h"
 
 #include "OpChecker.h"
+#include "mlir/IR/Threading.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -129,15 +130,47 @@ LogicalResult ptx::verifyOp(Operation *op) {
   return fault ? emitFault(op, *fault) : success();
 }
 
-LogicalResult ptx::detail::verifySymbolUses(Operation *op,
-                                            SymbolTableCollection &tables) {
-  ISA::MaybeFault fault = checkSymbolUses(
-      op,
-      [&](StringAttr name) { return tables.lookupNearestSymbolFrom(op, name); },
-      getPlatform(op));
+static ISA::MaybeFault checkSymbolUser(Operation *op, SymbolLookup lookup) {
+  ISA::MaybeFault fault = checkSymbolUses(op, lookup, getPlatform(op));
   // This reads the callee's body, so the importer's threads cannot do it.
   if (auto call = dyn_cast<CallOp>(op); !fault && call && call.getCallee())
-    fault = checkPairing(
-        call, tables.lookupNearestSymbolFrom(op, call.getCalleeAttr()));
+    fault = checkPairing(call, lookup(call.getCalleeAttr().getAttr()));
+  return fault;
+}
+
+LogicalResult ptx::detail::verifySymbolUses(Operation *op,
+                                            SymbolTableCollection &tables) {
+  ISA::MaybeFault fault = checkSymbolUser(op, [&](StringAttr name) {
+    return tables.lookupNearestSymbolFrom(op, name);
+  });
   return fault ? emitFault(op, *fault) : success();
+}
+
+bool ptx::hasOnlyValidSymbols(ptx::ModuleOp module) {
+  if (!module.getBodyRegion().hasOneBlock())
+    return false;
+  auto ops = llvm::to_vector(llvm::make_pointer_range(module.getOps()));
+  DenseMap<StringAttr, Operation *> symbols;
+  for (Operation *op : ops)
+    if (auto name =
+            op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
+        name && !symbols.try_emplace(name, op).second)
+      return false;
+
+  Dialect *dialect = module->getDialect();
+  auto isOurs = [&](NamedAttribute attribute) {
+    return attribute.getNameDialect() == dialect;
+  };
+  auto lookup = [&](StringAttr name) { return symbols.lookup(name); };
+  auto check = [&](Operation *op) {
+    return WalkResult(
+        failure(op->getDialect() != dialect || isa<ptx::ModuleOp>(op) ||
+                !llvm::all_of(op->getRawDictionaryAttrs(), isOurs) ||
+                (op->getName().hasInterface<SymbolUserOpInterface>() &&
+                 checkSymbolUser(op, lookup))));
+  };
+  return succeeded(
+      failableParallelForEach(module.getContext(), ops, [&](Operation *op) {
+        return failure(op->walk<WalkOrder::PreOrder>(check).wasInterrupted());
+      }));
 }

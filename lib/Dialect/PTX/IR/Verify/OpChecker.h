@@ -48,6 +48,10 @@ ISA::MaybeFault checkPairing(CallOp call, Operation *callee);
 /// Checks that the op has the operands, guard and results that `syntax` needs.
 ISA::MaybeFault checkOperandCounts(Operation *op, SyntaxAttr syntax);
 
+/// Whether all in the module is of this dialect, and would pass the checks that
+/// MLIR makes of a symbol table. Emits nothing.
+bool hasOnlyValidSymbols(ptx::ModuleOp module);
+
 /// The shared binding of an op that `InstructionOpInterface::check` accepts on
 /// this platform; null for any other.
 const ISA::Binding *findAvailableBinding(InstructionOpInterface op,
