@@ -24,6 +24,7 @@ ptx_add_library(MLIRPTXToNVVM
   Module/Terms.cpp
   Module/ThreadVariables.cpp
   Module/Types.cpp
+  Parts.cpp
   Passes.cpp
   Patterns.cpp
   Pipeline.cpp
@@ -37,6 +38,7 @@ ptx_add_library(MLIRPTXToNVVM
   Upstream/Expand.cpp
   VectorPhis.cpp
   Vectors.cpp
+  WithoutDriver.cpp
   Upstream/MissingPatterns.cpp
 
   DEPENDS

@@ -13,6 +13,7 @@
 #include "ptx/Dialect/PTX/IR/Convergence.h"
 
 #include "HostCode.h"
+#include "Parts.h"
 #include "Steps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -104,21 +105,26 @@ void lowering::propagateConvergence(Operation *root) {
   SymbolTableCollection symbols;
   DenseMap<Operation *, SmallVector<Operation *>> callsOf;
   SmallVector<Operation *> pending;
-  root->walk([&](Operation *op) {
+  auto isCallOrCollective = [](Operation *op) {
+    return isa<LLVM::CallOp>(op) || mayBeCollective(op);
+  };
+  for (Operation *op : findOps(root, isCallOrCollective)) {
     auto call = dyn_cast<LLVM::CallOp>(op);
-    if (!call && mayBeCollective(op))
+    if (!call)
       pending.push_back(op);
     if (!call || isInHostCode(op))
-      return;
+      continue;
     auto callee = dyn_cast_or_null<LLVM::LLVMFuncOp>(
         call.resolveCallableInTable(&symbols));
-    if (hasFinalBody(callee) && !callee.getConvergent())
-      return callsOf[callee].push_back(op);
+    if (hasFinalBody(callee) && !callee.getConvergent()) {
+      callsOf[callee].push_back(op);
+      continue;
+    }
     pending.push_back(op);
     // LLVM takes the mark off a call whose callee lacks it.
     if (callee)
       callee.setConvergent(true);
-  });
+  }
 
   while (!pending.empty()) {
     Operation *op = pending.pop_back_val();

@@ -8,19 +8,15 @@
 #include "Instructions.h"
 
 #include "Bits.h"
-#include "HostCode.h"
 #include "InlineAsm.h"
 #include "Refusals.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
-#include "mlir/IR/IRMapping.h"
-#include "mlir/IR/Iterators.h"
 #include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 #include "ptx/Dialect/PTX/IR/DeclaredEffects.h"
 #include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Dialect/PTX/IR/Ties.h"
-#include "ptx/Dialect/PTX/Transforms/Transforms.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -144,102 +140,4 @@ LogicalResult ptx::lowerChain(OpBuilder &builder, const CarryChain &chain,
     return failure();
   results.append(createStatement(builder, chain, convert));
   return success();
-}
-
-//===----------------------------------------------------------------------===//
-// Without the conversion driver
-//===----------------------------------------------------------------------===//
-
-/// Whether the value has a type of LLVM, or becomes part of a statement's text.
-static bool needsNoConversion(Value value) {
-  return value.getType().isSignlessInteger() ||
-         isa_and_nonnull<AddressOp, SymbolOp>(value.getDefiningOp()) ||
-         LLVM::isCompatibleType(value.getType());
-}
-
-namespace {
-/// The `ptx` ops of a function, with definitions before their uses.
-struct FunctionContents {
-  /// Fails for an op that only the driver can lower.
-  LogicalResult add(Operation *op);
-
-  SmallVector<InstructionOpInterface> instructions;
-  /// Symbols and addresses.
-  SmallVector<Operation *> textual;
-  /// Those that have no operands, and are left to their patterns.
-  SmallVector<Operation *> leaves;
-};
-} // namespace
-
-LogicalResult FunctionContents::add(Operation *op) {
-  if (!isa_and_nonnull<PTXDialect>(op->getDialect()))
-    return success();
-  if (!llvm::all_of(op->getOperands(), needsNoConversion) ||
-      !llvm::all_of(op->getResults(), needsNoConversion))
-    return failure();
-  if (isa<AddressOp, SymbolOp>(op)) {
-    textual.push_back(op);
-    return success(llvm::all_of(op->getUses(), [](OpOperand &use) {
-      return isa<AddressOp>(use.getOwner()) || isUsedInBrackets(use);
-    }));
-  }
-  if (isa<ConstantOp, SregOp, UndefOp>(op)) {
-    leaves.push_back(op);
-    return success();
-  }
-  auto instruction = dyn_cast<InstructionOpInterface>(op);
-  instructions.push_back(instruction);
-  return success(instruction && !op->hasTrait<OpTrait::IsTerminator>() &&
-                 !hasFragments(instruction));
-}
-
-/// The old ops stay until all are lowered, since each looks at those around it.
-static LogicalResult createReplacements(ArrayRef<InstructionOpInterface> ops,
-                                        OpBuilder &builder,
-                                        IRMapping &replacements) {
-  auto convert = [&](Value value) {
-    return replacements.lookupOrDefault(value);
-  };
-  auto keep = [](auto same) { return same; };
-  DenseSet<Operation *> chained;
-  SmallVector<Value> results;
-  for (InstructionOpInterface op : ops) {
-    if (chained.erase(op))
-      continue;
-    CarryChain chain = findCarryChain(op);
-    chained.insert_range(llvm::drop_begin(chain));
-    results.clear();
-    if (failed(lowerChain(builder, chain, {convert, keep}, keep, results)))
-      return failure();
-    const Value *next = results.begin();
-    for (Operation *member : chain)
-      for (Value result : member->getResults())
-        replacements.map(result, Value(*next++));
-  }
-  return success();
-}
-
-FailureOr<SmallVector<Operation *>>
-ptx::lowerWithoutDriver(Operation *function) {
-  FunctionContents contents;
-  if (!isa<LLVM::LLVMFuncOp>(function) || isInHostCode(function) ||
-      function
-          ->walk<WalkOrder::PreOrder, ForwardDominanceIterator<>>(
-              [&](Operation *op) { return WalkResult(contents.add(op)); })
-          .wasInterrupted())
-    return SmallVector<Operation *>{function};
-
-  OpBuilder builder(function);
-  IRMapping replacements;
-  if (failed(createReplacements(contents.instructions, builder, replacements)))
-    return failure();
-  for (Operation *op : llvm::reverse(contents.instructions)) {
-    for (Value result : op->getResults())
-      if (!result.use_empty())
-        result.replaceAllUsesWith(replacements.lookup(result));
-    op->erase();
-  }
-  for (Operation *op : llvm::reverse(contents.textual))
-    op->erase();
-  return std::move(contents.leaves);
 }

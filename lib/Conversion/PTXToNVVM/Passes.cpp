@@ -11,6 +11,7 @@
 #include "Instructions.h"
 #include "MemRefs.h"
 #include "Module/Module.h"
+#include "Parts.h"
 #include "Platform/PlatformChoice.h"
 #include "Steps.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
@@ -24,6 +25,7 @@
 #include "mlir/Transforms/RegionUtils.h"
 #include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/Ties.h"
 #include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
 
@@ -57,8 +59,13 @@ static LogicalResult lowerModules(mlir::ModuleOp root) {
     return isa<FunctionOpInterface, ptx::ModuleOp>(op) ? WalkResult::skip()
                                                        : WalkResult::advance();
   });
-  if (failed(checkLowerable(root)) || failed(lowerMemRefAddresses(root)) ||
-      failed(convertPassedAddresses(root)))
+  auto lowerAddresses = [](Operation *part) {
+    return failure(failed(lowerMemRefAddresses(part)) ||
+                   failed(convertPassedAddresses(part)));
+  };
+  if (failed(checkLowerable(root)) ||
+      failed(failableParallelForEach(
+          root.getContext(), lowering::splitWork(root), lowerAddresses)))
     return failure();
   if (!llvm::all_of(root.getOps(), llvm::IsaPred<ptx::ModuleOp>) &&
       failed(recordPlatforms(root)))
@@ -72,23 +79,14 @@ static LogicalResult lowerModules(mlir::ModuleOp root) {
   for (ptx::ModuleOp module : modules)
     if (failed(lowerModule(module)))
       return failure();
-  return checkBypasses(AsyncAnalysis(root));
-}
-
-/// The parts of the module that can be converted independently.
-static SmallVector<Operation *> splitWork(mlir::ModuleOp root) {
-  SmallVector<Operation *> parts;
-  WalkResult result = root.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (op->hasTrait<OpTrait::SymbolTable>())
-      return WalkResult::advance();
-    parts.push_back(op);
-    return op->hasTrait<OpTrait::IsIsolatedFromAbove>()
-               ? WalkResult::skip()
-               : WalkResult::interrupt();
-  });
-  if (result.wasInterrupted())
-    return {root};
-  return parts;
+  auto isStart = [](Operation *op) {
+    return isa_and_nonnull<PTXDialect>(op->getDialect()) &&
+           mayHaveEffect(dyn_cast<InstructionOpInterface>(op),
+                         ISA::Effects::AsyncResult);
+  };
+  return lowering::findOps(root, isStart).empty()
+             ? success()
+             : checkBypasses(AsyncAnalysis(root));
 }
 
 LogicalResult lowering::convertPTXOps(mlir::ModuleOp root) {

@@ -7,6 +7,7 @@
 
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 
+#include "Parts.h"
 #include "Platform/PlatformChoice.h"
 #include "Steps.h"
 #include "Upstream/Upstream.h"
@@ -110,7 +111,7 @@ private:
 
 LogicalResult LowerToNVVMPass::selectDeviceCode(mlir::ModuleOp root) {
   // The host could not pass a value that still had a type of `nvgpu`.
-  if (holds(root, llvm::IsaPred<gpu::LaunchOp>) &&
+  if (!findOps(root, llvm::IsaPred<gpu::LaunchOp>).empty() &&
       (failed(runIfUsed("nvgpu", root, createConvertNVGPUToNVVMPass)) ||
        failed(runOn(root, createGpuKernelOutliningPass()))))
     return failure();
@@ -169,7 +170,7 @@ LogicalResult LowerToNVVMPass::lower(mlir::ModuleOp root) {
   SmallVector<Operation *> modules = getDeviceModules(root);
   bool isLowered = true;
   for (Operation *module : modules)
-    if (choices.contains(module) || holds(module, isOursToLower))
+    if (choices.contains(module) || !findOps(module, isOursToLower).empty())
       isLowered &= succeeded(lowerDeviceCode(
           module, choices.try_emplace(module, module).first->second));
   if (!isLowered)

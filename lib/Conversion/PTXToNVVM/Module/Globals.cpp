@@ -23,11 +23,12 @@ using ISA::StateSpace;
 void lowering::hoistVariables(ModuleState &state) {
   SmallVector<VarOp> variables;
   DenseMap<Value, GlobalOp> globals;
-  state.module.walk([&](VarOp variable) {
+  for (Operation *op : findOps(state.module, llvm::IsaPred<VarOp>)) {
+    auto variable = cast<VarOp>(op);
     StateSpace space = variable.getType().getSpace();
     if (space != StateSpace::Local && space != StateSpace::Param)
       variables.push_back(variable);
-  });
+  }
   OpBuilder builder(state.module.getContext());
   for (VarOp variable : variables) {
     Operation *function = variable->getParentOfType<FunctionOpInterface>();

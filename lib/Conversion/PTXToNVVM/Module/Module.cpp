@@ -9,6 +9,7 @@
 
 #include "mlir/IR/Threading.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/CompositeOps.h"
 #include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
 
@@ -32,15 +33,17 @@ LLVM::LLVMPointerType lowering::getPointerType(MLIRContext *context,
 }
 
 /// The module's own, unless its version is older than any that LLVM writes.
-static FailureOr<ISA::Platform> choosePlatform(ptx::ModuleOp module) {
+static FailureOr<ISA::Platform> choosePlatform(ptx::ModuleOp module,
+                                               bool mayChangeTarget) {
   constexpr ISA::Version oldestVersion(3, 2);
   constexpr unsigned oldestTarget = 20;
   ISA::Platform platform = getPlatform(module);
-  module.walk([&](TargetOp later) {
-    const ISA::Target *target = ISA::Target::lookup(later.getTarget());
-    if (platform.target && target->getIndex() > platform.target->getIndex())
-      platform.target = target;
-  });
+  if (mayChangeTarget)
+    module.walk([&](TargetOp later) {
+      const ISA::Target *target = ISA::Target::lookup(later.getTarget());
+      if (platform.target && target->getIndex() > platform.target->getIndex())
+        platform.target = target;
+    });
   if (!platform.version || !platform.target)
     return refuse(module) << "its version or target is not known";
   if (platform.addressSize == 32)
@@ -201,9 +204,16 @@ static LogicalResult lowerContents(ptx::ModuleOp module,
 }
 
 LogicalResult ptx::lowerModule(ptx::ModuleOp module) {
-  FailureOr<ISA::Platform> platform = choosePlatform(module);
-  if (failed(platform) || failed(expandCompositeOps(module)) ||
-      failed(flattenRegions(module)) || failed(convertToSSA(module)))
+  // Most modules hold none of these, and are spared three more walks.
+  bool isPlain = findOps(module, [&](Operation *op) {
+                   return op->getDialect() != module->getDialect() ||
+                          isa<TargetOp>(op) || op->hasTrait<Composite>();
+                 }).empty();
+  FailureOr<ISA::Platform> platform = choosePlatform(module, !isPlain);
+  if (failed(platform) ||
+      (!isPlain && (failed(expandCompositeOps(module)) ||
+                    failed(flattenRegions(module)))) ||
+      failed(convertToSSA(module)))
     return failure();
   parallelForEach(module.getContext(),
                   llvm::to_vector(module.getOps<FunctionOpInterface>()),

@@ -15,6 +15,7 @@
 
 #include "../Bits.h"
 #include "../InlineAsm.h"
+#include "../Parts.h"
 #include "../Refusals.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"

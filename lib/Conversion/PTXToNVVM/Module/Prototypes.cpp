@@ -18,7 +18,9 @@ void lowering::findExposedFunctions(ModuleState &state) {
     if (state.symbols.lookup<FuncOp>(name.getAttr()))
       state.exposed.insert(name.getAttr());
   };
-  state.module.walk([&](Operation *op) {
+  for (Operation *op : findOps(
+           state.module,
+           llvm::IsaPred<AliasOp, CallTargetsOp, FuncOp, GlobalOp, SymbolOp>)) {
     if (auto symbol = dyn_cast<SymbolOp>(op))
       expose(symbol.getSymbolAttr());
     else if (isa<AliasOp, CallTargetsOp, GlobalOp>(op))
@@ -27,7 +29,7 @@ void lowering::findExposedFunctions(ModuleState &state) {
              function &&
              (function.isExternal() || getEffectiveLinkage(function)))
       state.exposed.insert(function.getSymNameAttr());
-  });
+  }
 }
 
 /// The parameter's type as nvlink sees it, which is without a sign.

@@ -16,6 +16,7 @@
 #include "Verify/OpChecker.h"
 #include "mlir/IR/DialectInterface.h"
 #include "mlir/Support/StorageUniquer.h"
+#include "mlir/Support/ThreadLocalCache.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 
 using namespace mlir;
@@ -55,6 +56,14 @@ static SmallVector<uint64_t, 24> getKey(InstructionOpInterface op,
   return key;
 }
 
+/// LLVM's general hash would cost more than the rest of a look-up.
+static uint32_t getHash(ArrayRef<uint64_t> key) {
+  uint64_t hash = 0;
+  for (uint64_t part : key)
+    hash = hash * 1021 + part;
+  return (hash ^ hash >> 29) * 0x9E3779B97F4A7C15 >> 32;
+}
+
 namespace {
 struct BindingStorage : StorageUniquer::BaseStorage {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(BindingStorage)
@@ -62,13 +71,7 @@ struct BindingStorage : StorageUniquer::BaseStorage {
 
   explicit BindingStorage(KeyTy key) : key(key) {}
   bool operator==(KeyTy other) const { return key == other; }
-  /// LLVM's general hash would cost more than the rest of a look-up.
-  static llvm::hash_code hashKey(KeyTy key) {
-    uint64_t hash = 0;
-    for (uint64_t part : key)
-      hash = hash * 1021 + part;
-    return llvm::hash_value(hash);
-  }
+  static llvm::hash_code hashKey(KeyTy key) { return getHash(key); }
   static BindingStorage *construct(StorageUniquer::StorageAllocator &allocator,
                                    KeyTy key) {
     return new (allocator.allocate<BindingStorage>())
@@ -89,6 +92,9 @@ struct BindingCache : DialectInterface::Base<BindingCache> {
   }
 
   StorageUniquer uniquer;
+  /// What each thread has found lately, in the slot that the hash picks. The
+  /// uniquer would compare several keys, each a miss of the processor's cache.
+  ThreadLocalCache<std::array<const BindingStorage *, 2048>> recent;
 };
 } // namespace
 
@@ -104,9 +110,14 @@ static void searchForms(InstructionOpInterface op, ISA::Platform platform,
 static const BindingStorage &lookUp(InstructionOpInterface op,
                                     const ISA::Platform &platform) {
   auto *cache = op->getDialect()->getRegisteredInterface<BindingCache>();
-  return *cache->uniquer.get<BindingStorage>(
-      [&](BindingStorage *fresh) { searchForms(op, platform, *fresh); },
-      ArrayRef<uint64_t>(getKey(op, platform)));
+  SmallVector<uint64_t, 24> key = getKey(op, platform);
+  auto &recent = *cache->recent;
+  const BindingStorage *&slot = recent[getHash(key) % recent.size()];
+  if (!slot || slot->key != ArrayRef(key))
+    slot = cache->uniquer.get<BindingStorage>(
+        [&](BindingStorage *fresh) { searchForms(op, platform, *fresh); },
+        ArrayRef<uint64_t>(key));
+  return *slot;
 }
 
 const ISA::Binding *ptx::findAvailableBinding(InstructionOpInterface op,
