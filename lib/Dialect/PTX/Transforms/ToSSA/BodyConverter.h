@@ -60,7 +60,7 @@ private:
   Signature signature;
   Slots slots;
   /// The instructions that the body had at the start, by block.
-  llvm::MapVector<Block *, SmallVector<BoundInstruction, 0>> instructions;
+  llvm::MapVector<Block *, SmallVector<BoundInstruction, 8>> instructions;
   PassedSlots passed;
   /// The syntax that plain instructions with this binding have in value form.
   DenseMap<const ISA::Binding *, SyntaxAttr> plainSyntaxes;

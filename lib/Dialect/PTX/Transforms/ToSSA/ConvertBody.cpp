@@ -77,7 +77,7 @@ void BodyConverter::findInstructions() {
   ISA::Platform platform = getPlatform(body.front().getTerminator());
   bool hasAsync = false;
   for (Block &block : body) {
-    SmallVector<BoundInstruction, 0> &list = instructions[&block];
+    SmallVectorImpl<BoundInstruction> &list = instructions[&block];
     for (Operation &op : block) {
       if (auto instruction = dyn_cast<InstructionOpInterface>(op)) {
         list.push_back({instruction, findBinding(instruction, platform)});
