@@ -34,6 +34,8 @@ ptx_add_library(PTXMachine
   Schedule/SpinDetector.cpp
   Schedule/Threads.cpp
   Schedule/Warp.cpp
+  TensorMap/Encoding.cpp
+  TensorMap/TensorMap.cpp
 
   LINK_LIBS
   PTXSemantics
