@@ -23,32 +23,37 @@ namespace detail {
 template <typename T>
 struct Lanes {
   static constexpr RowKind kind = getRowKind(8 * sizeof(T));
-  using Stored = std::conditional_t<(sizeof(T) < 4), uint32_t, T>;
+  using Stored = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
 
   Lanes() = default;
   LLVM_ATTRIBUTE_ALWAYS_INLINE explicit Lanes(const uint8_t *row) {
     std::memcpy(values, row, sizeof(values));
   }
   LLVM_ATTRIBUTE_ALWAYS_INLINE T get(unsigned lane) const {
-    return T(values[lane]);
+    if constexpr (std::is_floating_point_v<T>)
+      return llvm::bit_cast<T>(values[lane]);
+    else
+      return T(values[lane]);
   }
   LLVM_ATTRIBUTE_ALWAYS_INLINE void set(unsigned lane, T value) {
-    // NOLINTNEXTLINE(bugprone-signed-char-misuse): `cvt` extends the sign.
-    values[lane] = Stored(value);
+    if constexpr (std::is_floating_point_v<T>)
+      values[lane] = llvm::bit_cast<Stored>(value);
+    else
+      values[lane] = Stored(value);
   }
   LLVM_ATTRIBUTE_ALWAYS_INLINE void store(uint8_t *row, LaneMask lanes) {
-    if (lanes != ~LaneMask(0)) {
+    if (LLVM_UNLIKELY(lanes != ~LaneMask(0))) {
+      // Compilers vectorise these bit operations, but not a conditional.
       Lanes old(row);
-      for (unsigned lane = 0; lane < ISA::warpSize; ++lane)
-        old.values[lane] =
-            lanes & LaneMask(1) << lane ? values[lane] : old.values[lane];
-      std::memcpy(row, old.values, sizeof(values));
-    } else {
-      std::memcpy(row, values, sizeof(values));
+      for (unsigned lane = 0; lane < ISA::warpSize; ++lane) {
+        Stored keeps = Stored((lanes & LaneMask(1) << lane) != 0) - 1;
+        values[lane] ^= (values[lane] ^ old.values[lane]) & keeps;
+      }
     }
+    std::memcpy(row, values, sizeof(values));
   }
 
-  Stored values[ISA::warpSize];
+  alignas(64) Stored values[ISA::warpSize];
 };
 
 template <>

@@ -11,40 +11,70 @@
 namespace mlir::ptx::interpreter {
 
 namespace endian = llvm::support::endian;
+using semantics::vectorize;
 
 /// Moves one word of each lane between memory and a register.
 using Mover = void (*)(uint8_t *row, const HostAddresses &bytes, size_t offset,
                        LaneMask lanes);
 
-template <typename Body>
-LLVM_ATTRIBUTE_ALWAYS_INLINE static void forLanes(LaneMask lanes, Body body) {
-  if (lanes != allLanes)
-    return forEachLane(lanes, body);
-#pragma GCC unroll 32
+template <typename InMemory, typename InRegister>
+LLVM_ATTRIBUTE_ALWAYS_INLINE static InRegister readWord(const uint8_t *bytes) {
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): `ld.s8` extends the sign.
+  return InRegister(endian::read<InMemory>(bytes, llvm::endianness::little));
+}
+
+/// Whether each lane's address is `step` above that of the lane before.
+LLVM_ATTRIBUTE_ALWAYS_INLINE static bool hasStep(const HostAddresses &bytes,
+                                                 size_t step) {
+  uintptr_t first = reinterpret_cast<uintptr_t>(bytes[0]), differences = 0;
+  if (reinterpret_cast<uintptr_t>(bytes[1]) != first + step)
+    return false;
   for (unsigned lane = 0; lane < ISA::warpSize; ++lane)
-    body(lane);
+    differences |=
+        reinterpret_cast<uintptr_t>(bytes[lane]) ^ (first + lane * step);
+  return differences == 0;
 }
 
 template <typename InMemory, typename InRegister>
-static void gather(uint8_t *row, const HostAddresses &bytes, size_t offset,
-                   LaneMask lanes) {
-  forLanes(lanes, [&](unsigned lane) {
-    // NOLINTNEXTLINE(bugprone-signed-char-misuse): `ld.s8` extends the sign.
-    auto value = InRegister(
-        endian::read<InMemory>(bytes[lane] + offset, llvm::endianness::little));
-    std::memcpy(row + lane * sizeof(value), &value, sizeof(value));
-  });
+LLVM_ATTRIBUTE_ALWAYS_INLINE static void gather(uint8_t *row,
+                                                const HostAddresses &bytes,
+                                                size_t offset, LaneMask lanes) {
+  auto read = readWord<InMemory, InRegister>;
+  if (lanes != allLanes)
+    return forEachLane(lanes, [&](unsigned lane) {
+      InRegister value = read(bytes[lane] + offset);
+      std::memcpy(row + lane * sizeof(value), &value, sizeof(value));
+    });
+
+  alignas(64) std::array<InRegister, ISA::warpSize> values;
+  if (hasStep(bytes, 0))
+    values.fill(read(bytes[0] + offset));
+  else if (hasStep(bytes, sizeof(InMemory)))
+    for (unsigned lane = 0; lane < ISA::warpSize; ++lane)
+      values[lane] = read(bytes[0] + offset + lane * sizeof(InMemory));
+  else
+#pragma GCC unroll 32
+    for (unsigned lane = 0; lane < ISA::warpSize; ++lane)
+      values[lane] = read(bytes[lane] + offset);
+  std::memcpy(row, values.data(), sizeof(values));
 }
 
 template <typename InMemory, typename InRegister>
-static void scatter(uint8_t *row, const HostAddresses &bytes, size_t offset,
-                    LaneMask lanes) {
-  forLanes(lanes, [&](unsigned lane) {
-    InRegister value;
-    std::memcpy(&value, row + lane * sizeof(value), sizeof(value));
-    endian::write(bytes[lane] + offset, InMemory(value),
+LLVM_ATTRIBUTE_ALWAYS_INLINE static void
+scatter(uint8_t *row, const HostAddresses &bytes, size_t offset,
+        LaneMask lanes) {
+  std::array<InRegister, ISA::warpSize> values;
+  std::memcpy(values.data(), row, sizeof(values));
+  auto write = [&](uint8_t *to, unsigned lane) {
+    endian::write(to + offset, InMemory(values[lane]),
                   llvm::endianness::little);
-  });
+  };
+  if (uint8_t *first = bytes[getFirstLane(lanes)];
+      lanes == allLanes && hasStep(bytes, sizeof(InMemory)))
+    for (unsigned lane = 0; lane < ISA::warpSize; ++lane)
+      write(first + lane * sizeof(InMemory), lane);
+  else
+    forEachLane(lanes, [&](unsigned lane) { write(bytes[lane], lane); });
 }
 
 namespace {
@@ -53,8 +83,10 @@ struct Movers {
   template <typename T>
   static Movers of(bool loads) {
     if (loads)
-      return {gather<T, uint32_t>, gather<T, uint64_t>};
-    return {scatter<T, uint32_t>, scatter<T, uint64_t>};
+      return {vectorize<gather<T, uint32_t>>(),
+              vectorize<gather<T, uint64_t>>()};
+    return {vectorize<scatter<T, uint32_t>>(),
+            vectorize<scatter<T, uint64_t>>()};
   }
   static Movers of(const ValueLayout &layout);
 
@@ -100,8 +132,8 @@ void Transfer::operator()(Warp &warp, const Instruction &instruction,
   MemoryAccess access = layout.getAccess(address);
   access.size = registers.size() * layout.wordSize;
 
-  Words addresses = warp.getAddresses(address);
-  HostAddresses bytes;
+  alignas(64) Words addresses = warp.getAddresses(address);
+  alignas(64) HostAddresses bytes;
   auto lock = warp.grid.lockOrder(isStrong() && mayBeGlobal(address));
   if (!accessMemory(warp, access, addresses, lanes, bytes))
     return;
