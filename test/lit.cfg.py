@@ -39,6 +39,8 @@ if (tools / "ptxas").exists():
     config.available_features.add("ptxas")
     if ((tools / "ptxas").resolve().parents[1] / "nvvm/libdevice").is_dir():
         config.available_features.add("libdevice")
+if (tools / "ptx-exec").exists():
+    config.available_features.add("ptx-exec")
 # The environment of the package has NumPy.
 if config.package_python:
     config.available_features.add("numpy")

@@ -5,8 +5,8 @@ cd "$(dirname "$0")/.."
 
 packages=(
   ccache clang-22 clang-format-22 clang-tidy-22 cmake graphviz libffi-dev libgmock-dev libgtest-dev
-  libmlir-22-dev libxml2-dev libz3-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools mlir-22-tools
-  ninja-build python3 python3-dev python3-venv zlib1g-dev
+  liblz4-dev libmlir-22-dev libxml2-dev libz3-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools
+  mlir-22-tools ninja-build python3 python3-dev python3-venv zlib1g-dev
 )
 missing=()
 for package in "${packages[@]}"; do
@@ -36,6 +36,14 @@ for wanted in nvidia-cuda-nvcc:ptxas nvidia-nvvm:libdevice.10.bc; do
       .venv/bin/pip install -q --no-deps "$package>=13.2"
   fi
   ln -sfr "$(find -H .venv -name "$file" -type f -print -quit)" "build/bin/$file"
+done
+# The libraries of ptx-exec are built against these headers.
+for wanted in nvidia-cuda-runtime:cudaTypedefs.h nvidia-cuda-crt:host_runtime.h; do
+  package=${wanted%:*} file=${wanted#*:}
+  if [[ -z $(find -H .venv -name "$file" -type f -print -quit) ]]; then
+    .venv/bin/pip install -q --no-deps "$package==13.4.92" ||
+      .venv/bin/pip install -q --no-deps "$package==13.*"
+  fi
 done
 
 # Lets other checkouts share what ccache holds.
