@@ -79,9 +79,11 @@ ptx_add_unit_tests(TargetTests
 )
 
 ptx_add_unit_tests(InterpreterTests
+  Interpreter/DeviceTest.cpp
   Interpreter/KernelTest.cpp
   Semantics/AlgebraTest.cpp
   Semantics/ArithmeticTest.cpp
+  Semantics/RowKernelsTest.cpp
 
   LINK_LIBS
   MLIRPTXInterpreter
