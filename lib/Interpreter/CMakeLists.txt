@@ -6,6 +6,10 @@ ptx_add_library(PTXMachine
   Fault.cpp
   Launch.cpp
   Program.cpp
+  Check/Checker.cpp
+  Check/DeviceCheck.cpp
+  Check/Finding.cpp
+  Check/Reporter.cpp
   Instructions/Addressing.cpp
   Instructions/AsyncCopies.cpp
   Instructions/Atomics.cpp

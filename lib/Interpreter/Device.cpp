@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Check/DeviceCheck.h"
 #include "DeviceState.h"
 #include "Wording.h"
 #include "llvm/ADT/Twine.h"
@@ -14,6 +15,14 @@
 namespace mlir::ptx::interpreter {
 
 using Origin = AllocationInfo::Origin;
+
+DeviceState::DeviceState(const DeviceOptions &options)
+    : options(options), memory(options.addressSize) {
+  if (options.checker)
+    check = std::make_unique<DeviceCheck>(*this, *options.checker);
+}
+
+DeviceState::~DeviceState() = default;
 
 Device::Device(const DeviceOptions &options)
     : state(std::make_shared<DeviceState>(options)) {}
@@ -35,6 +44,8 @@ static llvm::Expected<DeviceAddress> allocateFor(DeviceState &device,
     return makeError(Fault::Kind::OutOfMemory,
                      "there is no room for " + Twine(size) + " bytes");
   device.allocatedBytes += size;
+  if (device.check)
+    device.check->notify(&DeviceObserver::onAllocate, *allocation);
   return allocation->address;
 }
 
@@ -85,6 +96,8 @@ llvm::Error Device::free(DeviceAddress address) {
     return refuse("it is a variable, or a result of a kernel's malloc");
   if (allocation->origin != Origin::Mapped)
     state->allocatedBytes -= allocation->size;
+  if (state->check)
+    state->check->notify(&DeviceObserver::onFree, *allocation);
   state->memory.release(*allocation);
   return llvm::Error::success();
 }
@@ -118,18 +131,24 @@ static void moveBytes(uint8_t *to, const uint8_t *from, uint64_t size) {
 llvm::Error Device::write(DeviceAddress to, ArrayRef<uint8_t> bytes) {
   std::lock_guard lock(state->mutex);
   llvm::Expected<uint8_t *> target = locate(*state, "write", to, bytes.size());
-  if (target)
-    moveBytes(*target, bytes.data(), bytes.size());
-  return target.takeError();
+  if (!target || bytes.empty())
+    return target.takeError();
+  if (state->check)
+    state->check->notify(&DeviceObserver::onHostWrite, to, bytes.size());
+  moveBytes(*target, bytes.data(), bytes.size());
+  return llvm::Error::success();
 }
 
 llvm::Error Device::read(DeviceAddress from,
                          MutableArrayRef<uint8_t> bytes) const {
   std::lock_guard lock(state->mutex);
   llvm::Expected<uint8_t *> source = locate(*state, "read", from, bytes.size());
-  if (source)
-    moveBytes(bytes.data(), *source, bytes.size());
-  return source.takeError();
+  if (!source || bytes.empty())
+    return source.takeError();
+  if (state->check)
+    state->check->notify(&DeviceObserver::onHostRead, from, bytes.size());
+  moveBytes(bytes.data(), *source, bytes.size());
+  return llvm::Error::success();
 }
 
 llvm::Error Device::copy(DeviceAddress to, DeviceAddress from, uint64_t size) {
@@ -138,9 +157,12 @@ llvm::Error Device::copy(DeviceAddress to, DeviceAddress from, uint64_t size) {
   if (!source)
     return source.takeError();
   llvm::Expected<uint8_t *> target = locate(*state, "write", to, size);
-  if (target)
-    moveBytes(*target, *source, size);
-  return target.takeError();
+  if (!target || size == 0)
+    return target.takeError();
+  if (state->check)
+    state->check->notify(&DeviceObserver::onHostCopy, to, from, size);
+  moveBytes(*target, *source, size);
+  return llvm::Error::success();
 }
 
 llvm::Error Device::fill(DeviceAddress to, ArrayRef<uint8_t> pattern,
@@ -150,6 +172,8 @@ llvm::Error Device::fill(DeviceAddress to, ArrayRef<uint8_t> pattern,
   llvm::Expected<uint8_t *> target = locate(*state, "write", to, size);
   if (!target || size == 0)
     return target.takeError();
+  if (state->check)
+    state->check->notify(&DeviceObserver::onHostWrite, to, size);
   moveBytes(*target, pattern.data(), pattern.size());
   for (uint64_t done = pattern.size(); done < size; done *= 2)
     moveBytes(*target + done, *target, std::min(done, size - done));

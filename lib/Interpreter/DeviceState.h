@@ -14,9 +14,11 @@
 
 namespace mlir::ptx::interpreter {
 
+class DeviceCheck;
+
 struct DeviceState {
-  explicit DeviceState(const DeviceOptions &options)
-      : options(options), memory(options.addressSize) {}
+  explicit DeviceState(const DeviceOptions &options);
+  ~DeviceState();
 
   const DeviceOptions options;
   /// Each call of the public API holds this.
@@ -29,6 +31,8 @@ struct DeviceState {
   /// Time is counted in the instructions that warps have issued, so that runs
   /// repeat.
   uint64_t clock = 0;
+  /// Null unless the options name a checker.
+  std::unique_ptr<DeviceCheck> check;
 };
 
 /// Both check the launch against the program and the chip, and then run it. The

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Check/DeviceCheck.h"
 #include "Schedule/Grid.h"
 #include "Wording.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -146,6 +147,8 @@ llvm::Expected<Progress> launchPackedProgram(DeviceState &device,
                                              const Program &program,
                                              const LaunchOptions &options,
                                              ArrayRef<uint8_t> parameters) {
+  // The grid's observers may refer to this, so it outlives the grid.
+  std::optional<DeviceCheck> ownCheck;
   Grid grid(device, program, options);
   if (llvm::Error error = checkBlock(grid))
     return error;
@@ -161,6 +164,11 @@ llvm::Expected<Progress> launchPackedProgram(DeviceState &device,
   grid.parameters = parameters.take_front(program.info.getParameterBytes());
   if (AllocationRef bank = device.memory.find(program.constantBank))
     grid.constants = {bank->bytes, bank->size};
+  if (device.check)
+    device.check->notify(&DeviceObserver::onLaunch, grid);
+  else if (options.checker)
+    ownCheck.emplace(device, *options.checker)
+        .notify(&DeviceObserver::onLaunch, grid);
   grid.numThreads = countThreads(grid);
 
   // `grid.sync()` keeps its counter after a word that gives the size.

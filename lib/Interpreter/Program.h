@@ -37,6 +37,8 @@ struct Operand {
   Word offset = 0;
   StateSpace space = StateSpace::Generic;
   bool isAddress = false, isWritten = false;
+  /// An index into Program::variables, if the address names one of those.
+  std::optional<uint32_t> variable = std::nullopt;
 };
 
 using Action = std::function<void(Warp &, const Instruction &, LaneMask)>;
@@ -178,6 +180,20 @@ struct Function {
   Word frameSize = 0, frameAlignment = 16;
 };
 
+/// A shared or local variable that the kernel can reach.
+struct Variable {
+  std::string name;
+  StateSpace space;
+  /// Without the rank of a block. For a variable of a frame, the offset from
+  /// the address in the function's first register.
+  Word address = 0;
+  Word size = 0;
+  /// An index into Program::functions, if it lies in that function's frame.
+  std::optional<unsigned> function = std::nullopt;
+  /// It names the dynamic shared memory, whose size the launch gives.
+  bool isDynamic = false;
+};
+
 struct SpecialReader {
   explicit operator bool() const { return bool(read); }
 
@@ -215,6 +231,7 @@ struct Program {
   /// From a function's address to its index.
   llvm::DenseMap<Word, unsigned> functionIndices;
   std::vector<CallSite> calls;
+  std::vector<Variable> variables;
 
   /// The first is the kernel's own.
   std::vector<Source> sources;

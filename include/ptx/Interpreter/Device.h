@@ -32,6 +32,8 @@ struct DeviceOptions {
   /// How much `allocate` hands out at one time. The host provides only the
   /// pages that are touched.
   uint64_t memoryBytes = uint64_t(16) << 30;
+  /// Gets the hazards of all launches; see Check.h.
+  std::shared_ptr<Checker> checker = nullptr;
 };
 
 /// A range of global memory that kernels can reach.

@@ -27,6 +27,7 @@ using Dim3 = std::array<uint32_t, 3>;
 /// An address in a device's global memory.
 using DeviceAddress = uint64_t;
 
+class Checker;
 class Profile;
 
 /// What is passed for one parameter of a kernel.
@@ -99,6 +100,9 @@ struct LaunchOptions {
   unsigned threads = 0;
   /// The launch adds its counts to this.
   Profile *profile = nullptr;
+  /// Checks this launch alone, and so takes all global memory to be written.
+  /// A device that has a checker in its options uses that one instead.
+  Checker *checker = nullptr;
 };
 
 /// Prints a Markdown table of the instructions that run and that are refused.

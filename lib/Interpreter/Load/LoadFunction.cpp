@@ -7,6 +7,7 @@
 
 #include "Load/BlockOrder.h"
 #include "Load/Loader.h"
+#include "ptx/Dialect/PTX/IR/Variables.h"
 
 namespace mlir::ptx::interpreter {
 
@@ -46,6 +47,13 @@ Operand FunctionLoader::getAddress(Value value, Location use) {
     if (function.frameSize > maxStackBytes)
       kernel.fail(use, "the function's variables need more than the " +
                            Twine(maxStackBytes) + " bytes of local memory");
+    if (auto variable = value.getDefiningOp<VarOp>();
+        variable && address.space == StateSpace::Local) {
+      address.variable = program.variables.size();
+      program.variables.push_back({Storage::of(variable)->name.str(),
+                                   address.space, address.offset,
+                                   type.getSize(), index});
+    }
     return variables[value] = address;
   }
   if (auto variable = value.getDefiningOp<VarOp>())

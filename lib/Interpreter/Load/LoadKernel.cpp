@@ -122,6 +122,9 @@ Operand KernelLoader::allocate(Operation *op, const Storage &storage,
   if (isShared && type.isUnsized()) {
     dynamicSharedAlignment = std::max(dynamicSharedAlignment, alignment);
     address.registers = {dynamicSharedBase};
+    address.variable = program.variables.size();
+    program.variables.push_back({storage.name.str(), address.space});
+    program.variables.back().isDynamic = true;
     return address;
   }
   if (storage.linkage == Linkage::Extern)
@@ -131,6 +134,9 @@ Operand KernelLoader::allocate(Operation *op, const Storage &storage,
 
   Word &used = isShared ? program.staticSharedBytes : program.staticLocalBytes;
   address.offset = reserve(used, type.getSize(), alignment);
+  address.variable = program.variables.size();
+  program.variables.push_back(
+      {storage.name.str(), address.space, address.offset, type.getSize()});
   if (isShared)
     address.registers = {sharedBase};
   if (used > (isShared ? maxSegmentBytes : maxStackBytes))
@@ -210,6 +216,9 @@ void KernelLoader::finishRegisters() {
       (program.reservedShared ? reservedSharedBytes : 0);
   Word dynamicStart =
       reserve(program.staticSharedBytes, 0, dynamicSharedAlignment);
+  for (Variable &variable : program.variables)
+    if (variable.isDynamic)
+      variable.address = dynamicStart;
   for (const auto &[key, reg] : sharedAddresses) {
     Word address =
         std::get<Word>(key) + (std::get<bool>(key) ? dynamicStart : 0);

@@ -1,0 +1,14 @@
+//===- DeviceCheck.cpp - The checks of one device -------------------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Check/DeviceCheck.h"
+
+namespace mlir::ptx::interpreter {
+
+DeviceCheck::DeviceCheck(DeviceState &device, Checker &checker) {}
+
+} // namespace mlir::ptx::interpreter
