@@ -11,6 +11,9 @@ ptx_add_library(PTXSemantics
   ModifierReader.cpp
   Numbers.cpp
   RowKernels.cpp
+  TensorCore/FloatProducts.cpp
+  TensorCore/IntegerProducts.cpp
+  TensorCore/TensorCore.cpp
   Video.cpp
 
   LINK_LIBS
@@ -19,3 +22,8 @@ ptx_add_library(PTXSemantics
 
 # Results are exact only if each operation rounds where the source says so.
 target_compile_options(PTXSemantics PRIVATE -ffp-contract=off -fno-fast-math)
+
+# Functions that take wide vectors are always inlined, so they have no ABI.
+set_source_files_properties(
+  TensorCore/FloatProducts.cpp TensorCore/IntegerProducts.cpp
+  PROPERTIES COMPILE_OPTIONS -Wno-psabi)
