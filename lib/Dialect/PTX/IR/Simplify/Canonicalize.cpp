@@ -240,19 +240,31 @@ static bool canMerge(Block *block) {
              *block, llvm::IsaPred<LocOp, ScopeBeginOp, ScopeEndOp, TargetOp>);
 }
 
-template <typename JumpOp>
-static LogicalResult mergeBlocks(JumpOp op, PatternRewriter &rewriter) {
-  Block *block = op->getBlock(), *next = op->getSuccessor(0);
-  // A chain merges from its head, so that each op moves only once.
-  if (!canMerge(next) || canMerge(block))
-    return failure();
-  SmallVector<Value> passed(getAllSuccessorOperands(op).front());
+/// Appends the block's only successor to it, if that is possible.
+static bool mergeSuccessor(Block *block, PatternRewriter &rewriter) {
+  if (block->getNumSuccessors() != 1 || !canMerge(block->getSuccessor(0)))
+    return false;
+  Block *next = block->getSuccessor(0);
+  Operation *jump = block->getTerminator();
+  SmallVector<Value> passed(getAllSuccessorOperands(jump).front());
   // Only a loop that cannot be reached passes a block its own values.
   if (llvm::any_of(passed,
                    [&](Value value) { return value.getParentBlock() == next; }))
-    return failure();
-  rewriter.eraseOp(op);
+    return false;
+  rewriter.eraseOp(jump);
   rewriter.mergeBlocks(next, block, passed);
+  return true;
+}
+
+/// A chain merges from its head and at once, so that each op moves, and is
+/// numbered, only once.
+template <typename JumpOp>
+static LogicalResult mergeBlocks(JumpOp op, PatternRewriter &rewriter) {
+  Block *block = op->getBlock();
+  if (canMerge(block) || !mergeSuccessor(block, rewriter))
+    return failure();
+  while (mergeSuccessor(block, rewriter))
+    ;
   return success();
 }
 
