@@ -1,4 +1,13 @@
 cmake_minimum_required(VERSION 3.20)
+
+# pip's users rarely name a compiler, and LLVM's own takes half of GCC's time.
+if(SKBUILD AND NOT DEFINED ENV{CXX})
+  find_program(MLIRPTX_CLANG clang++ PATHS "${MLIR_DIR}/../../../bin" NO_DEFAULT_PATH)
+  if(MLIRPTX_CLANG AND NOT CMAKE_CXX_COMPILER)
+    set(CMAKE_CXX_COMPILER "${MLIRPTX_CLANG}")
+  endif()
+endif()
+
 project(MLIRPTX VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 17)
