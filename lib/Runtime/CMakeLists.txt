@@ -102,3 +102,4 @@ add_library(PTXRuntimeSupport STATIC Support/Report.cpp Support/Settings.cpp)
 ptx_configure_runtime(PTXRuntimeSupport)
 
 add_subdirectory(Driver)
+add_subdirectory(Cudart)
