@@ -14,6 +14,15 @@ ptx_add_library(PTXMachine
   Instructions/AsyncCopies.cpp
   Instructions/Atomics.cpp
   Instructions/Barriers.cpp
+  Instructions/Bulk/AsyncStores.cpp
+  Instructions/Bulk/Copies.cpp
+  Instructions/Bulk/LaunchControl.cpp
+  Instructions/Bulk/Multimem.cpp
+  Instructions/Bulk/TensorBox.cpp
+  Instructions/Bulk/TensorCopies.cpp
+  Instructions/Bulk/TensorMapEdits.cpp
+  Instructions/Bulk/TensorRequest.cpp
+  Instructions/Bulk/Transfer.cpp
   Instructions/Collectives.cpp
   Instructions/Computations.cpp
   Instructions/Control.cpp

@@ -7,15 +7,18 @@
 
 #include "Instructions/Instructions.h"
 
+#include "Instructions/Bulk/Bulk.h"
 #include "Wording.h"
 
 namespace mlir::ptx::interpreter {
 
 Behavior decodeBehavior(Opcode opcode, ModifierReader &modifiers) {
   static constexpr Behavior (*decoders[])(Opcode, ModifierReader &) = {
-      decodeLoadOrStore, decodeAtomic,   decodeAddressing,
-      decodeAsyncCopy,   decodeControl,  decodeCollective,
-      decodeBarrier,     decodeMbarrier, decodeMatrix,
+      decodeLoadOrStore, decodeAtomic,        decodeAddressing,
+      decodeAsyncCopy,   decodeControl,       decodeCollective,
+      decodeBarrier,     decodeMbarrier,      decodeMatrix,
+      decodeBulkCopy,    decodeTensorCopy,    decodeTensorMapEdit,
+      decodeAsyncStore,  decodeLaunchControl, decodeMultimem,
   };
   for (auto decoder : decoders)
     if (Behavior behavior = decoder(opcode, modifiers);

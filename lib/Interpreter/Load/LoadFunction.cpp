@@ -142,7 +142,10 @@ void FunctionLoader::loadParameters() {
   }
 }
 
-static bool mayShowOrder(ArrayRef<Operand> operands) {
+static bool mayShowOrder(Opcode opcode, ArrayRef<Operand> operands) {
+  // Its answer comes from the grid, whatever memory receives it.
+  if (opcode == Opcode::ClusterlaunchcontrolTryCancel)
+    return true;
   auto addresses = llvm::make_filter_range(
       operands, [](const Operand &operand) { return operand.isAddress; });
   return addresses.empty() || llvm::any_of(addresses, mayBeGlobal);
@@ -191,7 +194,7 @@ void FunctionLoader::loadInstruction(InstructionOpInterface instruction) {
     operands = loader.loadOperands();
   if (kernel.hasFailed())
     return;
-  program.showsOrder |= behavior.showsOrder && mayShowOrder(operands);
+  program.showsOrder |= behavior.showsOrder && mayShowOrder(opcode, operands);
 
   Pc pc = program.code.size();
   Instruction &decoded = append(std::move(behavior));

@@ -121,6 +121,9 @@ static std::string explainMiss(Warp &warp, const Segment &segment,
     return "that memory is " + formatRange(segment.start, segment.size);
   if (address >> rankShift < warp.cluster.blocks.size())
     return "that is in another block, which only '.shared::cluster' reaches";
+  if (warp.grid.hasExplicitClusters)
+    return "the cluster has no block of rank " +
+           std::to_string(address >> rankShift);
   return "that memory is " +
          formatRange(segmentStart, warp.block.shared.size());
 }
