@@ -12,6 +12,7 @@
 
 #include "ptx/ISA/Descriptors.h"
 
+#include "ptx/ISA/DecodeDescriptors.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -28,11 +29,12 @@ struct FieldChecker {
   }
   void requireOneOf(StringRef name, int64_t value, ArrayRef<int64_t> allowed,
                     const Twine &where = "") {
+    if (llvm::is_contained(allowed, value))
+      return;
     auto texts = llvm::map_to_vector(
         allowed, [](int64_t number) { return std::to_string(number); });
-    require(llvm::is_contained(allowed, value),
-            "'" + name + "' must be " + joinAlternatives(texts) + where +
-                "; found " + Twine(value));
+    require(false, "'" + name + "' must be " + joinAlternatives(texts) + where +
+                       "; found " + Twine(value));
   }
   void requireMultiple(StringRef name, int64_t value, int64_t step,
                        int64_t least, int64_t most, const Twine &where = "") {
@@ -45,6 +47,10 @@ struct FieldChecker {
   MaybeFault fault;
 };
 } // namespace
+
+static uint32_t getField(uint64_t bits, unsigned position, unsigned width) {
+  return bits >> position & llvm::maskTrailingOnes<uint32_t>(width);
+}
 
 //===----------------------------------------------------------------------===//
 // Matrices in shared memory
@@ -97,6 +103,36 @@ uint64_t MatrixLayout::encode(DescriptorFamily family,
   if (family == DescriptorFamily::Tcgen05)
     bits |= 1ULL << 46;
   return bits | (atomicity == 32 ? 1ULL << 61 : mode << 62);
+}
+
+MaybeFault MatrixDescriptor::decode(DescriptorFamily family, uint64_t bits) {
+  auto getAddress = [&](unsigned position) {
+    return getField(bits, position, MatrixLayout::numKeptBits)
+           << MatrixLayout::firstKeptBit;
+  };
+  unsigned mode = getField(bits, 62, 2);
+  *this = {{getAddress(MatrixLayout::leadingPosition), getAddress(32),
+            mode == 0 ? 0 : 256 >> mode, 16, getField(bits, 49, 3)},
+           getAddress(0),
+           std::nullopt};
+  if (family == DescriptorFamily::Wgmma)
+    return layout.check(family, false);
+
+  FieldChecker fields;
+  fields.require(getField(bits, 46, 3) == 1, "bits 46 to 48 must hold 1");
+  fields.require(getField(bits, 53, 8) == 0, "bits 53 to 60 must hold 0");
+  unsigned wholeMode = getField(bits, 61, 3);
+  fields.require(wholeMode == 1 || wholeMode % 2 == 0,
+                 "the code of 'swizzle' must be 0, 1, 2, 4 or 6; found " +
+                     Twine(wholeMode));
+  if (wholeMode == 1) {
+    layout.swizzle = 128;
+    layout.atomicity = 32;
+  }
+  if (getField(bits, 52, 1))
+    leadingAddress = *std::exchange(layout.leadingOffset, std::nullopt);
+  return fields.fault ? fields.fault
+                      : layout.check(family, leadingAddress.has_value());
 }
 
 //===----------------------------------------------------------------------===//
@@ -228,7 +264,9 @@ static void checkShape(const MmaDescriptor &mma, const MmaKind &kind,
 static void checkK(const MmaDescriptor &mma, const MmaKind &kind,
                    FieldChecker &fields) {
   int64_t usual = mma.sparse ? 2 * kind.k : kind.k;
-  if (kind.hasFourBits() && !mma.sparse && mma.m == 256)
+  // The manual has K = 96 only for a pair, but CUTLASS uses it for one block
+  // too.
+  if (kind.hasFourBits() && !mma.sparse && mma.m == 128 * mma.ctaGroup)
     fields.requireOneOf("k", mma.k.value_or(usual), {usual, 96}, forKind(kind));
   else
     fields.requireOneOf("k", mma.k.value_or(usual), {usual}, " here");
@@ -297,4 +335,45 @@ uint32_t MmaDescriptor::encode() const {
     put(30, maxShift == 0 ? 0 : llvm::Log2_64(maxShift / 4));
   }
   return bits;
+}
+
+MaybeFault mlir::ptx::ISA::decodeMmaDescriptor(uint32_t bits,
+                                               MmaDescriptor &mma) {
+  const MmaKind *found = findKind(mma.kind);
+  if (!found)
+    return mma.check();
+  auto get = [&](unsigned position, unsigned width = 1) {
+    return getField(bits, position, width);
+  };
+  auto getType = [](unsigned code, TypeCodes codes) {
+    return code < codes.size() ? codes[code] : DataType::None;
+  };
+  mma.sparse = get(2);
+  mma.aType = getType(get(7, 3), found->factors);
+  mma.bType = getType(get(10, 3), found->factors);
+  mma.negateA = get(13);
+  mma.negateB = get(14);
+  mma.transposeA = get(15);
+  mma.transposeB = get(16);
+  mma.n = int64_t(8) * get(17, 6);
+  mma.m = int64_t(16) * get(24, 5);
+  mma.k = mma.sparse ? 2 * found->k : found->k;
+  if (found->isScaled()) {
+    mma.dType = found->sums.back();
+    mma.scaleIdB = get(4, 2);
+    mma.scaleType = get(23) ? DataType::Ue8m0 : DataType::Ue4m3;
+    mma.scaleIdA = get(29, 2);
+    mma.k = get(31) ? 96 : mma.k;
+  } else {
+    mma.sparsitySelector = get(0, 2);
+    mma.saturate = get(3);
+    mma.dType = getType(get(4, 2), found->sums);
+    mma.maxShift = get(30, 2) == 0 ? 0 : 4 << get(30, 2);
+  }
+  if (MaybeFault fault = mma.check())
+    return fault;
+  if (uint32_t reserved = bits ^ mma.encode())
+    return Fault("the reserved bit " + Twine(llvm::countr_zero(reserved)) +
+                 " must be 0");
+  return std::nullopt;
 }

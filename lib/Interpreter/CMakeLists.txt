@@ -33,6 +33,16 @@ ptx_add_library(PTXMachine
   Instructions/SpecialRegisters.cpp
   Instructions/SupportTable.cpp
   Instructions/SystemCalls.cpp
+  Instructions/Tcgen05/Allocation.cpp
+  Instructions/Tcgen05/Copies.cpp
+  Instructions/Tcgen05/Layouts.cpp
+  Instructions/Tcgen05/Mma.cpp
+  Instructions/Tcgen05/PendingMma.cpp
+  Instructions/Tcgen05/Tcgen05.cpp
+  Instructions/Tcgen05/Transfers.cpp
+  Instructions/Wgmma/Products.cpp
+  Instructions/Wgmma/SharedMatrix.cpp
+  Instructions/Wgmma/Wgmma.cpp
   Memory/Access.cpp
   Memory/GlobalMemory.cpp
   Memory/RegisterFile.cpp

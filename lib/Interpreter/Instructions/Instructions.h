@@ -28,6 +28,8 @@ Behavior decodeAsyncCopy(Opcode opcode, ModifierReader &modifiers);
 Behavior decodeControl(Opcode opcode, ModifierReader &modifiers);
 Behavior decodeCollective(Opcode opcode, ModifierReader &modifiers);
 Behavior decodeBarrier(Opcode opcode, ModifierReader &modifiers);
+Behavior decodeWgmma(Opcode opcode, ModifierReader &modifiers);
+Behavior decodeTcgen05(Opcode opcode, ModifierReader &modifiers);
 Behavior decodeMbarrier(Opcode opcode, ModifierReader &modifiers);
 Behavior decodeMatrix(Opcode opcode, ModifierReader &modifiers);
 

@@ -34,7 +34,14 @@ void AsyncQueue::commitGroup(Warp &warp, LaneMask lanes, AsyncStream stream) {
 AsyncQueue::Iterator AsyncQueue::finish(Iterator operation, LaneMask lanes,
                                         bool onlyReads) {
   Warp &warp = *operation->warp;
-  if (operation->followsStream)
+  // The threads of a pair of blocks share one pipeline of their tensor cores.
+  if (operation->stream == AsyncStream::TensorCore)
+    for (auto at = operations.begin(); at != operation;)
+      at = at->stream == AsyncStream::TensorCore &&
+                   at->warp->block.rank / 2 == warp.block.rank / 2
+               ? finish(at, at->lanes)
+               : std::next(at);
+  else if (operation->followsStream)
     finishBefore(operation, warp, lanes, operation->stream);
 
   auto run = [&](const AsyncOperation::Step &step, LaneMask stepLanes) {

@@ -24,6 +24,7 @@ void ThreadBlock::start(const Dim3 &blockIndex) {
   index = blockIndex;
   shared.assign(cluster.grid.getSharedBytes(), 0);
   tensorMemory.clear();
+  tensorAllocations = {};
   if (std::exchange(busyBarriers, 0))
     barriers = {};
   steps = savedRegisters = 0;
@@ -34,6 +35,12 @@ void ThreadBlock::start(const Dim3 &blockIndex) {
 
 void ThreadBlock::finish() {
   cluster.async.finishAll(*this);
+  for (const TensorAllocations::Range &range : tensorAllocations.ranges) {
+    Warp &warp = warps[range.warp];
+    warp.currentPc = range.pc;
+    warp.fail(0, "the block exits without freeing these " +
+                     Twine(range.numColumns) + " columns of tensor memory");
+  }
   cluster.grid.notify(&Observer::onBlockFinish, *this);
 }
 

@@ -8,6 +8,7 @@
 #ifndef PTX_LIB_INTERPRETER_SCHEDULE_CLUSTER_H
 #define PTX_LIB_INTERPRETER_SCHEDULE_CLUSTER_H
 
+#include "Memory/TensorMemory.h"
 #include "Schedule/AsyncQueue.h"
 #include "Schedule/Rendezvous.h"
 #include "Schedule/SpinDetector.h"
@@ -33,6 +34,7 @@ struct ThreadBlock {
   unsigned liveWarps = 0;
   /// Both stay until the whole cluster has finished.
   std::vector<uint8_t> shared, tensorMemory;
+  TensorAllocations tensorAllocations;
   std::array<Rendezvous, 16> barriers;
   /// A bit for each barrier at which a warp has arrived.
   unsigned busyBarriers = 0;

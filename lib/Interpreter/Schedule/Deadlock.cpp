@@ -32,6 +32,17 @@ static std::string explainBarrier(Warp &warp, unsigned lane) {
           "this barrier can never complete; barrier {0} has {1} of {2} threads",
           number, barrier.arrivedWarps * ISA::warpSize,
           barrier.expected ? std::to_string(barrier.expected) : "the block's");
+  for (const auto &request : warp.block.tensorAllocations.requests)
+    if (request.range.warp == warp.index)
+      return request.frees
+                 ? "the peer block never frees its tensor memory"
+                 : llvm::formatv(
+                       "{0} columns of tensor memory never become free{1}",
+                       request.range.numColumns,
+                       request.isForPair
+                           ? ", or the peer block never asks for them"
+                           : "")
+                       .str();
   return "not all threads of the cluster arrive at its barrier";
 }
 
