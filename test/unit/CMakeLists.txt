@@ -78,6 +78,14 @@ ptx_add_unit_tests(TargetTests
   MLIRPTXTarget
 )
 
+ptx_add_unit_tests(TensorLayoutTests
+  Interpreter/TensorLayoutsTest.cpp
+
+  LINK_LIBS
+  PTXMachine
+)
+target_include_directories(TensorLayoutTests PRIVATE ${PROJECT_SOURCE_DIR}/lib/Interpreter)
+
 ptx_add_unit_tests(InterpreterTests
   Interpreter/DeviceTest.cpp
   Interpreter/KernelTest.cpp

@@ -18,7 +18,8 @@ Behavior decodeBehavior(Opcode opcode, ModifierReader &modifiers) {
       decodeAsyncCopy,   decodeControl,       decodeCollective,
       decodeBarrier,     decodeMbarrier,      decodeMatrix,
       decodeBulkCopy,    decodeTensorCopy,    decodeTensorMapEdit,
-      decodeAsyncStore,  decodeLaunchControl, decodeMultimem, decodeWgmma, decodeTcgen05,
+      decodeAsyncStore,  decodeLaunchControl, decodeMultimem,
+      decodeWgmma,       decodeTcgen05,
   };
   for (auto decoder : decoders)
     if (Behavior behavior = decoder(opcode, modifiers);

@@ -1,6 +1,10 @@
-"""Makes the operands of wgmma and tcgen05, from layouts in CuTe's notation as the manual has it."""
+"""Makes the operands of wgmma and tcgen05, from layouts in CuTe's notation as the manual has it.
+
+A test's arguments, if it has any, are those of a run of ptx-opt that each kernel goes through.
+"""
 
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -158,6 +162,8 @@ def run(target, body, images, data):
         source, image_file, data_file = (Path(folder, name) for name in ("k.ptx", "in", "out"))
         blocks = len(images)
         source.write_text(KERNEL.format(target=target, blocks=blocks, size=Shared.SIZE, body=body))
+        if sys.argv[1:]:
+            source.write_bytes(subprocess.check_output(["ptx-opt", source, *sys.argv[1:]]))
         np.concatenate([image.bytes for image in images]).tofile(image_file)
         data.astype("<u4").tofile(data_file)
         shape = f"--grid={blocks}", "--block=128", f"--shared={Shared.SIZE}"
