@@ -28,7 +28,13 @@ ptx_add_library(PTXMachine
   Instructions/Control.cpp
   Instructions/Instructions.cpp
   Instructions/LoadsAndStores.cpp
-  Instructions/Matrices.cpp
+  Instructions/Matrix/Compression.cpp
+  Instructions/Matrix/DecodeProduct.cpp
+  Instructions/Matrix/Fragment.cpp
+  Instructions/Matrix/FragmentTransfers.cpp
+  Instructions/Matrix/Matrix.cpp
+  Instructions/Matrix/Product.cpp
+  Instructions/Matrix/RowTransfers.cpp
   Instructions/Mbarriers.cpp
   Instructions/SpecialRegisters.cpp
   Instructions/SupportTable.cpp

@@ -11,6 +11,7 @@ ptx_add_library(PTXSemantics
   ModifierReader.cpp
   Numbers.cpp
   RowKernels.cpp
+  TensorCore/Emulation.cpp
   TensorCore/FloatProducts.cpp
   TensorCore/IntegerProducts.cpp
   TensorCore/TensorCore.cpp
@@ -25,5 +26,7 @@ target_compile_options(PTXSemantics PRIVATE -ffp-contract=off -fno-fast-math)
 
 # Functions that take wide vectors are always inlined, so they have no ABI.
 set_source_files_properties(
-  TensorCore/FloatProducts.cpp TensorCore/IntegerProducts.cpp
+  TensorCore/Emulation.cpp
+  TensorCore/FloatProducts.cpp
+  TensorCore/IntegerProducts.cpp
   PROPERTIES COMPILE_OPTIONS -Wno-psabi)

@@ -97,3 +97,12 @@ ptx_add_unit_tests(InterpreterTests
   MLIRPTXInterpreter
   MLIRPTXTarget
 )
+
+ptx_add_unit_tests(MatrixTests
+  Interpreter/MatrixLayoutsTest.cpp
+  Semantics/TensorCoreTest.cpp
+
+  LINK_LIBS
+  PTXSemantics
+)
+target_include_directories(MatrixTests PRIVATE ${PROJECT_SOURCE_DIR}/lib/Interpreter)

@@ -13,8 +13,8 @@
 
 namespace mlir::ptx::semantics {
 
-/// The instructions that reach a tensor core. `wmma` counts as `mma`.
-enum class MatrixFamily : uint8_t { Mma, Wgmma, Tcgen05 };
+/// The instructions that reach a tensor core.
+enum class MatrixFamily : uint8_t { Mma, Wmma, Wgmma, Tcgen05 };
 
 /// What an instruction says of `D = A * B + D`, apart from the data.
 struct MatrixProduct {
@@ -88,6 +88,11 @@ private:
   MatrixFamily family;
   SimdLevel level;
 };
+
+/// One of the four products of an `mma.m8n8k4` of `.f16`. From sm_80 on, the
+/// tensor cores lack this shape, and ordinary arithmetic stands in.
+void multiplyQuadPair(unsigned chip, const MatrixProduct &product,
+                      const MatrixTiles &tiles);
 
 /// `D = A * B + D` for `.f64`, which every chip computes as a chain of fused
 /// multiply-adds. The matrices hold bits, and only the product's sizes are

@@ -37,6 +37,10 @@ void multiplyFloats(const MatrixProduct &product, const MatrixTiles &tiles,
 void multiplyIntegers(const MatrixProduct &product, const MatrixTiles &tiles,
                       ArrayRef<uint16_t> columns, SimdLevel level);
 
+/// How ptxas does an `mma` of 8-bit floats for a chip that lacks it.
+void multiplyAsHalves(const TensorCore &core, const MatrixProduct &product,
+                      const MatrixTiles &tiles);
+
 /// A strip is this many neighbouring columns of B or D, one in each lane of the
 /// vectors below.
 constexpr unsigned stripWidth = 16;

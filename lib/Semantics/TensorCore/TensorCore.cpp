@@ -69,6 +69,7 @@ static constexpr ModelRow model[] = {
     // The rule is {groupSize, alignedBits, sumBits, leastExponent, termSize}.
     {FactorSize::Bits32, 0, {}, {4, 24, 23, -132}},
     {FactorSize::Bits32, 90, {}, {8, 25, 23, -133}},
+    {FactorSize::Bits32, 90, MatrixFamily::Wmma, {4, 25, 23, -133}},
     {FactorSize::Bits16, 0, {}, {4, 23, 23, -131}},
     {FactorSize::Bits16, 75, {}, {8, 24, 23, -132}},
     {FactorSize::Bits16, 90, {}, {16, 25, 23, -133}},
@@ -102,15 +103,21 @@ void TensorCore::multiply(const MatrixProduct &product,
          tiles.aScales.size() == m * product.numScales &&
          tiles.bScales.size() == n * product.numScales &&
          "the tiles must have the product's sizes");
+  FactorSize factors = getFactorSize(product);
+  bool isInteger = product.dType == DataType::S32;
+  // These chips have 8-bit floats only in the later families.
+  if (family == MatrixFamily::Mma && chip >= 90 && chip < 120 && !isInteger &&
+      factors == FactorSize::Bits8 && !product.numScales)
+    return tensor::multiplyAsHalves(*this, product, tiles);
+
   SmallVector<uint16_t, 1024> columns;
   if (product.isSparse)
     locateStoredElements(product, tiles.sparseCodes, columns);
-  if (product.dType == DataType::S32)
+  if (isInteger)
     tensor::multiplyIntegers(product, tiles, columns, level);
   else
     tensor::multiplyFloats(product, tiles, columns,
-                           findRule(chip, family, getFactorSize(product)),
-                           level);
+                           findRule(chip, family, factors), level);
 }
 
 void multiplyDoubles(const MatrixProduct &product, ArrayRef<Word> a,

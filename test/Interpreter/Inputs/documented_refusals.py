@@ -28,7 +28,6 @@ def check_pair(refused, running, modifier):
     check(None, running)
 
 
-MATRIX = "matrix.sync.aligned"
 check_pair("fma.rn.oob.f16 h, h, h, h", "fma.rn.f16 h, h, h, h", "oob")
 check_pair(
     "cvt.rs.satfinite.e4m3x4.f32 r, {f, f, f, f}, r", "cvt.rs.satfinite.f16x2.f32 r, f, f, r", "rs"
@@ -38,21 +37,6 @@ for name in "add", "sub":
     check_pair(
         f"{name}.bf16x2.f32x2.f32x2 r, d, d", f"{name}.rz.bf16x2.f32x2.f32x2 r, d, d", "bf16x2"
     )
-check_pair(
-    f"ld{MATRIX}.m16n16.x1.trans.shared.b8 {{r, s}}, [tile]",
-    f"ld{MATRIX}.m8n8.x1.trans.shared.b16 {{r}}, [tile]",
-    "m16n16",
-)
-check_pair(
-    f"st{MATRIX}.m16n8.x1.trans.shared.b8 [tile], {{r}}",
-    f"st{MATRIX}.m8n8.x1.trans.shared.b16 [tile], {{r}}",
-    "m16n8",
-)
-check_pair(
-    f"ld{MATRIX}.m8n16.x1.shared.s8.s4 {{r}}, [tile]",
-    f"ld{MATRIX}.m8n16.x1.shared.b8x16.b4x16_p64 {{r}}, [tile]",
-    "s8",
-)
 
 PER_BLOCK = ".minperctamemory 64"
 for name in "envreg3", "pm0", "perctamemorysize":
