@@ -7,6 +7,7 @@
 
 #include "DeviceState.h"
 #include "Program.h"
+#include "ptx/Interpreter/Kernel.h"
 #include "llvm/ADT/Twine.h"
 
 namespace mlir::ptx::interpreter {
@@ -44,14 +45,14 @@ Argument Argument::getAddress(DeviceAddress address) {
 }
 
 /// What the argument is, if it does not fit the parameter.
-static std::optional<std::string> findMisfit(const Program &program,
+static std::optional<std::string> findMisfit(unsigned addressSize,
                                              const KernelParameter &parameter,
                                              const Argument &argument) {
   bool wantsFloat = ISA::getKind(parameter.type) == ISA::TypeKind::Float;
   if (argument.kind == Argument::Kind::Buffer ||
       argument.kind == Argument::Kind::Address) {
     // Old modules have 64-bit pointers without saying so.
-    if (!wantsFloat && parameter.size * 8 >= program.addressSize &&
+    if (!wantsFloat && parameter.size * 8 >= addressSize &&
         parameter.size <= 8)
       return std::nullopt;
     return argument.kind == Argument::Kind::Buffer ? "a buffer" : "an address";
@@ -66,6 +67,23 @@ static std::optional<std::string> findMisfit(const Program &program,
   if (!fits)
     return std::to_string(argument.value.size()) + " bytes";
   return std::nullopt;
+}
+
+llvm::Error checkArguments(const KernelInfo &kernel,
+                           ArrayRef<Argument> arguments, unsigned addressSize) {
+  auto refuse = [&](const Twine &message) {
+    return makeError(Fault::Kind::InvalidLaunch,
+                     message + "; the kernel is " + kernel.getSignature());
+  };
+  if (arguments.size() != kernel.parameters.size())
+    return refuse("expected " + Twine(kernel.parameters.size()) +
+                  " arguments, found " + Twine(arguments.size()));
+  for (auto [index, parameter, argument] :
+       llvm::enumerate(kernel.parameters, arguments))
+    if (auto misfit = findMisfit(addressSize, parameter, argument))
+      return refuse("argument " + Twine(index + 1) + " is " + *misfit +
+                    ", which does not fit '" + parameter.declaration + "'");
+  return llvm::Error::success();
 }
 
 namespace {
@@ -178,18 +196,9 @@ llvm::Expected<Progress> launchProgram(DeviceState &device,
                                        const LaunchOptions &options,
                                        ArrayRef<Argument> arguments) {
   const KernelInfo &kernel = program.info;
-  if (arguments.size() != kernel.parameters.size())
-    return refuseLaunch(program,
-                        "expected " + Twine(kernel.parameters.size()) +
-                            " arguments, found " + Twine(arguments.size()) +
-                            "; the kernel is " + kernel.getSignature());
-  for (auto [index, parameter, argument] :
-       llvm::enumerate(kernel.parameters, arguments))
-    if (auto misfit = findMisfit(program, parameter, argument))
-      return refuseLaunch(program,
-                          "argument " + Twine(index + 1) + " is " + *misfit +
-                              ", which does not fit '" + parameter.declaration +
-                              "'; the kernel is " + kernel.getSignature());
+  if (llvm::Error error =
+          checkArguments(kernel, arguments, program.addressSize))
+    return refuseLaunch(program, takeFault(std::move(error)).message);
 
   MappedBuffers buffers(device.memory);
   SmallVector<Word> addresses(arguments.size());

@@ -1,6 +1,7 @@
 ptx_add_library(MLIRPTXTools
   Driver.cpp
   LinkFiles.cpp
+  OutputFiles.cpp
 
   LINK_LIBS
   MLIRPTXTarget

@@ -12,7 +12,7 @@
 #include "ptx/Target/PTX/ForeignFiles.h"
 #include "ptx/Target/PTX/Lexer.h"
 #include "ptx/Target/PTX/Limits.h"
-#include "llvm/Support/FileSystem.h"
+#include "ptx/Tools/OutputFiles.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -20,7 +20,6 @@
 
 using namespace mlir;
 using namespace mlir::ptx;
-namespace fs = llvm::sys::fs;
 
 DiagnosticPrinter::DiagnosticPrinter(llvm::SourceMgr &sourceMgr,
                                      MLIRContext *context)
@@ -195,38 +194,5 @@ void ptx::handleFatalErrors() {
 }
 
 llvm::Error ptx::writeFile(StringRef path, StringRef contents) {
-  // Replace what a link points to, and not the link.
-  SmallString<128> real;
-  if (path == "-" || fs::real_path(path, real))
-    real = path;
-  if (path != "-" && (!fs::exists(real) || fs::is_regular_file(real))) {
-    llvm::Expected<fs::TempFile> file =
-        fs::TempFile::create(real + ".%%%%%%.tmp");
-    if (!file)
-      return llvm::createFileError(path, file.takeError());
-    llvm::raw_fd_ostream os(file->FD, /*shouldClose=*/false);
-    os << contents;
-    os.flush();
-    std::error_code error = os.error();
-    os.clear_error();
-    if (llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(real);
-        permissions && !error)
-      error = fs::setPermissions(file->FD, *permissions);
-    llvm::Error outcome =
-        error ? llvm::joinErrors(llvm::errorCodeToError(error), file->discard())
-              : file->keep(real);
-    return outcome ? llvm::createFileError(path, std::move(outcome))
-                   : llvm::Error::success();
-  }
-
-  // Devices and pipes cannot be replaced.
-  std::error_code error;
-  llvm::raw_fd_ostream os(real, error);
-  if (!error) {
-    os << contents;
-    os.flush();
-    error = os.error();
-    os.clear_error();
-  }
-  return error ? llvm::createFileError(path, error) : llvm::Error::success();
+  return writeOutputFiles(OutputFile{path, {contents}});
 }

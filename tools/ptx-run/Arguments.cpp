@@ -7,76 +7,23 @@
 
 #include "Arguments.h"
 
+#include "NumPy.h"
 #include "ptx/Semantics/Numbers.h"
 #include "llvm/ADT/APFloat.h"
-#include "llvm/Support/Endian.h"
-#include "llvm/Support/Regex.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace mlir::ptx {
 
+using execution::ArrayType;
+using execution::ElementType;
 using interpreter::Argument;
 using llvm::createStringError;
 using llvm::Error;
 using llvm::Expected;
 
 //===----------------------------------------------------------------------===//
-// NumPy's format
-//===----------------------------------------------------------------------===//
-
-constexpr StringLiteral numpyMagic = "\x93NUMPY";
-
-static bool isNumpyPath(StringRef path) { return path.ends_with(".npy"); }
-
-/// The size in bytes of the array that a header describes, if a kernel can take
-/// it as it is.
-static Expected<uint64_t> getArraySize(StringRef header) {
-  SmallVector<StringRef> type, shape;
-  if (!llvm::Regex("'descr': *'[<|=][biufcV]([0-9]+)'").match(header, &type))
-    return createStringError("the array must hold little-endian numbers");
-  if (!llvm::Regex("'fortran_order': *False").match(header))
-    return createStringError("the array must be in C order");
-  uint64_t size = 0;
-  if (!llvm::Regex("'shape': *\\(([0-9, ]*)\\)").match(header, &shape) ||
-      type[1].getAsInteger(10, size))
-    return createStringError("the NumPy header has no shape");
-  for (StringRef text : llvm::split(shape[1], ','))
-    if (uint64_t extent = 0; !text.trim().getAsInteger(10, extent))
-      size = llvm::SaturatingMultiply(size, extent);
-  return size;
-}
-
-/// Gives all that stands before the data.
-static Expected<StringRef> readNumpyHeader(StringRef file) {
-  constexpr size_t lengthAt = numpyMagic.size() + 2;
-  if (!file.starts_with(numpyMagic) || file.size() < lengthAt + 4)
-    return createStringError("it is not in NumPy's format");
-  namespace endian = llvm::support::endian;
-  bool isFirstVersion = file[numpyMagic.size()] == 1;
-  size_t start = lengthAt + (isFirstVersion ? 2 : 4);
-  size_t length = isFirstVersion ? endian::read16le(file.data() + lengthAt)
-                                 : endian::read32le(file.data() + lengthAt);
-  Expected<uint64_t> size = getArraySize(file.substr(start, length));
-  if (!size)
-    return size.takeError();
-  if (size_t found = file.substr(start + length).size(); found != *size)
-    return createStringError("the header promises " + Twine(*size) +
-                             " bytes of data; found " + Twine(found));
-  return file.take_front(start + length);
-}
-
-static std::string makeNumpyHeaderForBytes(size_t count) {
-  // The format wants the data to start at a multiple of 64.
-  constexpr size_t size = 128, prefixSize = numpyMagic.size() + 4;
-  std::string header = numpyMagic.str();
-  header += {1, 0, size - prefixSize, 0};
-  header += "{'descr': '|u1', 'fortran_order': False, 'shape': (" +
-            std::to_string(count) + ",), }";
-  header.resize(size - 1, ' ');
-  return header + '\n';
-}
-
-//===----------------------------------------------------------------------===//
-// Arguments
+// Scalars
 //===----------------------------------------------------------------------===//
 
 static Expected<Argument> parseInteger(semantics::IntegerFormat format,
@@ -135,56 +82,140 @@ static Expected<Argument> parseValue(StringRef kind, StringRef text) {
       "'bytes:HEX', 'buf:IN[:OUT]' or 'zeros:BYTES[:OUT]'");
 }
 
+//===----------------------------------------------------------------------===//
+// Buffers
+//===----------------------------------------------------------------------===//
+
+static std::string unescape(StringRef path) {
+  return llvm::join(llvm::split(path, R"(\:)"), ":");
+}
+
+/// Where the name of the input ends in "IN[:OUT]". Names may hold colons, so
+/// this is after the one that exists.
+static Expected<size_t> findEndOfInput(StringRef text) {
+  SmallVector<size_t> ends;
+  for (size_t at = 0; at <= text.size(); ++at)
+    if (at == text.size() ||
+        (text[at] == ':' && !text.take_front(at).ends_with("\\")))
+      ends.push_back(at);
+  auto getName = [&](size_t end) { return unescape(text.take_front(end)); };
+  auto found = llvm::filter_to_vector(ends, [&](size_t end) {
+    std::string name = getName(end);
+    return llvm::sys::fs::exists(name) && !llvm::sys::fs::is_directory(name);
+  });
+  if (found.size() > 1)
+    return createStringError(
+        "the input could be '" + getName(found[0]) + "' or '" +
+        getName(found[1]) +
+        R"('; write a colon of a name as '\:', or './' before the output)");
+  return found.empty() ? ends.front() : found.front();
+}
+
+void KernelArgument::useMemory(size_t size) {
+  MutableArrayRef<char> data = memory->getBuffer().take_back(size);
+  argument.value = Argument::getBuffer(
+      {reinterpret_cast<uint8_t *>(data.data()), data.size()});
+}
+
 Error KernelArgument::readBuffer(StringRef path) {
   auto file = llvm::WritableMemoryBuffer::getFile(path, /*IsVolatile=*/true);
   if (!file)
     return createStringError("cannot read '" + path +
                              "': " + file.getError().message());
   memory = std::move(*file);
-  if (!isNumpyPath(path))
-    return Error::success();
-  return readNumpyHeader(memory->getMemBufferRef().getBuffer())
-      .moveInto(numpyHeader);
+  StringRef contents = memory->getMemBufferRef().getBuffer();
+  if (hasNumPyEnding(path) || isFromNumPy(contents))
+    if (Error error = readNumPyHeader(contents).moveInto(argument.array))
+      return error;
+  useMemory(argument.array ? argument.array->getBytes() : contents.size());
+  return Error::success();
 }
 
-Error KernelArgument::makeZeros(StringRef size) {
-  size_t bytes = 0;
-  if (size.getAsInteger(10, bytes))
-    return createStringError("expected a number of bytes");
+Error KernelArgument::parseBuffer(StringRef text) {
+  Expected<size_t> end = findEndOfInput(text);
+  if (!end)
+    return end.takeError();
+  std::string input = unescape(text.take_front(*end));
+  outputPath = unescape(text.substr(*end + 1));
+  if (Error error = readBuffer(input))
+    return error;
+  // A file that is updated keeps its format, whatever its name.
+  writesNumPy = argument.array && llvm::sys::fs::equivalent(input, outputPath);
+  return Error::success();
+}
+
+/// Reads a type such as "4x8xf32".
+static std::optional<ArrayType> parseArrayType(StringRef text) {
+  SmallVector<int64_t> shape;
+  while (!text.empty() && llvm::isDigit(text.front()))
+    if (text.consumeInteger(10, shape.emplace_back()) ||
+        !text.consume_front("x"))
+      return std::nullopt;
+  if (std::optional<ElementType> element = ElementType::lookup(text))
+    return ArrayType::getDense(*element, shape);
+  return std::nullopt;
+}
+
+Error KernelArgument::parseZeros(StringRef text) {
+  auto [size, output] = text.split(':');
+  outputPath = unescape(output);
+  argument.array = parseArrayType(size);
+  size_t bytes = argument.array ? argument.array->getBytes() : 0;
+  if (!argument.array && size.getAsInteger(10, bytes))
+    return createStringError(
+        "expected a number of bytes, or a type such as '4x8xf32'");
   memory = llvm::WritableMemoryBuffer::getNewMemBuffer(bytes);
-  return memory ? Error::success()
-                : createStringError("there is not so much memory");
+  if (!memory)
+    return createStringError("there is not so much memory");
+  useMemory(bytes);
+  return Error::success();
 }
 
 Expected<KernelArgument> KernelArgument::parse(StringRef text) {
   KernelArgument parsed;
   auto [kind, rest] = text.split(':');
-  if (kind != "buf" && kind != "zeros") {
-    if (Error error = parseValue(kind, rest).moveInto(parsed.argument))
-      return error;
-    return parsed;
-  }
-
-  auto [input, output] = rest.split(':');
   if (Error error =
-          kind == "buf" ? parsed.readBuffer(input) : parsed.makeZeros(input))
+          kind == "buf" ? parsed.parseBuffer(rest)
+          : kind == "zeros"
+              ? parsed.parseZeros(rest)
+              : parseValue(kind, rest).moveInto(parsed.argument.value))
     return error;
-  MutableArrayRef<char> data =
-      parsed.memory->getBuffer().drop_front(parsed.numpyHeader.size());
-  parsed.argument = Argument::getBuffer(
-      {reinterpret_cast<uint8_t *>(data.data()), data.size()});
-  parsed.outputPath = output;
   return parsed;
 }
 
-std::string KernelArgument::getOutput() const {
-  std::string output;
-  if (isNumpyPath(outputPath))
-    output = numpyHeader.empty()
-                 ? makeNumpyHeaderForBytes(argument.buffer.size())
-                 : numpyHeader.str();
-  output += llvm::toStringRef(argument.buffer);
-  return output;
+/// Rearranges the elements so that the last index varies fastest.
+static void makeDense(MutableArrayRef<uint8_t> data, ArrayType &array) {
+  std::vector<uint8_t> old = data.vec();
+  size_t size = array.element.bytes;
+  for (size_t index = 0; index < data.size() / size; ++index) {
+    size_t rest = index, from = 0;
+    for (size_t axis = array.shape.size(); axis-- > 0;) {
+      from += rest % array.shape[axis] * array.strides[axis];
+      rest /= array.shape[axis];
+    }
+    std::copy_n(&old[from], size, &data[index * size]);
+  }
+  array = ArrayType::getDense(array.element, array.shape);
+}
+
+void KernelArgument::adaptTo(const execution::SourceParameter &parameter) {
+  if (!memory || !parameter.memref)
+    return;
+  MutableArrayRef<uint8_t> data = argument.value.buffer;
+  if (!argument.array)
+    argument.array = parameter.inferArray(data.size());
+  else if (!argument.array->isDense() && parameter.memref->hasIdentityLayout)
+    makeDense(data, *argument.array);
+}
+
+std::optional<OutputFile> KernelArgument::getOutput() {
+  if (outputPath.empty())
+    return std::nullopt;
+  StringRef data = llvm::toStringRef(argument.value.buffer);
+  if (writesNumPy || hasNumPyEnding(outputPath))
+    outputHeader = makeNumPyHeader(argument.array.value_or(
+        ArrayType::getDense({'u', 1}, {static_cast<int64_t>(data.size())})));
+  return OutputFile{outputPath, {outputHeader, data}};
 }
 
 } // namespace mlir::ptx

@@ -1,4 +1,4 @@
-//===- Arguments.h - The arguments of ptx-run's kernel --------------------===//
+//===- Arguments.h - The values of --arg ----------------------------------===//
 //
 // Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
@@ -8,8 +8,8 @@
 #ifndef PTX_TOOLS_PTX_RUN_ARGUMENTS_H
 #define PTX_TOOLS_PTX_RUN_ARGUMENTS_H
 
-#include "ptx/Interpreter/Launch.h"
-#include "llvm/Support/Error.h"
+#include "ptx/Execution/Arrays.h"
+#include "ptx/Tools/OutputFiles.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace mlir::ptx {
@@ -19,21 +19,24 @@ class KernelArgument {
 public:
   static llvm::Expected<KernelArgument> parse(StringRef text);
 
-  const interpreter::Argument &get() const { return argument; }
+  /// Gives raw bytes the type of a memref, and an array its order.
+  void adaptTo(const execution::SourceParameter &parameter);
+  const execution::HostArgument &get() const { return argument; }
 
-  /// Empty unless it is a buffer that is to be saved.
-  StringRef getOutputPath() const { return outputPath; }
-  std::string getOutput() const;
+  /// Present if it is a buffer that is to be saved. It refers to this object.
+  std::optional<OutputFile> getOutput();
 
 private:
+  llvm::Error parseBuffer(StringRef text);
+  llvm::Error parseZeros(StringRef text);
   llvm::Error readBuffer(StringRef path);
-  llvm::Error makeZeros(StringRef size);
+  /// The array is the last `size` bytes of `memory`.
+  void useMemory(size_t size);
 
-  interpreter::Argument argument;
+  execution::HostArgument argument;
   std::unique_ptr<llvm::WritableMemoryBuffer> memory;
-  /// If the input was a NumPy file, what stood before the data.
-  StringRef numpyHeader;
-  std::string outputPath;
+  std::string outputPath, outputHeader;
+  bool writesNumPy = false;
 };
 
 } // namespace mlir::ptx

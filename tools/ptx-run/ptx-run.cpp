@@ -6,22 +6,28 @@
 //===----------------------------------------------------------------------===//
 
 #include "Arguments.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/IR/BuiltinOps.h"
+#include "PTXRun.h"
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
-#include "ptx/Interpreter/Kernel.h"
+#include "ptx/Execution/DeviceCode.h"
+#include "ptx/Interpreter/Profile.h"
+#include "ptx/Registration.h"
 #include "ptx/Tools/Driver.h"
 #include "ptx/Tools/LinkFiles.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/WithColor.h"
 
 #include <chrono>
+#include <mutex>
 
 using namespace mlir;
 using namespace mlir::ptx;
+using namespace mlir::ptx::execution;
 using namespace mlir::ptx::interpreter;
 
 namespace cl = llvm::cl;
@@ -37,6 +43,18 @@ struct Flags {
   cl::list<std::string> links{
       "link", cl::desc("Link this PTX or MLIR file into the input; repeatable"),
       cl::value_desc("file"), cl::cat(category)};
+  cl::opt<std::string> gpuModule{
+      "gpu-module", cl::desc("The 'gpu.module' to lower, if there are several"),
+      cl::value_desc("name"), cl::cat(category)};
+  cl::opt<unsigned> optLevel{
+      "O", cl::desc("LLVM's optimization level for a 'gpu.module' (default 3)"),
+      cl::Prefix, cl::init(3), cl::cat(category)};
+  cl::opt<std::string> libdevice{
+      "libdevice", cl::desc("NVIDIA's libdevice.10.bc, for a 'gpu.module'"),
+      cl::value_desc("path"), cl::cat(category)};
+  cl::opt<std::string> chip{
+      "chip", cl::desc("The GPU to model (default: the module's target)"),
+      cl::value_desc("sm_XX"), cl::cat(category)};
   cl::opt<std::string> kernel{
       "kernel", cl::desc("The kernel to run, if the module has several"),
       cl::value_desc("name"), cl::cat(category)};
@@ -44,8 +62,19 @@ struct Flags {
                             cl::value_desc("x[,y,z]"), cl::init("1"),
                             cl::cat(category)};
   cl::opt<std::string> block{
-      "block", cl::desc("Threads in a block (default 1)"),
+      "block", cl::desc("Threads in a block (default: '.reqntid', or 1)"),
       cl::value_desc("x[,y,z]"), cl::init("1"), cl::cat(category)};
+  cl::opt<std::string> cluster{
+      "cluster", cl::desc("Blocks in a cluster (default: '.reqnctapercluster')"),
+      cl::value_desc("x[,y,z]"), cl::cat(category)};
+  cl::opt<bool> cooperative{
+      "cooperative", cl::desc("Launch cooperatively, as 'grid.sync()' needs"),
+      cl::cat(category)};
+  cl::opt<unsigned> threads{
+      "threads",
+      cl::desc("Host threads (default: all cores, unless the order of blocks "
+               "could show)"),
+      cl::cat(category)};
   cl::opt<uint64_t> shared{"shared",
                            cl::desc("Dynamic shared memory of a block"),
                            cl::value_desc("bytes"), cl::cat(category)};
@@ -63,6 +92,12 @@ struct Flags {
       "trace",
       cl::desc("Print the instructions and values of one thread (default 0:0)"),
       cl::value_desc("[block:]thread"), cl::ValueOptional, cl::cat(category)};
+  cl::opt<bool> profile{"profile",
+                        cl::desc("Print exact counts for each source line"),
+                        cl::cat(category)};
+  cl::opt<bool> listKernels{
+      "list-kernels", cl::desc("Print the kernels and what they take, and exit"),
+      cl::cat(category)};
   cl::opt<bool> printSpeed{"print-speed",
                            cl::desc("Print how much ran, and how fast"),
                            cl::cat(category)};
@@ -102,6 +137,19 @@ static LogicalResult report(const Twine &message) {
   return failure();
 }
 
+static LogicalResult report(llvm::Error error) {
+  return error ? report(toString(std::move(error))) : success();
+}
+
+static LogicalResult emit(MLIRContext *context, llvm::Error error) {
+  emitFault(context, takeFault(std::move(error)));
+  return failure();
+}
+
+//===----------------------------------------------------------------------===//
+// The flags
+//===----------------------------------------------------------------------===//
+
 /// Leaves the dimensions that the text omits as they are.
 static LogicalResult parseDim3(StringRef flag, StringRef text, Dim3 &dim) {
   SmallVector<StringRef> parts;
@@ -115,6 +163,12 @@ static LogicalResult parseDim3(StringRef flag, StringRef text, Dim3 &dim) {
 static LogicalResult parseOptions(const Flags &flags, LaunchOptions &options) {
   options.dynamicSharedBytes = flags.shared;
   options.maxSteps = flags.maxSteps;
+  options.isCooperative = flags.cooperative;
+  options.threads = flags.threads;
+  if (flags.cluster.getNumOccurrences() != 0 &&
+      failed(parseDim3("cluster", flags.cluster,
+                       options.cluster.emplace(Dim3{1, 1, 1}))))
+    return failure();
   StringRef thread = flags.trace;
   if (thread.contains(':')) {
     auto [block, rest] = thread.split(':');
@@ -129,91 +183,178 @@ static LogicalResult parseOptions(const Flags &flags, LaunchOptions &options) {
                  succeeded(parseDim3("block", flags.block, options.block)));
 }
 
-static LogicalResult launch(const Flags &flags, const Kernel &kernel,
-                            MLIRContext &context, LaunchOptions options,
-                            ArrayRef<KernelArgument> arguments) {
+/// The flag, the variable, or the file beside this tool; else empty.
+static std::string findLibdevice(const Flags &flags) {
+  if (!flags.libdevice.empty())
+    return flags.libdevice;
+  if (std::optional<std::string> path = llvm::sys::Process::GetEnv("LIBDEVICE"))
+    return *path;
+  SmallString<128> path(llvm::sys::fs::getMainExecutable(
+      "ptx-run", reinterpret_cast<void *>(&findLibdevice)));
+  llvm::sys::path::remove_filename(path);
+  llvm::sys::path::append(path, "libdevice.10.bc");
+  return llvm::sys::fs::exists(path) ? path.str().str() : "";
+}
+
+static std::vector<OutputFile>
+getOutputs(MutableArrayRef<KernelArgument> arguments) {
+  std::vector<OutputFile> outputs;
+  for (KernelArgument &argument : arguments)
+    if (std::optional<OutputFile> output = argument.getOutput())
+      outputs.push_back(*output);
+  return outputs;
+}
+
+//===----------------------------------------------------------------------===//
+// The run
+//===----------------------------------------------------------------------===//
+
+static llvm::Error launch(const Flags &flags, const LoadedKernel &kernel,
+                          LaunchOptions options, ArrayRef<Argument> arguments) {
+  if (flags.block.getNumOccurrences() == 0)
+    options.block = kernel.getInfo().requiredBlock.value_or(options.block);
+  // Any host thread may print.
+  std::mutex terminal;
   ProgressLine line;
   if (llvm::errs().is_displayed())
     options.onProgress = [&](const Progress &progress) {
+      std::lock_guard lock(terminal);
       line.show(progress);
       return true;
     };
   options.onPrint = [&](StringRef text) {
+    std::lock_guard lock(terminal);
     line.erase();
     llvm::outs() << text;
   };
   if (flags.trace.getNumOccurrences() != 0)
     options.onTrace = [&](StringRef text) {
-      line.erase();
-      llvm::outs() << text << "\n";
+      options.onPrint(text.str() + "\n");
     };
-  // Clears the way for a fault's message, which another handler prints.
-  ScopedDiagnosticHandler beforeFault(&context, [&](Diagnostic &) {
-    line.erase();
-    llvm::outs().flush();
-    return failure();
-  });
+  Profile profile;
+  if (flags.profile)
+    options.profile = &profile;
 
   Clock::time_point start = Clock::now();
-  FailureOr<Progress> done = kernel.launch(
-      options,
-      llvm::map_to_vector(arguments, [](const KernelArgument &argument) {
-        return argument.get();
-      }));
+  llvm::Expected<Progress> done = kernel.launch(options, arguments);
   std::chrono::duration<double> seconds = Clock::now() - start;
   line.erase();
-  if (succeeded(done) && flags.printSpeed)
+  llvm::outs().flush();
+  if (done && flags.profile)
+    profile.print(llvm::errs());
+  if (done && flags.printSpeed)
     llvm::errs() << llvm::formatv(
         "{0} thread-instructions in {1:F3} s: {2:F0} million a second\n",
         done->threadInstructions, seconds.count(),
         double(done->threadInstructions) / seconds.count() / 1e6);
-  return done;
+  return done.takeError();
 }
 
-static LogicalResult run(const Flags &flags) {
-  if (flags.input.empty())
-    return report("name the file that holds the kernel; see --help");
-  LaunchOptions options;
-  if (failed(parseOptions(flags, options)))
-    return failure();
-  std::vector<KernelArgument> arguments;
-  for (const std::string &text : flags.arguments)
-    if (llvm::Error error =
-            KernelArgument::parse(text).moveInto(arguments.emplace_back()))
-      return report("--arg=" + text + ": " + toString(std::move(error)));
+static llvm::Expected<SmallVector<Argument>>
+bindArguments(const KernelInfo &kernel, const SourceSignature &source,
+              MutableArrayRef<KernelArgument> arguments) {
+  SmallVector<HostArgument> given;
+  for (auto [index, argument] : llvm::enumerate(arguments)) {
+    if (source && source->size() == arguments.size())
+      argument.adaptTo((*source)[index]);
+    given.push_back(argument.get());
+  }
+  return expandArguments(kernel, source, given);
+}
 
+static llvm::Error runOnDevice(const Flags &flags, const DeviceCode &code,
+                               const LaunchOptions &options,
+                               MutableArrayRef<KernelArgument> arguments) {
+  llvm::Expected<DeviceOptions> deviceOptions =
+      getDeviceOptionsFor(code.getModule());
+  if (!deviceOptions)
+    return deviceOptions.takeError();
+  deviceOptions->chip = Chip::lookup(flags.chip).value_or(deviceOptions->chip);
+  Device device(*deviceOptions);
+  llvm::Expected<LoadedModule> module = device.load(code.getModule());
+  if (!module)
+    return module.takeError();
+  if (flags.listKernels) {
+    for (const KernelInfo &info : module->getKernels())
+      llvm::outs() << formatSignature(info, code.getSourceSignature(info.name))
+                   << "\n";
+    return llvm::Error::success();
+  }
+
+  llvm::Expected<LoadedKernel> kernel = module->getKernel(flags.kernel);
+  if (!kernel)
+    return kernel.takeError();
+  const KernelInfo &info = kernel->getInfo();
+  llvm::Expected<SmallVector<Argument>> bound =
+      bindArguments(info, code.getSourceSignature(info.name), arguments);
+  return bound ? launch(flags, *kernel, options, *bound) : bound.takeError();
+}
+
+static LogicalResult loadAndRun(const Flags &flags,
+                                const LaunchOptions &options,
+                                MutableArrayRef<KernelArgument> arguments) {
   auto file = llvm::MemoryBuffer::getFileOrSTDIN(flags.input);
   if (!file)
     return report("cannot read '" + flags.input +
                   "': " + file.getError().message());
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(*file), SMLoc());
-  // Value form may use `!llvm.ptr`. That dialect is loaded only if it does.
   DialectRegistry registry;
-  registry.insert<LLVM::LLVMDialect>();
+  registerPTX(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.loadDialect<PTXDialect>();
+  context.printOpOnDiagnostic(false);
   DiagnosticPrinter printer(sources, &context);
   auto module = loadModule(
       sources, &context,
-      flags.importPTX || StringRef(flags.input).ends_with(".ptx"), {});
+      flags.importPTX || StringRef(flags.input).ends_with_insensitive(".ptx"));
   if (!module || failed(linkFiles(*module, flags.links, sources)))
     return failure();
-  FailureOr<Kernel> kernel = Kernel::load(module.get(), flags.kernel);
-  if (failed(kernel) ||
-      failed(launch(flags, *kernel, context, options, arguments)))
-    return failure();
 
-  for (const KernelArgument &argument : arguments)
-    if (StringRef path = argument.getOutputPath(); !path.empty())
-      if (llvm::Error error = writeFile(path, argument.getOutput()))
-        return report(toString(std::move(error)));
+  CompileOptions compileOptions;
+  compileOptions.optLevel = flags.optLevel;
+  compileOptions.gpuModule = flags.gpuModule;
+  compileOptions.libdevice = findLibdevice(flags);
+  FailureOr<DeviceCode> code =
+      DeviceCode::get(*module, compileOptions, flags.kernel);
+  if (failed(code))
+    return failure();
+  if (llvm::Error error = runOnDevice(flags, *code, options, arguments))
+    return emit(&context, std::move(error));
   return success();
 }
 
-int main(int argc, char **argv) {
+static LogicalResult run(const Flags &flags) {
+  if (flags.input.empty())
+    return report("name the file that holds the kernel; see --help");
+  if (flags.chip.getNumOccurrences() != 0 && !Chip::lookup(flags.chip))
+    return report("--chip needs a target such as 'sm_90'; found '" +
+                  flags.chip + "'");
+  LaunchOptions options;
+  if (failed(parseOptions(flags, options)))
+    return failure();
+  std::vector<KernelArgument> arguments;
+  if (flags.listKernels)
+    return loadAndRun(flags, options, arguments);
+  for (const std::string &text : flags.arguments)
+    if (llvm::Error error =
+            KernelArgument::parse(text).moveInto(arguments.emplace_back()))
+      return report("--arg=" + text + ": " + toString(std::move(error)));
+
+  if (failed(report(checkOutputFiles(getOutputs(arguments)))) ||
+      failed(loadAndRun(flags, options, arguments)) || llvm::outs().has_error())
+    return failure();
+  return report(writeOutputFiles(getOutputs(arguments)));
+}
+
+int ptx::runPTXRun(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   handleFatalErrors();
+  // The Python package also has the flags of ptx-opt, some by the same names.
+  for (cl::Option *option : llvm::to_vector(
+           llvm::make_second_range(cl::getRegisteredOptions())))
+    if (option->Categories.front()->getName() == "PTX options")
+      option->removeArgument();
   Flags flags;
   cl::HideUnrelatedOptions(flags.category);
   cl::ParseCommandLineOptions(argc, argv, "Runs a PTX kernel on the CPU\n");

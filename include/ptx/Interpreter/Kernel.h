@@ -8,7 +8,7 @@
 #ifndef PTX_INTERPRETER_KERNEL_H
 #define PTX_INTERPRETER_KERNEL_H
 
-#include "ptx/Interpreter/Launch.h"
+#include "ptx/Interpreter/Device.h"
 
 #include <memory>
 
@@ -33,12 +33,16 @@ public:
 
   /// As in "saxpy(.u32 n, .f32 a, .u64 x, .u64 y)".
   std::string getSignature() const;
+  const KernelInfo &getInfo() const;
 
   /// Runs the whole grid, and says how much work that was. After a fault, the
   /// buffers hold what was written before it. It uses one host thread unless
   /// the options ask for more.
   FailureOr<Progress> launch(const LaunchOptions &options,
                              ArrayRef<Argument> arguments) const;
+  /// The same, but it returns a fault instead of emitting it.
+  llvm::Expected<Progress> tryLaunch(const LaunchOptions &options,
+                                     ArrayRef<Argument> arguments) const;
 
 private:
   struct Image;
@@ -47,6 +51,11 @@ private:
 
   std::shared_ptr<const Image> image;
 };
+
+/// Fails as a launch would if the arguments do not fit the kernel of a module
+/// with this address size.
+llvm::Error checkArguments(const KernelInfo &kernel,
+                           ArrayRef<Argument> arguments, unsigned addressSize);
 
 } // namespace mlir::ptx::interpreter
 

@@ -59,20 +59,25 @@ std::string Kernel::getSignature() const {
   return image->program.info.getSignature();
 }
 
-FailureOr<Progress> Kernel::launch(const LaunchOptions &options,
-                                   ArrayRef<Argument> arguments) const {
+const KernelInfo &Kernel::getInfo() const { return image->program.info; }
+
+llvm::Expected<Progress> Kernel::tryLaunch(const LaunchOptions &options,
+                                           ArrayRef<Argument> arguments) const {
   DeviceState device(image->model.options);
   if (failed(device.memory.copyLayout(image->model.memory)))
-    return emit(image->context,
-                refuseLaunch(image->program,
-                             "there is no room for the module's variables",
-                             Fault::Kind::OutOfMemory));
+    return refuseLaunch(image->program,
+                        "there is no room for the module's variables",
+                        Fault::Kind::OutOfMemory);
   writeInitialBytes(device.memory, image->initialBytes);
 
   LaunchOptions ownOptions = options;
   ownOptions.threads = std::max(options.threads, 1U);
-  llvm::Expected<Progress> progress =
-      launchProgram(device, image->program, ownOptions, arguments);
+  return launchProgram(device, image->program, ownOptions, arguments);
+}
+
+FailureOr<Progress> Kernel::launch(const LaunchOptions &options,
+                                   ArrayRef<Argument> arguments) const {
+  llvm::Expected<Progress> progress = tryLaunch(options, arguments);
   if (!progress)
     return emit(image->context, progress.takeError());
   return *progress;

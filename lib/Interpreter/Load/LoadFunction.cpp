@@ -99,10 +99,27 @@ void FunctionLoader::findPositions() {
   }
 }
 
+/// Adds the places of an op that MLIR has inlined, and gives the innermost.
+static uint32_t addCallSites(KernelLoader &kernel, Program &program,
+                             Location loc, uint32_t inlinedAt) {
+  if (auto site = loc->findInstanceOf<CallSiteLoc>())
+    return addCallSites(
+        kernel, program, site.getCallee(),
+        addCallSites(kernel, program, site.getCaller(), inlinedAt));
+  auto place = loc->findInstanceOf<FileLineColLoc>();
+  if (!place)
+    return inlinedAt;
+  program.positions.push_back({kernel.getFile(place.getFilename()),
+                               place.getLine(), place.getColumn(), inlinedAt});
+  return program.positions.size() - 1;
+}
+
 void FunctionLoader::addSource(Operation *at) {
   Source &source = program.sources.emplace_back();
   source.location = at->getLoc().getAsOpaquePointer();
   source.position = positions.lookup(at);
+  if (source.position == 0 && isa<CallSiteLoc>(at->getLoc()))
+    source.position = addCallSites(kernel, program, at->getLoc(), 0);
   source.function = index;
   if (auto place = at->getLoc()->findInstanceOf<FileLineColLoc>())
     source.place = {kernel.getFile(place.getFilename()), place.getLine(),

@@ -17,6 +17,8 @@
 #include "ptx/Conversion/PTXToNVVM/DeviceModules.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/NVVMTarget.h"
+#include "ptx/Target/NVPTX/CompileAndImport.h"
+#include "ptx/Target/PTX/Import.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -178,8 +180,10 @@ static CompileOptions addTargetArguments(CompileOptions options,
   return options;
 }
 
-LogicalResult ptx::compile(mlir::ModuleOp module, raw_ostream &os,
-                           const CompileOptions &options) {
+/// Checks the module, and calls `use` with all that LLVM needs to compile it.
+static LogicalResult
+prepare(mlir::ModuleOp module, const CompileOptions &options,
+        function_ref<LogicalResult(const Compilation &)> use) {
   FailureOr<Operation *> device = findDeviceModule(module, options.gpuModule);
   if (failed(device) || failed(checkLowered(*device)) ||
       failed(checkAssembly(*device,
@@ -205,13 +209,37 @@ LogicalResult ptx::compile(mlir::ModuleOp module, raw_ostream &os,
   if (!machine)
     return emitError(loc) << "LLVM cannot generate PTX " << version.str()
                           << " for " << target.name;
+  return use({*device, options, platform, *machine});
+}
 
-  FailureOr<std::string> text =
-      runAndReport({*device, options, platform, *machine});
-  if (succeeded(text) && options.output == CompileOptions::Output::Cubin)
-    text = runPtxas(loc, *text, target, addTargetArguments(options, attribute));
-  if (failed(text))
-    return failure();
-  os << *text;
-  return success();
+LogicalResult ptx::compile(mlir::ModuleOp module, raw_ostream &os,
+                           const CompileOptions &options) {
+  return prepare(module, options, [&](const Compilation &compilation) {
+    Operation *device = compilation.device;
+    FailureOr<std::string> text = runAndReport(compilation);
+    if (succeeded(text) && options.output == CompileOptions::Output::Cubin)
+      text = runPtxas(device->getLoc(), *text, *compilation.platform.target,
+                      addTargetArguments(options, findNVVMTarget(device)));
+    if (succeeded(text))
+      os << *text;
+    return success(succeeded(text));
+  });
+}
+
+OwningOpRef<mlir::ModuleOp> ptx::compileAndImport(mlir::ModuleOp module,
+                                                  CompileOptions options) {
+  options.output = CompileOptions::Output::PTX;
+  OwningOpRef<mlir::ModuleOp> imported;
+  (void)prepare(module, options, [&](const Compilation &compilation) {
+    Problems problems(compilation.device->getLoc());
+    FailureOr<std::string> text =
+        compilation.runLLVM(problems, /*marksOps=*/true);
+    problems.emit();
+    if (succeeded(text))
+      imported = importPTX(*text, "<LLVM's output>", module.getContext());
+    if (imported)
+      problems.restoreLocations(*imported, compilation.device);
+    return success(static_cast<bool>(imported));
+  });
+  return imported;
 }

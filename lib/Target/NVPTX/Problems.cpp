@@ -8,6 +8,7 @@
 #include "Problems.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Target/PTX/Import.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -47,6 +48,28 @@ void Problems::markOps(Operation *module) {
 
 Location Problems::locate(uint64_t mark) const {
   return mark > 0 && mark <= marked.size() ? marked[mark - 1] : moduleLoc;
+}
+
+void Problems::restoreLocations(Operation *imported,
+                                Operation *original) const {
+  SymbolTable symbols(original);
+  Location current = moduleLoc;
+  imported->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<GlobalOp, FuncOp, KernelOp>(op)) {
+      Operation *symbol = symbols.lookup(SymbolTable::getSymbolName(op));
+      current = symbol ? symbol->getLoc() : moduleLoc;
+    }
+    auto position = dyn_cast<LocOp>(op);
+    // Line 0 marks code that belongs to no line of its own.
+    if (position && position.getPosition()[1] != 0)
+      current = locate(position.getPosition()[1]);
+    if (isa<LocOp, FileOp, SectionOp>(op)) {
+      op->erase();
+      return WalkResult::skip();
+    }
+    op->setLoc(current);
+    return WalkResult::advance();
+  });
 }
 
 static unsigned getMark(const llvm::Instruction *instruction) {

@@ -26,6 +26,9 @@ public:
 
   /// Replaces the module's debug information by a line number for each op.
   void markOps(Operation *module);
+  /// Turns the `.loc` lines of LLVM's imported output into the locations of the
+  /// marked ops. Code without a mark gets that of its symbol in `original`.
+  void restoreLocations(Operation *imported, Operation *original) const;
 
   /// Takes the context's diagnostics, which LLVM would print before it exits.
   void listenTo(llvm::LLVMContext &context);

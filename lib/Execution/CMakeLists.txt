@@ -1,0 +1,10 @@
+ptx_add_library(MLIRPTXExecution
+  Arrays.cpp
+  DeviceCode.cpp
+
+  LINK_LIBS
+  MLIRGPUTransforms
+  MLIRPTXCompile
+  MLIRPTXInterpreter
+  MLIRTransforms
+)
