@@ -242,7 +242,11 @@ static llvm::Error expandArgument(const KernelInfo &kernel,
   if (argument.array && !argument.array->isDense())
     return misfit("an array that is passed as a pointer must be C-contiguous, "
                   "as numpy.ascontiguousarray makes it");
-  expanded.push_back(argument.value);
+  ArrayRef<uint8_t> bytes = argument.value.buffer;
+  bool isByValue = argument.isTensorMap &&
+                   expanded.size() < kernel.parameters.size() &&
+                   kernel.parameters[expanded.size()].size == bytes.size();
+  expanded.push_back(isByValue ? Argument::getBytes(bytes) : argument.value);
   return parameter ? checkScalar(*parameter, argument.value)
                    : llvm::Error::success();
 }

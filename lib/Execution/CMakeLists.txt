@@ -1,6 +1,7 @@
 ptx_add_library(MLIRPTXExecution
   Arrays.cpp
   DeviceCode.cpp
+  TensorMaps.cpp
 
   LINK_LIBS
   MLIRGPUTransforms

@@ -103,9 +103,8 @@ static bool holds(mlir::ModuleOp root) {
       .wasInterrupted();
 }
 
-FailureOr<DeviceCode> DeviceCode::get(mlir::ModuleOp root,
-                                      CompileOptions options,
-                                      StringRef kernel) {
+FailureOr<DeviceCode>
+DeviceCode::get(mlir::ModuleOp root, CompileOptions options, StringRef kernel) {
   DeviceCode code;
   code.module = root;
   if (options.gpuModule.empty() && holds<ptx::ModuleOp>(root))
@@ -122,8 +121,8 @@ FailureOr<DeviceCode> DeviceCode::get(mlir::ModuleOp root,
   if (failed(device))
     return failure();
   for (auto function : (*device)->getRegion(0).getOps<FunctionOpInterface>())
-    code.signatures[function.getName()].emplace(llvm::map_to_vector<0>(
-        function.getArgumentTypes(), describeParameter));
+    code.signatures[function.getName()].emplace(
+        llvm::map_to_vector<0>(function.getArgumentTypes(), describeParameter));
 
   if (failed(runOn(*copy, createPTXLowerToNVVM(
                               {/*deviceOnly=*/true, options.gpuModule}))))

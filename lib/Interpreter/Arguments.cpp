@@ -52,8 +52,7 @@ static std::optional<std::string> findMisfit(unsigned addressSize,
   if (argument.kind == Argument::Kind::Buffer ||
       argument.kind == Argument::Kind::Address) {
     // Old modules have 64-bit pointers without saying so.
-    if (!wantsFloat && parameter.size * 8 >= addressSize &&
-        parameter.size <= 8)
+    if (!wantsFloat && parameter.size * 8 >= addressSize && parameter.size <= 8)
       return std::nullopt;
     return argument.kind == Argument::Kind::Buffer ? "a buffer" : "an address";
   }

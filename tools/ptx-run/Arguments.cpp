@@ -79,7 +79,8 @@ static Expected<Argument> parseValue(StringRef kind, StringRef text) {
     return parseInteger(*format, text);
   return createStringError(
       "expected TYPE:VALUE as in 'u32:5' or 'f32:1.5', "
-      "'bytes:HEX', 'buf:IN[:OUT]' or 'zeros:BYTES[:OUT]'");
+      "'bytes:HEX', 'buf:IN[:OUT]', 'zeros:BYTES[:OUT]' or "
+      "'tensormap:FIELDS:BUFFER'");
 }
 
 //===----------------------------------------------------------------------===//
@@ -171,13 +172,28 @@ Error KernelArgument::parseZeros(StringRef text) {
   return Error::success();
 }
 
+Error KernelArgument::parseTensorMap(StringRef text) {
+  auto [fields, buffer] = text.split(':');
+  for (StringRef field : llvm::split(fields, ','))
+    mapFields.emplace_back(field.split('='));
+  auto [kind, rest] = buffer.split(':');
+  if (kind == "buf" || kind == "zeros")
+    if (Error error = kind == "buf" ? parseBuffer(rest) : parseZeros(rest))
+      return error;
+  return argument.array
+             ? Error::success()
+             : createStringError("expected fields and an array with a shape, "
+                                 "as in 'tensormap:box=8x64:buf:a.npy'");
+}
+
 Expected<KernelArgument> KernelArgument::parse(StringRef text) {
   KernelArgument parsed;
   auto [kind, rest] = text.split(':');
   if (Error error =
-          kind == "buf" ? parsed.parseBuffer(rest)
-          : kind == "zeros"
-              ? parsed.parseZeros(rest)
+          kind == "buf"     ? parsed.parseBuffer(rest)
+          : kind == "zeros" ? parsed.parseZeros(rest)
+          : kind == "tensormap"
+              ? parsed.parseTensorMap(rest)
               : parseValue(kind, rest).moveInto(parsed.argument.value))
     return error;
   return parsed;
@@ -206,6 +222,22 @@ void KernelArgument::adaptTo(const execution::SourceParameter &parameter) {
     argument.array = parameter.inferArray(data.size());
   else if (!argument.array->isDense() && parameter.memref->hasIdentityLayout)
     makeDense(data, *argument.array);
+}
+
+Expected<execution::HostArgument>
+KernelArgument::bind(interpreter::Device &device) {
+  if (mapFields.empty())
+    return argument;
+  Expected<interpreter::DeviceAddress> address =
+      device.map(argument.value.buffer);
+  if (!address)
+    return address.takeError();
+  if (Error error =
+          execution::encodeTensorMap(*address, *argument.array, mapFields)
+              .moveInto(encodedMap))
+    return error;
+  return execution::HostArgument{Argument::getBuffer(encodedMap), std::nullopt,
+                                 /*isTensorMap=*/true};
 }
 
 std::optional<OutputFile> KernelArgument::getOutput() {

@@ -8,7 +8,7 @@
 #ifndef PTX_TOOLS_PTX_RUN_ARGUMENTS_H
 #define PTX_TOOLS_PTX_RUN_ARGUMENTS_H
 
-#include "ptx/Execution/Arrays.h"
+#include "ptx/Execution/TensorMaps.h"
 #include "ptx/Tools/OutputFiles.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -21,7 +21,8 @@ public:
 
   /// Gives raw bytes the type of a memref, and an array its order.
   void adaptTo(const execution::SourceParameter &parameter);
-  const execution::HostArgument &get() const { return argument; }
+  /// What the kernel gets on this device. It refers to this object.
+  llvm::Expected<execution::HostArgument> bind(interpreter::Device &device);
 
   /// Present if it is a buffer that is to be saved. It refers to this object.
   std::optional<OutputFile> getOutput();
@@ -29,6 +30,7 @@ public:
 private:
   llvm::Error parseBuffer(StringRef text);
   llvm::Error parseZeros(StringRef text);
+  llvm::Error parseTensorMap(StringRef text);
   llvm::Error readBuffer(StringRef path);
   /// The array is the last `size` bytes of `memory`.
   void useMemory(size_t size);
@@ -37,6 +39,9 @@ private:
   std::unique_ptr<llvm::WritableMemoryBuffer> memory;
   std::string outputPath, outputHeader;
   bool writesNumPy = false;
+  /// If there are any, the kernel gets a map of the array.
+  std::vector<execution::TensorMapField> mapFields;
+  interpreter::TensorMap::Bytes encodedMap = {};
 };
 
 } // namespace mlir::ptx

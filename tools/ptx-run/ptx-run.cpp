@@ -14,9 +14,9 @@
 #include "ptx/Tools/Driver.h"
 #include "ptx/Tools/LinkFiles.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/SourceMgr.h"
@@ -65,7 +65,8 @@ struct Flags {
       "block", cl::desc("Threads in a block (default: '.reqntid', or 1)"),
       cl::value_desc("x[,y,z]"), cl::init("1"), cl::cat(category)};
   cl::opt<std::string> cluster{
-      "cluster", cl::desc("Blocks in a cluster (default: '.reqnctapercluster')"),
+      "cluster",
+      cl::desc("Blocks in a cluster (default: '.reqnctapercluster')"),
       cl::value_desc("x[,y,z]"), cl::cat(category)};
   cl::opt<bool> cooperative{
       "cooperative", cl::desc("Launch cooperatively, as 'grid.sync()' needs"),
@@ -81,7 +82,7 @@ struct Flags {
   cl::list<std::string> arguments{
       "arg",
       cl::desc("One for each parameter: u32:5, f32:1.5 and so on, bytes:HEX, "
-               "buf:IN[:OUT] or zeros:BYTES[:OUT]"),
+               "buf:IN[:OUT], zeros:BYTES[:OUT] or tensormap:FIELDS:BUFFER"),
       cl::value_desc("kind:value"), cl::cat(category)};
   cl::opt<uint64_t> maxSteps{
       "max-steps",
@@ -96,7 +97,8 @@ struct Flags {
                         cl::desc("Print exact counts for each source line"),
                         cl::cat(category)};
   cl::opt<bool> listKernels{
-      "list-kernels", cl::desc("Print the kernels and what they take, and exit"),
+      "list-kernels",
+      cl::desc("Print the kernels and what they take, and exit"),
       cl::cat(category)};
   cl::opt<bool> printSpeed{"print-speed",
                            cl::desc("Print how much ran, and how fast"),
@@ -142,7 +144,10 @@ static LogicalResult report(llvm::Error error) {
 }
 
 static LogicalResult emit(MLIRContext *context, llvm::Error error) {
-  emitFault(context, takeFault(std::move(error)));
+  Fault fault = takeFault(std::move(error));
+  if (fault.stack.empty())
+    return report(fault.getSummary());
+  emitFault(context, fault);
   return failure();
 }
 
@@ -251,13 +256,18 @@ static llvm::Error launch(const Flags &flags, const LoadedKernel &kernel,
 }
 
 static llvm::Expected<SmallVector<Argument>>
-bindArguments(const KernelInfo &kernel, const SourceSignature &source,
+bindArguments(Device &device, const KernelInfo &kernel,
+              const SourceSignature &source,
               MutableArrayRef<KernelArgument> arguments) {
   SmallVector<HostArgument> given;
   for (auto [index, argument] : llvm::enumerate(arguments)) {
     if (source && source->size() == arguments.size())
       argument.adaptTo((*source)[index]);
-    given.push_back(argument.get());
+    if (llvm::Error error =
+            argument.bind(device).moveInto(given.emplace_back()))
+      return makeError(Fault::Kind::InvalidValue,
+                       "argument " + Twine(index + 1) + ": " +
+                           takeFault(std::move(error)).message);
   }
   return expandArguments(kernel, source, given);
 }
@@ -285,8 +295,8 @@ static llvm::Error runOnDevice(const Flags &flags, const DeviceCode &code,
   if (!kernel)
     return kernel.takeError();
   const KernelInfo &info = kernel->getInfo();
-  llvm::Expected<SmallVector<Argument>> bound =
-      bindArguments(info, code.getSourceSignature(info.name), arguments);
+  llvm::Expected<SmallVector<Argument>> bound = bindArguments(
+      device, info, code.getSourceSignature(info.name), arguments);
   return bound ? launch(flags, *kernel, options, *bound) : bound.takeError();
 }
 
@@ -351,8 +361,8 @@ int ptx::runPTXRun(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   handleFatalErrors();
   // The Python package also has the flags of ptx-opt, some by the same names.
-  for (cl::Option *option : llvm::to_vector(
-           llvm::make_second_range(cl::getRegisteredOptions())))
+  for (cl::Option *option :
+       llvm::to_vector(llvm::make_second_range(cl::getRegisteredOptions())))
     if (option->Categories.front()->getName() == "PTX options")
       option->removeArgument();
   Flags flags;

@@ -46,6 +46,8 @@ struct HostArgument {
   interpreter::Argument value;
   /// Absent for scalars, and for memory of which nothing is known.
   std::optional<ArrayType> array = std::nullopt;
+  /// The buffer is a tensor map, which a kernel takes by value or by address.
+  bool isTensorMap = false;
 };
 
 /// A parameter of a kernel before lowering.

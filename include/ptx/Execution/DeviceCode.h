@@ -25,9 +25,8 @@ public:
   /// then have the locations of their ops. Errors are emitted.
   ///
   /// If the options name no module, `kernel` may choose among several.
-  static FailureOr<DeviceCode> get(mlir::ModuleOp root,
-                                   CompileOptions options = {},
-                                   StringRef kernel = {});
+  static FailureOr<DeviceCode>
+  get(mlir::ModuleOp root, CompileOptions options = {}, StringRef kernel = {});
 
   /// It holds the `ptx.module`.
   mlir::ModuleOp getModule() const { return module; }
