@@ -29,7 +29,7 @@ struct MatrixProduct {
   /// `2^addendExponent`.
   bool negates = false;
   int addendExponent = 0;
-  /// Integers: the result is clamped and does not wrap.
+  /// Integers other than `.b1`: the result is clamped and does not wrap.
   bool saturates = false;
   /// `.b1`: bits are combined by `.xor` and not by `.and`.
   bool usesXor = false;

@@ -249,7 +249,8 @@ static void check(unsigned chip, MatrixFamily family, MatrixProduct product,
   for (unsigned seed = 0; seed < 60; ++seed) {
     product.isSparse = seed % 3 == 0 && product.aType != DataType::B1;
     product.k = product.isSparse ? 2 * depth : depth;
-    product.negates = product.saturates = product.usesXor = seed % 5 == 0;
+    product.negates = product.usesXor = seed % 5 == 0;
+    product.saturates = seed % 2 == 0 && product.aType != DataType::B1;
     product.addendExponent = seed % 7 == 0 ? -3 : 0;
     Problem problem(product, seed);
     std::vector<uint32_t> expected;
