@@ -59,7 +59,7 @@ function(ptx_add_stand_in target)
   set(out ${CMAKE_CURRENT_BINARY_DIR}/generated)
   list(TRANSFORM ARG_HEADERS PREPEND ${MLIRPTX_CUDA_INCLUDE_DIR}/)
   add_custom_command(
-    OUTPUT ${out}/Stubs.cpp ${out}/Symbols.ld ${out}/Versions.inc ${out}/Calls.md
+    OUTPUT ${out}/Stubs.cpp ${out}/Symbols.ld ${out}/Tables.inc ${out}/Calls.md
     COMMAND ${Python_EXECUTABLE} ${generator} --nm ${CMAKE_NM} --output ${out}
       --headers ${ARG_HEADERS} --objects $<TARGET_OBJECTS:${target}Objects>
     DEPENDS ${generator} ${ARG_HEADERS} ${target}Objects $<TARGET_OBJECTS:${target}Objects>
@@ -67,7 +67,7 @@ function(ptx_add_stand_in target)
   file(CONFIGURE OUTPUT ${out}/Exports.map
     CONTENT "${ARG_SYMBOL_VERSION} { global: ${ARG_EXPORTS}; local: *; };\n")
 
-  add_library(${target} SHARED ${out}/Stubs.cpp ${out}/Versions.inc ${ARG_LATE_SOURCES})
+  add_library(${target} SHARED ${out}/Stubs.cpp ${out}/Tables.inc ${ARG_LATE_SOURCES})
   ptx_configure_runtime(${target})
   target_include_directories(${target} PRIVATE ${out})
   target_link_libraries(${target} PRIVATE ${target}Objects)
@@ -102,4 +102,5 @@ add_library(PTXRuntimeSupport STATIC Support/Report.cpp Support/Settings.cpp)
 ptx_configure_runtime(PTXRuntimeSupport)
 
 add_subdirectory(Driver)
+add_subdirectory(MLIR)
 add_subdirectory(Cudart)

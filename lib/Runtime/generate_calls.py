@@ -4,7 +4,7 @@ It writes four files into the output folder:
 
   Stubs.cpp     each declared call that the objects lack, which fails by name
   Symbols.ld    further names of the calls that they define
-  Versions.inc  the table of cuGetProcAddress, from the headers' PFN_ types
+  Tables.inc    the versions of each call, for cuGetProcAddress, and the errors' names
   Calls.md      the list of calls for the docs
 """
 
@@ -61,6 +61,8 @@ class Headers:
         for name, version in re.findall(r"\*\s*PFN_(\w+?)_v(\d+)\s*\)", text):
             self.versions[name].add(int(version))
 
+        self.errors = re.findall(r"\b(CUDA_SUCCESS|CUDA_ERROR_\w+)\s*=\s*(\d+)", text)
+
     def find_aliases(self, defined: set[str]) -> dict[str, str]:
         """Old versions that take what the newest takes, and calls for per-thread streams."""
         aliases = {
@@ -95,14 +97,26 @@ def find_defined(nm: str, objects: list[str]) -> set[str]:
 def write_stubs(missing: set[str], headers: Headers) -> str:
     lines = ['#include "Support/Report.h"', "using mlir::ptx::runtime::refuseCall;"]
     for symbol in sorted(missing):
-        is_newest = headers.renamed.get(base_name(symbol)) == headers.per_thread.get(symbol, symbol)
-        name = base_name(symbol) if is_newest else headers.per_thread.get(symbol, symbol)
+        name = headers.per_thread.get(symbol, symbol)
+        if name in headers.renamed:
+            name = f"the first version of {name}"
+        elif headers.renamed.get(base_name(name)) == name:
+            name = base_name(name)
         lines.append(f'extern "C" int {symbol}() {{ return refuseCall("{name}"); }}')
     return "\n".join(lines) + "\n"
 
 
+def write_tables(headers: Headers) -> str:
+    lines = [f"#ifndef {macro}\n#define {macro}(...)\n#endif" for macro in ("CALL", "ERROR")]
+    lines += ["CALL({}, {}, {})".format(*version) for version in headers.list_versions()]
+    for name, code in headers.errors:
+        words = name.removeprefix("CUDA_ERROR_").replace("_", " ").lower()
+        lines.append(f'ERROR({code}, {name}, "{words}")')
+    return "\n".join([*lines, "#undef CALL", "#undef ERROR", ""])
+
+
 def write_list(defined: set[str]) -> str:
-    names = sorted({base_name(symbol) for symbol in defined})
+    names = sorted({base_name(symbol) for symbol in defined if not symbol.startswith("_")})
     return textwrap.fill(", ".join(f"`{name}`" for name in names), 100) + "\n"
 
 
@@ -120,7 +134,7 @@ def main() -> None:
     files = {
         "Stubs.cpp": write_stubs(headers.symbols - defined - set(aliases), headers),
         "Symbols.ld": "".join(f"{alias} = {to};\n" for alias, to in sorted(aliases.items())),
-        "Versions.inc": "".join("CALL({}, {}, {})\n".format(*v) for v in headers.list_versions()),
+        "Tables.inc": write_tables(headers),
         "Calls.md": write_list(defined),
     }
     arguments.output.mkdir(parents=True, exist_ok=True)

@@ -126,6 +126,7 @@ int main(int argc, char **argv) {
                                    argv + argc);
 
   runtime::Settings settings = getSettings(flags);
+  settings.toolDir = path::parent_path(tool);
   prependToLibraryPath(libraryDir);
   SmallString<128> failureFile;
   if (std::error_code error =

@@ -28,6 +28,7 @@ struct Settings {
     visit("PTX_EXEC_MAX_STEPS", maxSteps);
     visit("PTX_EXEC_PROFILE", profile);
     visit("PTX_EXEC_REWRITE", rewrite);
+    visit("PTX_EXEC_TOOL_DIR", toolDir);
     visit("PTX_EXEC_FAILURE_FILE", failureFile);
   }
 
@@ -38,6 +39,8 @@ struct Settings {
   bool profile = false;
   /// A command that each module goes through before it is loaded.
   std::string rewrite;
+  /// The folder of ptx-exec, where that command is looked for first.
+  std::string toolDir;
   /// An empty file, which a process makes longer to say that the run failed.
   std::string failureFile;
 };
