@@ -26,6 +26,7 @@ ptx_add_library(PTXMachine
   Instructions/Collectives.cpp
   Instructions/Computations.cpp
   Instructions/Control.cpp
+  Instructions/ImageOperands.cpp
   Instructions/Instructions.cpp
   Instructions/LoadsAndStores.cpp
   Instructions/Matrix/Compression.cpp
@@ -38,6 +39,7 @@ ptx_add_library(PTXMachine
   Instructions/Mbarriers.cpp
   Instructions/SpecialRegisters.cpp
   Instructions/SupportTable.cpp
+  Instructions/Surfaces.cpp
   Instructions/SystemCalls.cpp
   Instructions/Tcgen05/Allocation.cpp
   Instructions/Tcgen05/Copies.cpp
@@ -46,6 +48,7 @@ ptx_add_library(PTXMachine
   Instructions/Tcgen05/PendingMma.cpp
   Instructions/Tcgen05/Tcgen05.cpp
   Instructions/Tcgen05/Transfers.cpp
+  Instructions/Textures.cpp
   Instructions/Wgmma/Products.cpp
   Instructions/Wgmma/SharedMatrix.cpp
   Instructions/Wgmma/Wgmma.cpp
@@ -65,6 +68,8 @@ ptx_add_library(PTXMachine
   Schedule/Warp.cpp
   TensorMap/Encoding.cpp
   TensorMap/TensorMap.cpp
+  Texture/ImageObject.cpp
+  Texture/Sampling.cpp
 
   LINK_LIBS
   PTXSemantics

@@ -15,6 +15,7 @@
 namespace mlir::ptx::interpreter {
 
 class DeviceCheck;
+struct ImageObject;
 
 struct DeviceState {
   explicit DeviceState(const DeviceOptions &options);
@@ -27,6 +28,8 @@ struct DeviceState {
   GlobalMemory memory;
   Word allocatedBytes = 0, heapBytes = 0;
   Word nextFunctionAddress = functionStart;
+  /// Textures and surfaces, in the order of their handles; null once destroyed.
+  std::vector<std::shared_ptr<const ImageObject>> imageObjects;
   uint64_t launches = 0;
   /// Time is counted in the instructions that warps have issued, so that runs
   /// repeat.

@@ -89,6 +89,7 @@ target_include_directories(TensorLayoutTests PRIVATE ${PROJECT_SOURCE_DIR}/lib/I
 ptx_add_unit_tests(InterpreterTests
   Interpreter/DeviceTest.cpp
   Interpreter/KernelTest.cpp
+  Interpreter/TextureTest.cpp
   Semantics/AlgebraTest.cpp
   Semantics/ArithmeticTest.cpp
   Semantics/RowKernelsTest.cpp

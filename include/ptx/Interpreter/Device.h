@@ -21,8 +21,10 @@ class Operation;
 namespace mlir::ptx::interpreter {
 
 struct DeviceState;
+struct Image;
 struct ModuleState;
 struct Program;
+struct Sampler;
 
 struct DeviceOptions {
   Chip chip = Chip::getDefault();
@@ -162,6 +164,14 @@ public:
   llvm::Error copy(DeviceAddress to, DeviceAddress from, uint64_t size);
   /// Writes `pattern` `count` times.
   llvm::Error fill(DeviceAddress to, ArrayRef<uint8_t> pattern, uint64_t count);
+
+  /// Each gives the handle that a kernel takes as a `.u64`; see Texture.h. The
+  /// object does not own its memory. No handle is 0, or is handed out twice.
+  llvm::Expected<uint64_t> createTexture(const Image &image,
+                                         const Sampler &sampler);
+  llvm::Expected<uint64_t> createSurface(const Image &image);
+  llvm::Error destroyTexture(uint64_t handle);
+  llvm::Error destroySurface(uint64_t handle);
 
   /// `module` is a verified `ptx.module` in either form, or an op that holds
   /// just one. The device keeps a copy, so the context must outlive the result.

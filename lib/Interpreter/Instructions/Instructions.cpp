@@ -19,7 +19,7 @@ Behavior decodeBehavior(Opcode opcode, ModifierReader &modifiers) {
       decodeBarrier,     decodeMbarrier,      decodeMatrix,
       decodeBulkCopy,    decodeTensorCopy,    decodeTensorMapEdit,
       decodeAsyncStore,  decodeLaunchControl, decodeMultimem,
-      decodeWgmma,       decodeTcgen05,
+      decodeWgmma,       decodeTcgen05,       decodeTextureOrSurface,
   };
   for (auto decoder : decoders)
     if (Behavior behavior = decoder(opcode, modifiers);

@@ -32,6 +32,7 @@ Behavior decodeWgmma(Opcode opcode, ModifierReader &modifiers);
 Behavior decodeTcgen05(Opcode opcode, ModifierReader &modifiers);
 Behavior decodeMbarrier(Opcode opcode, ModifierReader &modifiers);
 Behavior decodeMatrix(Opcode opcode, ModifierReader &modifiers);
+Behavior decodeTextureOrSurface(Opcode opcode, ModifierReader &modifiers);
 
 /// What `ret`, and the end of a body, do.
 Behavior makeReturn();

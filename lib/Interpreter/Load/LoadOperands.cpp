@@ -62,6 +62,10 @@ void OperandLoader::loadSpecial(const ISA::SpecialRegister &special,
 
 void OperandLoader::loadNamed(Value value, ISA::Modifier selector,
                               RowKind addressKind, Registers &loaded) {
+  // The handle of `txq [t]` is written as an address is.
+  if (auto bracketed = value.getDefiningOp<AddressOp>();
+      bracketed && bracketed.getBase() && !bracketed.getOffset())
+    value = bracketed.getBase();
   if (auto type = dyn_cast<RegisterType>(value.getType())) {
     SmallVector<Register, 2> all = function.getRegisters(value);
     size_t words = countWords(type.getDataType());
@@ -195,11 +199,14 @@ Operand OperandLoader::loadOperand(const ISA::Operand &operand) {
   if (terms[at].kind == Term::Kind::Input &&
       llvm::isa<RegisterType>(getInput(at).getType()))
     loaded.baseMask = getWidthMask(getInput(at));
-  unsigned length = operand.lengths.empty() ? 1 : operand.lengths.front();
+  unsigned length = loaded.registers.size() / countWords(type);
+  bool fits =
+      loaded.registers.size() % countWords(type) == 0 &&
+      (operand.lengths.empty() ? length == 1
+                               : llvm::is_contained(operand.lengths, length));
   // The source of a vector `mov` may be `%tid`, which the form takes as a
   // scalar.
-  if (loaded.registers.size() != size_t(length) * countWords(type) &&
-      op.getOpcode() != Opcode::Mov)
+  if (!fits && op.getOpcode() != Opcode::Mov)
     kernel.fail(op.getLoc(), "the interpreter cannot take a register of this "
                              "size as operand '" +
                                  operand.spec->name + "'");

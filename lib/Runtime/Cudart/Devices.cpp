@@ -19,8 +19,11 @@ static cudaError_t getPrimaryContext(CUcontext &context) {
   unsigned flags = 0;
   int isActive = 0;
   RETURN_IF_FAILED(cuDevicePrimaryCtxGetState(0, &flags, &isActive));
-  if (!primary || !isActive)
+  if (!primary || !isActive) {
     RETURN_IF_FAILED(cuDevicePrimaryCtxRetain(&primary, 0));
+    // The program may have reset it through the driver.
+    clearStickyError();
+  }
   context = primary;
   return cudaSuccess;
 }
