@@ -6,7 +6,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Tcgen05/Layouts.h"
-#include "Instructions/Wgmma/Fragments.h"
 #include "Instructions/Wgmma/SharedMatrix.h"
 #include "gtest/gtest.h"
 
@@ -62,17 +61,6 @@ TEST(SharedMatrixTest, RowGoesOnAtTheLeadingAddress) {
   EXPECT_EQ(matrix.locate(0, 1), 112U);
   EXPECT_EQ(matrix.locate(0, 2), 8192U);
   EXPECT_EQ(matrix.locate(9, 2), 8192U + 1024 + 128 + 16);
-}
-
-TEST(WgmmaFragmentsTest, PlacesOfOneLane) {
-  EXPECT_EQ(locateWgmmaSum(6, 7).row, 9U);
-  EXPECT_EQ(locateWgmmaSum(6, 7).column, 13U);
-  EXPECT_EQ(locateWgmmaFactor(6, 1).row, 9U);
-  EXPECT_EQ(locateWgmmaFactor(6, 2).column, 6U);
-  EXPECT_EQ(locateWgmmaMetadata(16, 1, 9, 5).lane, 7U);
-  EXPECT_EQ(locateWgmmaMetadata(16, 1, 9, 5).bit, 20U);
-  EXPECT_EQ(locateWgmmaMetadata(8, 0, 9, 10).lane, 7U);
-  EXPECT_EQ(locateWgmmaMetadata(8, 0, 9, 10).bit, 8U);
 }
 
 TEST(TensorLayoutsTest, RegistersOfLoadsAndStores) {

@@ -54,7 +54,7 @@ uint32_t SharedMatrix::locate(unsigned line, unsigned chunk) const {
                         ? line % 4 * width + line / 4 * stride
                         : line % 8 * width + line / 8 * stride;
   if (isTransposed)
-    along = along % width + along / width * leading;
+    along = (along & (width - 1)) + (along >> llvm::Log2_32(width)) * leading;
   else if (descriptor.leadingAddress && start % width + along >= width)
     start = *descriptor.leadingAddress + start % width - width;
   return swizzle(layout, start + across + along);

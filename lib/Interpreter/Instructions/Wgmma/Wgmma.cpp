@@ -11,13 +11,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Instructions.h"
-#include "Instructions/Wgmma/Fragments.h"
+#include "Instructions/Matrix/Layouts.h"
 #include "Instructions/Wgmma/Products.h"
 #include "Instructions/Wgmma/SharedMatrix.h"
 
 namespace mlir::ptx::interpreter {
 
-constexpr unsigned warpsPerGroup = 4;
+constexpr unsigned warpsPerGroup = 4, rowsPerWarp = 16;
+
+/// For each register, and each lane, the index of its first element in a tile.
+using FragmentTable = std::vector<std::array<uint16_t, ISA::warpSize>>;
 
 namespace {
 /// What the modifiers of a `wgmma.mma_async` say.
@@ -31,6 +34,7 @@ struct WgmmaForm {
   semantics::MatrixProduct product;
   /// The bits of an element of A or B. Single bits go by words.
   unsigned width;
+  FragmentTable aPlaces, dPlaces;
   /// Indices of operands.
   std::optional<unsigned> aDescriptor, metadata, aSign, bSign, aTransposition,
       bTransposition;
@@ -41,10 +45,7 @@ struct WgmmaForm {
 struct PendingWgmma {
   void operator()(Warp &warp, LaneMask lanes) const;
 
-  void readFactorRegisters(const Warp &warp, ProductData &data) const;
   void splitMetadata(ProductData &data) const;
-  void readSums(const Warp &warp, ProductData &data) const;
-  void writeSums(Warp &warp, const ProductData &data) const;
 
   const WgmmaForm &form;
   const Instruction &instruction;
@@ -57,6 +58,21 @@ struct PendingWgmma {
 };
 } // namespace
 
+/// A warp's rows of A and of D are laid out as those of `mma`, for which
+/// `perRun` elements of a row are neighbors in one lane.
+static FragmentTable makeFragmentTable(unsigned numColumns, unsigned perRun,
+                                       unsigned perRegister) {
+  FragmentTable table(rowsPerWarp * numColumns / ISA::warpSize / perRegister);
+  for (auto [reg, places] : llvm::enumerate(table)) {
+    for (auto [lane, place] : llvm::enumerate(places)) {
+      auto [row, column] = matrix::locateInFactor(
+          rowsPerWarp, numColumns, perRun, lane, reg * perRegister);
+      place = row * numColumns + column;
+    }
+  }
+  return table;
+}
+
 WgmmaForm::WgmmaForm(ModifierReader &modifiers) {
   ISA::Modifier shape = modifiers.takeSlot("shape");
   product.aType = modifiers.takeType("atype");
@@ -68,9 +84,12 @@ WgmmaForm::WgmmaForm(ModifierReader &modifiers) {
 
   bool hasBits = product.aType == DataType::B1;
   width = hasBits ? 32 : ISA::getBitWidth(product.aType);
-  product.m = wgmmaRowsPerWarp;
+  product.m = rowsPerWarp;
   product.n = *ISA::getNumber(shape, 1);
   product.k = *ISA::getNumber(shape, 2) / (hasBits ? 32 : 1);
+  aPlaces = makeFragmentTable(product.getStoredDepth(), 32 / width, 32 / width);
+  dPlaces =
+      makeFragmentTable(product.n, 2, 32 / ISA::getBitWidth(product.dType));
 
   auto find = [&](StringRef name) {
     return findOperand(modifiers.getVariant(), name);
@@ -111,54 +130,37 @@ void WgmmaForm::operator()(Warp &warp, const Instruction &instruction,
     warp.cluster.async.issue(warp, {AsyncStream::Wgmma, lanes, pending});
 }
 
-void PendingWgmma::readFactorRegisters(const Warp &warp,
-                                       ProductData &data) const {
-  unsigned perWord = 32 / form.width, depth = form.product.getStoredDepth();
-  for (auto [index, reg] : llvm::enumerate(instruction.operands[1].registers)) {
+/// Copies registers whose elements have `width` bits into a tile.
+static void readFragment(const Warp &warp, const Operand &operand,
+                         const FragmentTable &table, unsigned width,
+                         MutableArrayRef<uint32_t> tile) {
+  uint32_t mask = lowBits(UINT32_MAX, width);
+  for (auto [reg, places] : llvm::zip_equal(operand.registers, table)) {
     NarrowWords words = warp.registers.readNarrow(reg);
-    for (auto [lane, word] : llvm::enumerate(words)) {
-      auto [row, column] = locateWgmmaFactor(lane, index);
-      for (unsigned i = 0; i < perWord; ++i)
-        data.a[row * depth + column * perWord + i] =
-            lowBits(word >> i * form.width, form.width);
-    }
+    for (unsigned i = 0; i * width < 32; ++i)
+      for (auto [word, place] : llvm::zip_equal(words, places))
+        tile[place + i] = word >> i * width & mask;
+  }
+}
+
+static void writeFragment(Warp &warp, const Operand &operand,
+                          const FragmentTable &table, unsigned width,
+                          ArrayRef<uint32_t> tile) {
+  for (auto [reg, places] : llvm::zip_equal(operand.registers, table)) {
+    NarrowWords words{};
+    for (unsigned i = 0; i * width < 32; ++i)
+      for (auto [word, place] : llvm::zip_equal(words, places))
+        word |= tile[place + i] << i * width;
+    warp.registers.writeNarrow(reg, words);
   }
 }
 
 void PendingWgmma::splitMetadata(ProductData &data) const {
   unsigned perRow = data.getCodesPerRow();
   for (auto [index, code] : llvm::enumerate(data.sparseCodes)) {
-    auto [lane, bit] = locateWgmmaMetadata(form.width, selector, index / perRow,
-                                           index % perRow);
+    auto [lane, bit] = matrix::locateSparseCode(
+        form.width > 8, perRow, selector, index / perRow, index % perRow);
     code = lowBits(metadata[lane] >> bit, 4);
-  }
-}
-
-/// The two halves of an `.f16x2` are neighbors in their row.
-void PendingWgmma::readSums(const Warp &warp, ProductData &data) const {
-  bool hasPairs = form.product.dType == DataType::F16;
-  for (auto [index, reg] : llvm::enumerate(instruction.operands[0].registers)) {
-    NarrowWords words = warp.registers.readNarrow(reg);
-    for (auto [lane, word] : llvm::enumerate(words)) {
-      auto [row, column] = locateWgmmaSum(lane, index << hasPairs);
-      uint32_t *sum = &data.d[row * form.product.n + column];
-      sum[0] = word;
-      if (hasPairs)
-        sum[1] = word >> 16;
-    }
-  }
-}
-
-void PendingWgmma::writeSums(Warp &warp, const ProductData &data) const {
-  bool hasPairs = form.product.dType == DataType::F16;
-  for (auto [index, reg] : llvm::enumerate(instruction.operands[0].registers)) {
-    NarrowWords words;
-    for (auto [lane, word] : llvm::enumerate(words)) {
-      auto [row, column] = locateWgmmaSum(lane, index << hasPairs);
-      const uint32_t *sum = &data.d[row * form.product.n + column];
-      word = hasPairs ? sum[0] | sum[1] << 16 : sum[0];
-    }
-    warp.registers.writeNarrow(reg, words);
   }
 }
 
@@ -170,7 +172,8 @@ void PendingWgmma::operator()(Warp &warp, LaneMask lanes) const {
   unsigned rank = warp.block.rank, depth = product.getStoredDepth();
   unsigned firstRow = warp.index % warpsPerGroup * product.m;
   if (!a)
-    readFactorRegisters(warp, data);
+    readFragment(warp, instruction.operands[1], form.aPlaces, form.width,
+                 data.a);
   else if (!a->read(warp, lanes, rank, format,
                     {firstRow, product.m, depth, data.a.data(), depth, 1}))
     return;
@@ -178,10 +181,12 @@ void PendingWgmma::operator()(Warp &warp, LaneMask lanes) const {
                {0, product.n, product.k, data.b.data(), 1, product.n}))
     return;
   splitMetadata(data);
+  const Operand &d = instruction.operands[0];
+  unsigned sumWidth = ISA::getBitWidth(product.dType);
   if (addsD)
-    readSums(warp, data);
+    readFragment(warp, d, form.dPlaces, sumWidth, data.d);
   if (data.multiply(warp, 0, semantics::MatrixFamily::Wgmma))
-    writeSums(warp, data);
+    writeFragment(warp, d, form.dPlaces, sumWidth, data.d);
 }
 
 Behavior decodeWgmma(Opcode opcode, ModifierReader &modifiers) {
