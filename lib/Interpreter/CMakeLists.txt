@@ -9,6 +9,16 @@ ptx_add_library(PTXMachine
   Check/Checker.cpp
   Check/DeviceCheck.cpp
   Check/Finding.cpp
+  Check/Races/Clock.cpp
+  Check/Races/ClusterOrder.cpp
+  Check/Races/History.cpp
+  Check/Races/Judge.cpp
+  Check/Races/Lifetimes.cpp
+  Check/Races/RaceDetector.cpp
+  Check/Races/Reports.cpp
+  Check/Races/Roles.cpp
+  Check/Races/Shadow.cpp
+  Check/Races/WarpOrder.cpp
   Check/Reporter.cpp
   Instructions/Addressing.cpp
   Instructions/AsyncCopies.cpp

@@ -24,3 +24,6 @@ ptx_add_library(MLIRPTXLLVMInput
   MLIRTargetLLVMIRImport
   ${llvm_libraries}
 )
+
+# Apart, since ptx-exec links nothing of MLIR.
+ptx_add_library(PTXCheckFlags CheckFlags.cpp LINK_LIBS PTXMachine)

@@ -1,10 +1,12 @@
 ptx_llvm_libraries(llvm_libraries Support)
 
 ptx_add_tool(ptx-exec
+  Findings.cpp
   Process.cpp
   ptx-exec.cpp
 
   LINK_LIBS
+  PTXCheckFlags
   PTXMachine
   PTXRuntimeSupport
   ${llvm_libraries}

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Findings.h"
 #include "Process.h"
 #include "Support/Report.h"
 #include "Support/Settings.h"
@@ -37,6 +38,7 @@ struct Flags {
       cl::desc(
           "Instructions that the warps of one block may issue (default 10^9)"),
       cl::cat(category)};
+  CheckFlags check{category};
   cl::opt<bool> profile{
       "profile", cl::desc("Print counts by source line when a process ends"),
       cl::cat(category)};
@@ -135,12 +137,22 @@ int main(int argc, char **argv) {
   // The program may change its directory.
   (void)fs::make_absolute(failureFile);
   settings.failureFile = failureFile.str();
+  std::optional<FindingsFile> findings;
+  if (flags.check.isEnabled()) {
+    if (llvm::Error error = findings.emplace(flags.check).prepare(settings)) {
+      (void)fs::remove(failureFile);
+      fail(toString(std::move(error)));
+    }
+  }
   runtime::exportSettings(settings);
 
   llvm::Expected<int> status = runAndWait(command);
   uint64_t size = 0;
   bool hasFailed = !fs::file_size(failureFile, size) && size != 0;
   (void)fs::remove(failureFile);
+  if (llvm::Error error =
+          findings ? findings->finish() : llvm::Error::success())
+    fail(toString(std::move(error)));
   if (!status)
     fail("cannot start a process: " + toString(status.takeError()));
   if (!hasFailed)

@@ -7,6 +7,7 @@ target_link_libraries(PTXRunMain PUBLIC
   MLIRPTXExecution
   MLIRPTXRegistration
   MLIRPTXTools
+  PTXCheckFlags
 )
 set_target_properties(PTXRunMain PROPERTIES POSITION_INDEPENDENT_CODE ON)
 

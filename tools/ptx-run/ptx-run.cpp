@@ -11,6 +11,7 @@
 #include "ptx/Execution/DeviceCode.h"
 #include "ptx/Interpreter/Profile.h"
 #include "ptx/Registration.h"
+#include "ptx/Tools/CheckFlags.h"
 #include "ptx/Tools/Driver.h"
 #include "ptx/Tools/LinkFiles.h"
 #include "llvm/Support/CommandLine.h"
@@ -103,6 +104,7 @@ struct Flags {
   cl::opt<bool> printSpeed{"print-speed",
                            cl::desc("Print how much ran, and how fast"),
                            cl::cat(category)};
+  CheckFlags check{category};
   cl::opt<bool> listInstructions{
       "list-instructions", cl::desc("Print which instructions run, and exit"),
       cl::cat(category)};
@@ -334,7 +336,38 @@ static LogicalResult loadAndRun(const Flags &flags,
   return success();
 }
 
-static LogicalResult run(const Flags &flags) {
+static LogicalResult runAndWrite(const Flags &flags,
+                                 const LaunchOptions &options,
+                                 MutableArrayRef<KernelArgument> arguments) {
+  if (failed(report(checkOutputFiles(getOutputs(arguments)))) ||
+      failed(loadAndRun(flags, options, arguments)) || llvm::outs().has_error())
+    return failure();
+  return report(writeOutputFiles(getOutputs(arguments)));
+}
+
+/// A finding does not stop the kernel, so its outputs are written all the same.
+static LogicalResult runChecked(Flags &flags, LaunchOptions options,
+                                MutableArrayRef<KernelArgument> arguments) {
+  llvm::Expected<CheckOptions> checkOptions = flags.check.getOptions();
+  if (!checkOptions)
+    return report(checkOptions.takeError());
+  checkOptions->onFinding = [](const Finding &finding) {
+    llvm::outs().flush();
+    // On a terminal, this replaces the line of progress.
+    llvm::errs() << (llvm::errs().is_displayed() ? "\r\033[K" : "")
+                 << "ptx-run: ";
+    printFinding(llvm::errs(), finding);
+    llvm::errs() << "\n";
+  };
+  Checker checker(std::move(*checkOptions));
+  options.checker = &checker;
+  LogicalResult result = runAndWrite(flags, options, arguments);
+  if (failed(report(flags.check.finish(checker, "ptx-run", llvm::errs()))))
+    return failure();
+  return success(succeeded(result) && checker.getSummary().errors == 0);
+}
+
+static LogicalResult run(Flags &flags) {
   if (flags.input.empty())
     return report("name the file that holds the kernel; see --help");
   if (flags.chip.getNumOccurrences() != 0 && !Chip::lookup(flags.chip))
@@ -351,10 +384,8 @@ static LogicalResult run(const Flags &flags) {
             KernelArgument::parse(text).moveInto(arguments.emplace_back()))
       return report("--arg=" + text + ": " + toString(std::move(error)));
 
-  if (failed(report(checkOutputFiles(getOutputs(arguments)))) ||
-      failed(loadAndRun(flags, options, arguments)) || llvm::outs().has_error())
-    return failure();
-  return report(writeOutputFiles(getOutputs(arguments)));
+  return flags.check.isEnabled() ? runChecked(flags, options, arguments)
+                                 : runAndWrite(flags, options, arguments);
 }
 
 int ptx::runPTXRun(int argc, char **argv) {

@@ -7,8 +7,13 @@
 
 #include "Check/DeviceCheck.h"
 
+#include "Check/Races/RaceDetector.h"
+
 namespace mlir::ptx::interpreter {
 
-DeviceCheck::DeviceCheck(DeviceState &device, Checker &checker) {}
+DeviceCheck::DeviceCheck(DeviceState &device, Checker &checker) {
+  if (auto races = makeRaceDetector(checker))
+    observers.push_back(std::move(races));
+}
 
 } // namespace mlir::ptx::interpreter

@@ -43,6 +43,13 @@ void Reporter::locate(Finding &finding, StateSpace space, Word address) const {
         address - variable.address < size)
       return locate(finding, variable, int64_t(address - variable.address));
   }
+  if (space == StateSpace::Tensor) {
+    constexpr Word columnBytes = 4, numColumns = 512;
+    finding.location = llvm::formatv("lane {0}, column {1} of tensor memory",
+                                     address / columnBytes / numColumns,
+                                     address / columnBytes % numColumns);
+    return;
+  }
   AllocationRef allocation =
       space == StateSpace::Global ? grid.device.memory.find(address) : nullptr;
   if (!allocation) {

@@ -12,6 +12,7 @@ ptx_reuse_precompiled_headers(PTXRuntimeImport)
 target_link_libraries(PTXRuntimeImport PUBLIC MLIRPTXInterpreter MLIRPTXTools PTXRuntimeSupport)
 
 ptx_add_stand_in(PTXCudaDriver
+  Checking.cpp
   Contexts.cpp
   Copies.cpp
   Devices.cpp

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver/Driver.h"
+#include "Driver/Checking.h"
 #include "Support/Settings.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -19,6 +20,7 @@ static bool hasDriver = false;
 static DeviceOptions getDeviceOptions() {
   DeviceOptions options;
   options.chip = Chip::lookup(getSettings().chip).value_or(options.chip);
+  options.checker = makeChecker();
   return options;
 }
 

@@ -26,6 +26,9 @@ struct Settings {
     visit("PTX_EXEC_CHIP", chip);
     visit("PTX_EXEC_THREADS", threads);
     visit("PTX_EXEC_MAX_STEPS", maxSteps);
+    visit("PTX_EXEC_CHECK", checkedKinds);
+    visit("PTX_EXEC_SUPPRESSIONS", suppressions);
+    visit("PTX_EXEC_FINDINGS_FILE", findingsFile);
     visit("PTX_EXEC_PROFILE", profile);
     visit("PTX_EXEC_REWRITE", rewrite);
     visit("PTX_EXEC_TOOL_DIR", toolDir);
@@ -36,6 +39,10 @@ struct Settings {
   std::string chip;
   uint64_t threads = 0;
   uint64_t maxSteps = 0;
+  /// The kinds of hazard to look for, and the text of the suppressions.
+  std::string checkedKinds, suppressions;
+  /// A file to which each process adds a line of JSON for each finding.
+  std::string findingsFile;
   bool profile = false;
   /// A command that each module goes through before it is loaded.
   std::string rewrite;
