@@ -32,19 +32,14 @@ struct ScaleStrip {
 /// The factors of one row of A and one strip of B.
 template <bool IsSparse>
 struct Factors {
-  LLVM_ATTRIBUTE_ALWAYS_INLINE const DecodedStrip &getB(unsigned i) const {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE const DecodedStrip &getB(size_t i) const {
     return b[IsSparse ? columns[i] : i];
   }
-  LLVM_ATTRIBUTE_ALWAYS_INLINE Ints getExponents(unsigned i) const {
-    return getB(i).exponents + aExponents[i];
+  LLVM_ATTRIBUTE_ALWAYS_INLINE Floats getProducts(size_t i) const {
+    return getB(i).values * aValues[i];
   }
-  LLVM_ATTRIBUTE_ALWAYS_INLINE Ints getLargestExponents(unsigned begin,
-                                                        unsigned end) const {
-    Ints largest = splat(zeroExponent);
-#pragma GCC unroll 4
-    for (unsigned i = begin; i < end; ++i)
-      largest = max(largest, getExponents(i));
-    return largest;
+  LLVM_ATTRIBUTE_ALWAYS_INLINE Ints getExponents(size_t i) const {
+    return getB(i).exponents + aExponents[i];
   }
 
   const float *aValues;
@@ -56,105 +51,110 @@ struct Factors {
   const ScaleStrip *bScales;
 };
 
-/// Adds groups of products to a strip of sums.
-struct Adder {
-  template <typename Factors>
-  LLVM_ATTRIBUTE_ALWAYS_INLINE Floats addGroup(const Factors &factors,
-                                               unsigned begin, unsigned end,
-                                               Floats sums) const {
-    if (factors.aScales)
-      return addInDoubles(factors, begin, end, sums);
-    Ints largest = max(factors.getLargestExponents(begin, end),
-                       getExponents(sums, leastSumExponent));
-    // A group of zeros may be aligned to any exponent.
-    largest = largest < zeroExponent / 2 ? splat(0) : largest;
-    if (LLVM_UNLIKELY(holdsAnywhere(Bits(largest + 100) > 200)))
-      return addInDoubles(factors, begin, end, sums);
-    return addInFloats(factors, begin, end, sums, largest);
-  }
+/// How the groups of one product are added.
+struct Summation : Accumulation {
+  int getLeastSumExponent() const { return hasHalfSums ? -14 : -126; }
 
-  /// With a largest exponent from -100 to 100, no product overflows a float,
-  /// and one that underflows is cut off whole in any case.
-  template <typename Factors>
-  LLVM_ATTRIBUTE_ALWAYS_INLINE Floats addInFloats(const Factors &factors,
-                                                  unsigned begin, unsigned end,
-                                                  Floats sums,
-                                                  Ints largest) const {
-    Floats toUnits = getFloatPowers(rule.alignedBits - largest);
-    Doubles total = toDoubles(__builtin_convertvector(sums * toUnits, Ints));
-    // A product is less than 2^27 units, so an integer holds 16 of them.
-    for (; begin < end; begin += 16) {
-      Ints units = {};
-#pragma GCC unroll 4
-      for (unsigned i = begin, last = std::min(begin + 16, end); i < last; ++i)
-        units += __builtin_convertvector(
-            factors.getB(i).values * factors.aValues[i] * toUnits, Ints);
-      total += toDoubles(units);
-    }
-    Floats fromUnits = getFloatPowers(largest - rule.alignedBits);
-    if (hasHalfSums)
-      return roundSumsToHalves(total * toDoubles(fromUnits));
-    return cutNormalSums(total, rule.sumBits) * fromUnits;
-  }
-
-  /// The general case. Infinities and NaN pass through the host's arithmetic.
-  template <typename Factors>
-  LLVM_ATTRIBUTE_ALWAYS_INLINE Floats addInDoubles(const Factors &factors,
-                                                   unsigned begin, unsigned end,
-                                                   Floats sums) const {
-    Ints largest =
-        max(getExponents(sums, leastSumExponent), splat(rule.leastExponent));
-    unsigned run = std::min(productsPerScale, end - begin);
-    for (unsigned i = begin; i < end; i += run) {
-      // Terms of several products have only their scale factors' exponents.
-      Ints exponents = rule.termSize == 1
-                           ? factors.getLargestExponents(i, i + run)
-                           : splat(0);
-      largest = max(largest, exponents + getScales(factors, i).exponents);
-    }
-    largest = min(largest, splat(512));
-
-    Doubles toUnits = getDoublePowers(rule.alignedBits - largest);
-    Doubles total = truncate(toDoubles(sums) * toUnits) + 0.0;
-    for (; begin < end; begin += run) {
-      Doubles scales = getScales(factors, begin).values * toUnits;
-      for (unsigned i = begin; i < begin + run; i += rule.termSize)
-        total += truncate(getTerms(factors, i) * scales);
-    }
-    total *= getDoublePowers(largest - rule.alignedBits);
-    return hasHalfSums ? roundSumsToHalves(total)
-                       : cutSums(total, rule.sumBits);
-  }
-
-  template <typename Factors>
-  LLVM_ATTRIBUTE_ALWAYS_INLINE Doubles getTerms(const Factors &factors,
-                                                unsigned first) const {
-    if (rule.termSize == 1)
-      return toDoubles(factors.getB(first).values) *
-             double(factors.aValues[first]);
-    // Only `.e2m1` comes here, and a float holds its sums exactly.
-    Floats terms = {};
-    for (unsigned i = first; i < first + rule.termSize; ++i)
-      terms += factors.getB(i).values * factors.aValues[i];
-    return toDoubles(terms);
-  }
-
-  template <typename Factors>
-  LLVM_ATTRIBUTE_ALWAYS_INLINE ScaleStrip getScales(const Factors &factors,
-                                                    unsigned i) const {
-    if (!factors.aScales)
-      return {Doubles{} + 1.0, splat(0)};
-    const Scale &a = factors.aScales[i / productsPerScale];
-    const ScaleStrip &b = factors.bScales[i / productsPerScale];
-    return {b.values * a.value, b.exponents + a.exponent};
-  }
-
-  Accumulation rule;
   bool hasHalfSums;
-  int leastSumExponent;
+  /// The whole depth if there are no scale factors.
   unsigned productsPerScale;
+  SimdLevel level;
 };
 } // namespace
+
+/// Adds the group of products that starts at `first` to `sums`, unless its
+/// largest exponent is beyond -100 to 100 in some lane. Within that range no
+/// product overflows a float, and one that underflows is cut off whole anyway.
+template <unsigned GroupSize, bool IsSparse>
+LLVM_ATTRIBUTE_ALWAYS_INLINE static bool
+addInFloats(const Summation &rule, const Factors<IsSparse> &factors,
+            size_t first, Floats &sums) {
+  Ints largest = getExponents(sums, rule.getLeastSumExponent());
+#pragma GCC unroll 32
+  for (size_t i = 0; i < GroupSize; ++i)
+    largest = max(largest, factors.getExponents(first + i));
+  // A group of zeros may be aligned to any exponent.
+  largest = largest < zeroExponent / 2 ? splat(0) : largest;
+  if (LLVM_UNLIKELY(holdsAnywhere(Bits(largest + 100) > 200)))
+    return false;
+
+  Floats toUnits = getFloatPowers(rule.alignedBits - largest);
+  Doubles total = toDoubles(__builtin_convertvector(sums * toUnits, Ints));
+  // A product is less than 2^27 units, so an integer holds 16 of them.
+  constexpr unsigned batch = std::min(GroupSize, 16U);
+#pragma GCC unroll 2
+  for (size_t start = 0; start < GroupSize; start += batch) {
+    Ints units = {};
+#pragma GCC unroll 16
+    for (size_t i = 0; i < batch; ++i)
+      units += __builtin_convertvector(
+          factors.getProducts(first + start + i) * toUnits, Ints);
+    total += toDoubles(units);
+  }
+  Floats fromUnits = getFloatPowers(largest - rule.alignedBits);
+  sums = rule.hasHalfSums ? roundSumsToHalves(total * toDoubles(fromUnits))
+                          : cutNormalSums(total, rule.sumBits) * fromUnits;
+  return true;
+}
+
+template <bool IsSparse>
+LLVM_ATTRIBUTE_ALWAYS_INLINE static ScaleStrip
+getScales(const Summation &rule, const Factors<IsSparse> &factors, unsigned i) {
+  if (!factors.aScales)
+    return {Doubles{} + 1.0, splat(0)};
+  const Scale &a = factors.aScales[i / rule.productsPerScale];
+  const ScaleStrip &b = factors.bScales[i / rule.productsPerScale];
+  return {b.values * a.value, b.exponents + a.exponent};
+}
+
+template <bool IsSparse>
+LLVM_ATTRIBUTE_ALWAYS_INLINE static Doubles
+getTerms(const Summation &rule, const Factors<IsSparse> &factors,
+         size_t first) {
+  if (rule.termSize == 1)
+    return toDoubles(factors.getB(first).values) *
+           double(factors.aValues[first]);
+  // Only `.e2m1` comes here, and a float holds its sums exactly.
+  Floats terms = {};
+  for (size_t i = first; i < first + rule.termSize; ++i)
+    terms += factors.getProducts(i);
+  return toDoubles(terms);
+}
+
+/// Adds any group. Infinities and NaN pass through the host's arithmetic.
+template <bool IsSparse>
+LLVM_ATTRIBUTE_ALWAYS_INLINE static void
+addInDoubles(const Summation &rule, const Factors<IsSparse> &factors,
+             unsigned begin, unsigned end, float *values) {
+  Floats sums;
+  std::memcpy(&sums, values, sizeof(sums));
+  Ints largest = max(getExponents(sums, rule.getLeastSumExponent()),
+                     splat(rule.leastExponent));
+  unsigned run = std::min(rule.productsPerScale, end - begin);
+  for (unsigned first = begin; first < end; first += run) {
+    // Terms of several products have only their scale factors' exponents.
+    Ints exponents = splat(rule.termSize == 1 ? zeroExponent : 0);
+    for (size_t i = first; rule.termSize == 1 && i < first + run; ++i)
+      exponents = max(exponents, factors.getExponents(i));
+    largest =
+        max(largest, exponents + getScales(rule, factors, first).exponents);
+  }
+  // Only a group that is not finite goes beyond this.
+  largest = min(largest, splat(512));
+
+  Doubles toUnits = getDoublePowers(rule.alignedBits - largest);
+  // Adding zero makes a sum of zeros positive.
+  Doubles total = truncate(toDoubles(sums) * toUnits) + 0.0;
+  for (unsigned first = begin; first < end; first += run) {
+    Doubles scales = getScales(rule, factors, first).values * toUnits;
+    for (size_t i = first; i < first + run; i += rule.termSize)
+      total += truncate(getTerms(rule, factors, i) * scales);
+  }
+  total *= getDoublePowers(largest - rule.alignedBits);
+  sums = rule.hasHalfSums ? roundSumsToHalves(total)
+                          : cutSums(total, rule.sumBits);
+  std::memcpy(values, &sums, sizeof(sums));
+}
 
 static Scale decodeScale(DataType type, uint8_t bits) {
   if (type == DataType::Ue8m0)
@@ -210,15 +210,32 @@ struct DecodedA {
 };
 } // namespace
 
-template <bool IsSparse>
+/// With a `GroupSize` of 0, every group is added in doubles.
+template <unsigned GroupSize, bool IsSparse>
+LLVM_ATTRIBUTE_ALWAYS_INLINE static Floats
+addProducts(const Summation &rule, const Factors<IsSparse> &factors,
+            unsigned depth, Floats sums) {
+  for (unsigned i = 0; i < depth; i += rule.groupSize) {
+    if constexpr (GroupSize != 0)
+      if (addInFloats<GroupSize>(rule, factors, i, sums))
+        continue;
+    // The call is not inlined, and the copies keep the originals in registers.
+    float copy[stripWidth];
+    std::memcpy(copy, &sums, sizeof(sums));
+    vectorize<addInDoubles<IsSparse>>(rule.level)(
+        Summation(rule), Factors<IsSparse>(factors), i,
+        std::min(i + rule.groupSize, depth), copy);
+    std::memcpy(&sums, copy, sizeof(sums));
+  }
+  return sums;
+}
+
+template <unsigned GroupSize, bool IsSparse>
 LLVM_ATTRIBUTE_ALWAYS_INLINE static void
 multiplyStrips(const MatrixProduct &product, const MatrixTiles &tiles,
-               ArrayRef<uint16_t> columns, const Accumulation &rule) {
-  size_t n = product.n;
-  unsigned depth = product.getStoredDepth();
-  bool hasHalfSums = product.dType == DataType::F16;
-  Adder adder{rule, hasHalfSums, hasHalfSums ? -14 : -126,
-              depth / std::max(product.numScales, 1U)};
+               ArrayRef<uint16_t> columns, Summation rule) {
+  size_t m = product.m, n = product.n, depth = product.getStoredDepth();
+  size_t numScales = GroupSize ? 0 : product.numScales;
   StripDecoder bDecoder(*FloatFormat::of(product.bType));
   StripDecoder halfDecoder(FloatFormat{5, 10});
   Floats addendScale = getFloatPowers(splat(product.addendExponent));
@@ -228,30 +245,44 @@ multiplyStrips(const MatrixProduct &product, const MatrixTiles &tiles,
   SmallVector<ScaleStrip, 8> bScales;
   b.resize_for_overwrite(product.k);
   for (size_t first = 0; first < n; first += stripWidth) {
-    for (size_t i = 0; i < product.k; ++i)
-      b[i] = bDecoder.decode(loadStrip(&tiles.b[i * n + first], n - first));
-    if (product.numScales)
+    const uint32_t *bRow = &tiles.b[first];
+    for (auto [i, strip] : llvm::enumerate(b))
+      strip = bDecoder.decode(loadStrip(bRow + i * n, n - first));
+    if (numScales)
       decodeScaleStrips(product, tiles.bScales, first, bScales);
 
-    for (size_t row = 0; row < product.m; ++row) {
-      Factors<IsSparse> factors{
-          &a.values[row * depth],
-          &a.exponents[row * depth],
-          IsSparse ? &columns[row * depth] : nullptr,
-          b.data(),
-          product.numScales ? &a.scales[row * product.numScales] : nullptr,
-          bScales.data()};
+    for (size_t row = 0; row < m; ++row) {
+      Factors<IsSparse> factors{&a.values[row * depth],
+                                &a.exponents[row * depth],
+                                IsSparse ? &columns[row * depth] : nullptr,
+                                b.data(),
+                                numScales ? &a.scales[row * numScales]
+                                          : nullptr,
+                                bScales.data()};
       uint32_t *d = &tiles.d[row * n + first];
       Bits addends = loadStrip(d, n - first);
-      Floats sums =
-          hasHalfSums ? halfDecoder.decode(addends).values : Floats(addends);
-      sums *= addendScale;
-      for (unsigned i = 0; i < depth; i += rule.groupSize)
-        sums = adder.addGroup(factors, i, std::min(i + rule.groupSize, depth),
-                              sums);
+      Floats sums = rule.hasHalfSums ? halfDecoder.decode(addends).values
+                                     : Floats(addends);
+      sums = addProducts<GroupSize>(rule, factors, depth, sums * addendScale);
       storeStrip(d, n - first,
-                 hasHalfSums ? encodeHalves(sums) : encodeSingles(sums));
+                 rule.hasHalfSums ? encodeHalves(sums) : encodeSingles(sums));
     }
+  }
+}
+
+template <bool IsSparse>
+static auto chooseKernel(unsigned groupSize, SimdLevel level) {
+  switch (groupSize) {
+  case 4:
+    return vectorize<multiplyStrips<4, IsSparse>>(level);
+  case 8:
+    return vectorize<multiplyStrips<8, IsSparse>>(level);
+  case 16:
+    return vectorize<multiplyStrips<16, IsSparse>>(level);
+  case 32:
+    return vectorize<multiplyStrips<32, IsSparse>>(level);
+  default:
+    return vectorize<multiplyStrips<0, IsSparse>>(level);
   }
 }
 
@@ -260,9 +291,16 @@ void multiplyFloats(const MatrixProduct &product, const MatrixTiles &tiles,
                     SimdLevel level) {
   assert((product.numScales || rule.termSize == 1) &&
          "packed 4-bit factors need scale factors");
-  auto multiply = product.isSparse ? vectorize<multiplyStrips<true>>(level)
-                                   : vectorize<multiplyStrips<false>>(level);
-  multiply(product, tiles, columns, rule);
+  unsigned depth = product.getStoredDepth();
+  assert(depth != 0 && "a product needs factors");
+  Summation summation{rule, product.dType == DataType::F16,
+                      depth / std::max(product.numScales, 1U), level};
+  summation.groupSize = std::min(rule.groupSize, depth);
+  bool isRegular = !product.numScales && depth % summation.groupSize == 0;
+  unsigned groupSize = isRegular ? summation.groupSize : 0;
+  auto multiply = product.isSparse ? chooseKernel<true>(groupSize, level)
+                                   : chooseKernel<false>(groupSize, level);
+  multiply(product, tiles, columns, summation);
 }
 
 } // namespace mlir::ptx::semantics::tensor

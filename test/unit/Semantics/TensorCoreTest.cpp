@@ -277,7 +277,8 @@ TEST(TensorCore, MultipliesWideFloats) {
                             {86, {8, 24, 23, -132}},
                             {100, {16, 25, 23, -133}}}) {
     check(chip, MatrixFamily::Mma, makeProduct(16, T::F16, T::F16), rule);
-    check(chip, MatrixFamily::Mma, makeProduct(24, T::Bf16, T::Bf16), rule);
+    check(chip, MatrixFamily::Mma, makeProduct(32, T::Bf16, T::Bf16), rule);
+    check(chip, MatrixFamily::Mma, makeProduct(22, T::Bf16, T::Bf16), rule);
     check(chip, MatrixFamily::Mma, makeProduct(16, T::F16, T::F16, T::F16),
           rule);
   }

@@ -13,10 +13,12 @@
 
 namespace mlir::ptx::interpreter::matrix {
 
-/// A matrix with one word for each element, as the tensor core takes it. The
-/// largest is a sparse product's B of 128 by 8.
+/// That of a sparse product's B of 128 by 8.
+constexpr unsigned maxTileSize = 1024;
+
+/// A matrix with one word for each element, as the tensor core takes it.
 template <typename Element>
-struct alignas(64) Tile : std::array<Element, 1024> {};
+struct alignas(64) Tile : std::array<Element, maxTileSize> {};
 
 /// Moves a matrix between a tile and the registers that hold it.
 class Fragment {
@@ -27,19 +29,19 @@ public:
   Fragment(unsigned numElements, unsigned width, unsigned padding,
            function_ref<unsigned(unsigned lane, unsigned i)> locate);
 
-  unsigned getNumElements() const { return positions.size(); }
+  unsigned getNumElements() const { return layout.positions.size(); }
 
   /// Leaves other bits above each element. Registers beyond those that the
   /// matrix needs are ignored.
   void read(const RegisterFile &file, ArrayRef<Register> registers,
             uint32_t *tile) const {
-    readNarrow(*this, file, registers, tile);
+    readNarrow(layout, file, registers, tile);
   }
   /// The bits above each element must be zero. Any further registers get
   /// copies.
   void write(RegisterFile &file, ArrayRef<Register> registers,
              const uint32_t *tile) const {
-    writeNarrow(*this, file, registers, tile);
+    writeNarrow(layout, file, registers, tile);
   }
 
   // The same for `.f64`.
@@ -48,20 +50,19 @@ public:
   void write(RegisterFile &file, ArrayRef<Register> registers,
              const Word *tile) const;
 
-private:
-  template <bool HasRuns>
-  static void readRegisters(const Fragment &fragment, const RegisterFile &file,
-                            ArrayRef<Register> registers, uint32_t *tile);
-  template <bool HasRuns>
-  static void writeRegisters(const Fragment &fragment, RegisterFile &file,
-                             ArrayRef<Register> registers,
-                             const uint32_t *tile);
+  /// What the loops that move elements need to know.
+  struct Layout {
+    unsigned width, padding, numRegisters;
+    /// For each `i` and then each lane, the index in the tile.
+    std::vector<uint16_t> positions;
+  };
 
-  unsigned width, padding, numRegisters;
-  /// For each `i` and then each lane, the index in the tile.
-  std::vector<uint16_t> positions;
-  decltype(&readRegisters<false>) readNarrow;
-  decltype(&writeRegisters<false>) writeNarrow;
+private:
+  Layout layout;
+  void (*readNarrow)(const Layout &, const RegisterFile &, ArrayRef<Register>,
+                     uint32_t *);
+  void (*writeNarrow)(const Layout &, RegisterFile &, ArrayRef<Register>,
+                      const uint32_t *);
 };
 
 inline unsigned countPerRegister(unsigned width) {
