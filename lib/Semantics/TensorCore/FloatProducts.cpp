@@ -29,6 +29,12 @@ struct ScaleStrip {
   Ints exponents;
 };
 
+struct alignas(64) SumStrip {
+  Floats values;
+  /// The exponents to which the current group is aligned.
+  Ints largest;
+};
+
 /// The factors of one row of A and one strip of B.
 template <bool IsSparse>
 struct Factors {
@@ -42,11 +48,21 @@ struct Factors {
     return getB(i).exponents + aExponents[i];
   }
 
+  /// Those of the row that is `count` rows further down.
+  LLVM_ATTRIBUTE_ALWAYS_INLINE Factors skipRows(size_t count) const {
+    Factors later = *this;
+    later.aValues += count * depth;
+    later.aExponents += count * depth;
+    later.columns += IsSparse ? count * depth : 0;
+    later.aScales += count * numScales;
+    return later;
+  }
+
+  unsigned depth, numScales;
   const float *aValues;
   const int32_t *aExponents;
   const uint16_t *columns;
   const DecodedStrip *b;
-  /// Null if the product has no scale factors.
   const Scale *aScales;
   const ScaleStrip *bScales;
 };
@@ -62,22 +78,27 @@ struct Summation : Accumulation {
 };
 } // namespace
 
-/// Adds the group of products that starts at `first` to `sums`, unless its
-/// largest exponent is beyond -100 to 100 in some lane. Within that range no
-/// product overflows a float, and one that underflows is cut off whole anyway.
+/// The largest exponents of the group of products that starts at `first`, and
+/// of `sums`. A group of zeros may be aligned to any exponent, and gets 0.
 template <unsigned GroupSize, bool IsSparse>
-LLVM_ATTRIBUTE_ALWAYS_INLINE static bool
-addInFloats(const Summation &rule, const Factors<IsSparse> &factors,
-            size_t first, Floats &sums) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE static Ints
+findLargestExponents(const Summation &rule, const Factors<IsSparse> &factors,
+                     size_t first, Floats sums) {
   Ints largest = getExponents(sums, rule.getLeastSumExponent());
 #pragma GCC unroll 32
   for (size_t i = 0; i < GroupSize; ++i)
     largest = max(largest, factors.getExponents(first + i));
-  // A group of zeros may be aligned to any exponent.
-  largest = largest < zeroExponent / 2 ? splat(0) : largest;
-  if (LLVM_UNLIKELY(holdsAnywhere(Bits(largest + 100) > 200)))
-    return false;
+  return largest < zeroExponent / 2 ? splat(0) : largest;
+}
 
+/// While the largest exponent is within this of zero, no product overflows a
+/// float, and one that underflows is cut off whole anyway.
+constexpr int floatExponentLimit = 100;
+
+template <unsigned GroupSize, bool IsSparse>
+LLVM_ATTRIBUTE_ALWAYS_INLINE static Floats
+addInFloats(const Summation &rule, const Factors<IsSparse> &factors,
+            size_t first, Floats sums, Ints largest) {
   Floats toUnits = getFloatPowers(rule.alignedBits - largest);
   Doubles total = toDoubles(__builtin_convertvector(sums * toUnits, Ints));
   // A product is less than 2^27 units, so an integer holds 16 of them.
@@ -92,15 +113,14 @@ addInFloats(const Summation &rule, const Factors<IsSparse> &factors,
     total += toDoubles(units);
   }
   Floats fromUnits = getFloatPowers(largest - rule.alignedBits);
-  sums = rule.hasHalfSums ? roundSumsToHalves(total * toDoubles(fromUnits))
+  return rule.hasHalfSums ? roundSumsToHalves(total * toDoubles(fromUnits))
                           : cutNormalSums(total, rule.sumBits) * fromUnits;
-  return true;
 }
 
 template <bool IsSparse>
 LLVM_ATTRIBUTE_ALWAYS_INLINE static ScaleStrip
 getScales(const Summation &rule, const Factors<IsSparse> &factors, unsigned i) {
-  if (!factors.aScales)
+  if (factors.numScales == 0)
     return {Doubles{} + 1.0, splat(0)};
   const Scale &a = factors.aScales[i / rule.productsPerScale];
   const ScaleStrip &b = factors.bScales[i / rule.productsPerScale];
@@ -125,9 +145,8 @@ getTerms(const Summation &rule, const Factors<IsSparse> &factors,
 template <bool IsSparse>
 LLVM_ATTRIBUTE_ALWAYS_INLINE static void
 addInDoubles(const Summation &rule, const Factors<IsSparse> &factors,
-             unsigned begin, unsigned end, float *values) {
-  Floats sums;
-  std::memcpy(&sums, values, sizeof(sums));
+             unsigned begin, unsigned end, SumStrip &strip) {
+  Floats sums = strip.values;
   Ints largest = max(getExponents(sums, rule.getLeastSumExponent()),
                      splat(rule.leastExponent));
   unsigned run = std::min(rule.productsPerScale, end - begin);
@@ -151,9 +170,8 @@ addInDoubles(const Summation &rule, const Factors<IsSparse> &factors,
       total += truncate(getTerms(rule, factors, i) * scales);
   }
   total *= getDoublePowers(largest - rule.alignedBits);
-  sums = rule.hasHalfSums ? roundSumsToHalves(total)
-                          : cutSums(total, rule.sumBits);
-  std::memcpy(values, &sums, sizeof(sums));
+  strip.values = rule.hasHalfSums ? roundSumsToHalves(total)
+                                  : cutSums(total, rule.sumBits);
 }
 
 static Scale decodeScale(DataType type, uint8_t bits) {
@@ -210,32 +228,39 @@ struct DecodedA {
 };
 } // namespace
 
-/// With a `GroupSize` of 0, every group is added in doubles.
+/// Adds the group that starts at `first` to the sums of several rows. Each step
+/// of one sum waits for the last, so the host overlaps those of different rows.
+/// With a `GroupSize` of 0, the group is added in doubles.
 template <unsigned GroupSize, bool IsSparse>
-LLVM_ATTRIBUTE_ALWAYS_INLINE static Floats
-addProducts(const Summation &rule, const Factors<IsSparse> &factors,
-            unsigned depth, Floats sums) {
-  for (unsigned i = 0; i < depth; i += rule.groupSize) {
-    if constexpr (GroupSize != 0)
-      if (addInFloats<GroupSize>(rule, factors, i, sums))
-        continue;
-    // The call is not inlined, and the copies keep the originals in registers.
-    float copy[stripWidth];
-    std::memcpy(copy, &sums, sizeof(sums));
-    vectorize<addInDoubles<IsSparse>>(rule.level)(
-        Summation(rule), Factors<IsSparse>(factors), i,
-        std::min(i + rule.groupSize, depth), copy);
-    std::memcpy(&sums, copy, sizeof(sums));
+LLVM_ATTRIBUTE_ALWAYS_INLINE static void
+addGroup(const Summation &rule, const Factors<IsSparse> &factors,
+         unsigned first, MutableArrayRef<SumStrip> rows) {
+  if constexpr (GroupSize != 0) {
+    Ints extreme = {};
+    for (auto [i, row] : llvm::enumerate(rows)) {
+      row.largest = findLargestExponents<GroupSize>(rule, factors.skipRows(i),
+                                                    first, row.values);
+      extreme = max(extreme, max(row.largest, -row.largest));
+    }
+    if (LLVM_LIKELY(!holdsAnywhere(extreme > floatExponentLimit))) {
+      for (auto [i, row] : llvm::enumerate(rows))
+        row.values = addInFloats<GroupSize>(rule, factors.skipRows(i), first,
+                                            row.values, row.largest);
+      return;
+    }
   }
-  return sums;
+  auto add = vectorize<addInDoubles<IsSparse>>(rule.level);
+  unsigned end = std::min(first + rule.groupSize, factors.depth);
+  // Passing a copy lets the compiler keep the rule in registers.
+  for (auto [i, row] : llvm::enumerate(rows))
+    add(Summation(rule), factors.skipRows(i), first, end, row);
 }
 
 template <unsigned GroupSize, bool IsSparse>
 LLVM_ATTRIBUTE_ALWAYS_INLINE static void
 multiplyStrips(const MatrixProduct &product, const MatrixTiles &tiles,
                ArrayRef<uint16_t> columns, Summation rule) {
-  size_t m = product.m, n = product.n, depth = product.getStoredDepth();
-  size_t numScales = GroupSize ? 0 : product.numScales;
+  size_t m = product.m, n = product.n;
   StripDecoder bDecoder(*FloatFormat::of(product.bType));
   StripDecoder halfDecoder(FloatFormat{5, 10});
   Floats addendScale = getFloatPowers(splat(product.addendExponent));
@@ -248,24 +273,30 @@ multiplyStrips(const MatrixProduct &product, const MatrixTiles &tiles,
     const uint32_t *bRow = &tiles.b[first];
     for (auto [i, strip] : llvm::enumerate(b))
       strip = bDecoder.decode(loadStrip(bRow + i * n, n - first));
-    if (numScales)
+    if (product.numScales)
       decodeScaleStrips(product, tiles.bScales, first, bScales);
+    Factors<IsSparse> factors{product.getStoredDepth(), product.numScales,
+                              a.values.data(),          a.exponents.data(),
+                              columns.data(),           b.data(),
+                              a.scales.data(),          bScales.data()};
 
-    for (size_t row = 0; row < m; ++row) {
-      Factors<IsSparse> factors{&a.values[row * depth],
-                                &a.exponents[row * depth],
-                                IsSparse ? &columns[row * depth] : nullptr,
-                                b.data(),
-                                numScales ? &a.scales[row * numScales]
-                                          : nullptr,
-                                bScales.data()};
-      uint32_t *d = &tiles.d[row * n + first];
-      Bits addends = loadStrip(d, n - first);
-      Floats sums = rule.hasHalfSums ? halfDecoder.decode(addends).values
-                                     : Floats(addends);
-      sums = addProducts<GroupSize>(rule, factors, depth, sums * addendScale);
-      storeStrip(d, n - first,
-                 rule.hasHalfSums ? encodeHalves(sums) : encodeSingles(sums));
+    std::array<SumStrip, 8> storage;
+    for (size_t top = 0; top < m; top += storage.size()) {
+      MutableArrayRef<SumStrip> rows(storage.data(),
+                                     std::min(storage.size(), m - top));
+      uint32_t *d = &tiles.d[top * n + first];
+      for (auto [i, row] : llvm::enumerate(rows)) {
+        Bits addends = loadStrip(d + i * n, n - first);
+        row.values =
+            addendScale * (rule.hasHalfSums ? halfDecoder.decode(addends).values
+                                            : Floats(addends));
+      }
+      for (unsigned i = 0; i < factors.depth; i += rule.groupSize)
+        addGroup<GroupSize>(rule, factors.skipRows(top), i, rows);
+      for (auto [i, row] : llvm::enumerate(rows))
+        storeStrip(d + i * n, n - first,
+                   rule.hasHalfSums ? encodeHalves(row.values)
+                                    : encodeSingles(row.values));
     }
   }
 }

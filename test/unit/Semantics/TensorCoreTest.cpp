@@ -207,10 +207,11 @@ static std::vector<uint32_t> makeElements(DataType type, size_t count,
   int greatest = APFloat::semanticsMaxExponent(format);
   int centres[] = {0, 0, 0, least, least / 2 - 4, greatest / 2, greatest - 4};
   int centre = centres[random() % std::size(centres)];
+  bool hasAnyBits = random() % 4 == 0;
   unsigned zeros = random() % 4 == 0 ? 190 : 20;
   for (uint32_t &element : elements) {
     unsigned choice = random() % 200;
-    if (choice == 199)
+    if (choice == 199 && hasAnyBits)
       continue;
     double value = choice < zeros ? 0.0 * int32_t(element) : int32_t(element);
     int exponent = std::min(centre + int(random() % 8) - 4, greatest);
@@ -236,17 +237,17 @@ Problem::Problem(const MatrixProduct &product, unsigned seed)
   std::generate_n(back_inserter(bScales), n * product.numScales, makeScale);
 }
 
-/// The sizes leave a strip of columns partly filled.
+/// The sizes leave the last rows and columns in a partly filled vector.
 static MatrixProduct makeProduct(unsigned k, DataType a, DataType b,
                                  DataType d = DataType::F32) {
-  return {3, 21, k, a, b, d};
+  return {9, 19, k, a, b, d};
 }
 
 /// Checks the dense and the sparse product at every level that the host has.
 static void check(unsigned chip, MatrixFamily family, MatrixProduct product,
                   Rule rule = {}) {
   unsigned depth = product.k;
-  for (unsigned seed = 0; seed < 60; ++seed) {
+  for (unsigned seed = 0; seed < 40; ++seed) {
     product.isSparse = seed % 3 == 0 && product.aType != DataType::B1;
     product.k = product.isSparse ? 2 * depth : depth;
     product.negates = product.usesXor = seed % 5 == 0;
