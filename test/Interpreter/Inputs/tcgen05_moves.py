@@ -1,6 +1,6 @@
 import numpy as np
 from numpy.testing import assert_array_equal
-from operands import Shared, layout, random, registers
+from operands import Shared, layout, random, registers, words
 from tensor_memory import VERSION, make_cells, run_on_cells, run_on_tensor_core
 
 # For four repetitions, the offsets of the threads and of their registers, in rows of 512 cells.
@@ -74,6 +74,29 @@ check_reduction("min.s32", np.int32, np.min)
 check_reduction("max.u32", np.uint32, np.max)
 check_reduction("max.f32", np.float32, np.nanmax)
 check_reduction("min.abs.NaN.f32", np.float32, lambda values, axis: abs(values).min(axis))
+
+
+def check_compression(modifiers, rank, reduce=None):
+    values = random.standard_normal((128, 64)).astype(np.float32)
+    cells = make_cells()
+    cells[0, :, :64] = values.view(np.uint32)
+    name = f"tcgen05.ld{'.red' if reduce else ''}.spcompress.sync.aligned.32x32b.x64"
+    results = registers(0, 2), registers(2, 32), *(["r34"] if reduce else [])
+    statements = f"""{name}.{modifiers}.f32.b2 {", ".join(results)}, [own];
+        tcgen05.st.sync.aligned.32x32b.x64.b32 [own], {registers(0, 64)};
+        tcgen05.wait::st.sync.aligned;"""
+    found = run_on_cells(statements, [Shared()], cells, "sm_107a")[0]
+    groups = values.reshape(128, 16, 4)
+    indices = np.sort(np.argsort(rank(groups))[..., 2:])
+    assert_array_equal(found[:, :2], words(indices.reshape(128, 32), 2))
+    kept = np.take_along_axis(groups, indices, 2).reshape(128, 32)
+    assert_array_equal(found.view(np.float32)[:, 2:34], kept)
+    if reduce:
+        assert_array_equal(found.view(np.float32)[:, 34], reduce(values))
+
+
+check_compression("min.sp::2:4", np.negative)
+check_compression("max.sp::2:4.abs", abs, lambda values: abs(values).max(1))
 
 
 def check_copy(shape, lanes, swizzle=0, width=8, blocks=1):

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Matrix/Matrix.h"
+#include "Instructions/Matrix/Selection.h"
 #include "Wording.h"
 
 #include <cmath>
@@ -42,17 +43,6 @@ private:
   unsigned width;
   SmallVector<uint32_t, 32> words;
 };
-
-/// What the descriptor of `spcompress` says.
-struct Selection {
-  static std::optional<Selection> decode(uint32_t descriptor, unsigned width);
-
-  /// Of two elements, the one with the greater rank is kept.
-  std::tuple<bool, double, bool> getRank(uint32_t bits) const;
-
-  DataType type;
-  bool keepsSmallest, usesMagnitudes;
-};
 } // namespace
 
 std::optional<Selection> Selection::decode(uint32_t descriptor,
@@ -80,14 +70,11 @@ std::tuple<bool, double, bool> Selection::getRank(uint32_t bits) const {
   return {false, value, !std::signbit(value)};
 }
 
-/// The indices of the two elements of a group that are kept, in order. Of equal
-/// elements, the first wins.
-static std::array<unsigned, 2> select(const Selection &selection,
-                                      const Fields &data, unsigned group) {
+std::array<unsigned, 2>
+Selection::select(const std::array<uint32_t, 4> &group) const {
   std::array<unsigned, 4> order = {0, 1, 2, 3};
   llvm::sort(order, [&](unsigned a, unsigned b) {
-    return std::pair(selection.getRank(data.get(4 * group + a)), b) >
-           std::pair(selection.getRank(data.get(4 * group + b)), a);
+    return std::pair(getRank(group[a]), b) > std::pair(getRank(group[b]), a);
   });
   return {std::min(order[0], order[1]), std::max(order[0], order[1])};
 }
@@ -110,9 +97,12 @@ Behavior decodeCompression(ModifierReader &modifiers) {
     Fields kept(compress.operands[1], width), data(compress.operands[2], width);
     data.load(warp, lane);
     for (unsigned group = 0, i = 0; group < data.size() / 4; ++group) {
-      for (unsigned index : select(*selection, data, group)) {
+      std::array<uint32_t, 4> elements;
+      for (auto [index, element] : llvm::enumerate(elements))
+        element = data.get(4 * group + index);
+      for (unsigned index : selection->select(elements)) {
         indices.set(i, index);
-        kept.set(i++, data.get(4 * group + index));
+        kept.set(i++, elements[index]);
       }
     }
     indices.store(warp, lane);

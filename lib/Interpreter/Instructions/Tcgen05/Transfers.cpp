@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Instructions/Matrix/Selection.h"
 #include "Instructions/Tcgen05/Tcgen05.h"
 #include "llvm/Support/Endian.h"
 
@@ -44,17 +45,24 @@ private:
   }
   bool hasRunPerThread() const { return shape <= TransferShape::Lanes16x32bx2; }
   unsigned getCellsPerRegister() const { return isPacked ? 2 : 1; }
-  void reduce(Warp &warp, const Instruction &instruction) const;
+  NarrowWords reduce(ArrayRef<NarrowWords> rows) const;
+  /// Gives the rows of the metadata, and then those that are kept.
+  std::vector<NarrowWords> compress(ArrayRef<NarrowWords> rows) const;
 
   TransferShape shape;
   /// A register holds the low halves of two cells.
   bool isPacked;
-  unsigned addressOperand, dataOperand;
+  /// The registers of a thread, before any compression.
+  unsigned numRows;
+  /// The results of a load come before its address, and the sources of a store
+  /// are the last operand.
+  unsigned addressOperand;
   std::optional<unsigned> splitOperand;
   /// Null without `.red`.
   semantics::Combiner combine;
   /// Clears the sign for `.abs`.
   uint32_t reducedBits;
+  std::optional<matrix::Selection> compression;
 };
 } // namespace
 
@@ -84,11 +92,16 @@ Transfer::Transfer(bool loads, ModifierReader &modifiers)
           TransferShape::Lanes32x32b)),
       isPacked(modifiers.take(loads ? "pack::16b" : "unpack::16b")),
       addressOperand(*findOperand(modifiers.getVariant(), "taddr")),
-      dataOperand(findOperand(modifiers.getVariant(), "r").value_or(0)),
       splitOperand(findOperand(modifiers.getVariant(), "immHalfSplitoff")),
       reducedBits(modifiers.take("abs") ? INT32_MAX : UINT32_MAX) {
-  modifiers.takeCount("num");
-  modifiers.take("b32");
+  numRows =
+      modifiers.takeCount("num") * (shape == TransferShape::Lanes16x256b   ? 4
+                                    : shape == TransferShape::Lanes16x128b ? 2
+                                                                           : 1);
+  modifiers.skip({"b32", "sp::2:4", "b2", "max"});
+  if (modifiers.take("spcompress"))
+    compression = {modifiers.takeType("dtype"), modifiers.take("min"),
+                   modifiers.take("abs")};
   if (modifiers.take("red"))
     combine = semantics::decodeCombiner(modifiers, modifiers.takeType("dtype"),
                                         /*flushesSubnormals=*/false);
@@ -118,8 +131,7 @@ std::optional<Runs> Transfer::findRuns(Warp &warp,
   }
 
   Runs runs{{}, hasRunPerThread() ? ISA::warpSize : numLanes, 0};
-  runs.length = instruction.operands[dataOperand].registers.size() *
-                getCellsPerRegister() * (ISA::warpSize / runs.count);
+  runs.length = numRows * getCellsPerRegister() * (ISA::warpSize / runs.count);
   uint32_t split =
       splitOperand ? warp.get(instruction.operands[*splitOperand], 0) : 0;
   for (unsigned run = 0; run < runs.count; ++run)
@@ -127,14 +139,34 @@ std::optional<Runs> Transfer::findRuns(Warp &warp,
   return runs.check(warp) ? std::optional(runs) : std::nullopt;
 }
 
-void Transfer::reduce(Warp &warp, const Instruction &instruction) const {
-  ArrayRef<Register> loaded = instruction.operands[dataOperand].registers;
-  for (unsigned thread = 0; thread < ISA::warpSize; ++thread) {
-    Word result = warp.registers.get(loaded.front(), thread) & reducedBits;
-    for (Register reg : loaded.drop_front())
-      result = combine(result, warp.registers.get(reg, thread) & reducedBits);
-    warp.set(instruction.operands[dataOperand + 1], thread, result);
+NarrowWords Transfer::reduce(ArrayRef<NarrowWords> rows) const {
+  NarrowWords results;
+  for (auto [thread, result] : llvm::enumerate(results)) {
+    result = rows.front()[thread] & reducedBits;
+    for (const NarrowWords &row : rows.drop_front())
+      result = combine(result, row[thread] & reducedBits);
   }
+  return results;
+}
+
+std::vector<NarrowWords> Transfer::compress(ArrayRef<NarrowWords> rows) const {
+  constexpr unsigned indicesPerWord = 16;
+  size_t numKept = rows.size() / 2;
+  size_t numWords = llvm::divideCeil(numKept, indicesPerWord);
+  std::vector<NarrowWords> results(numWords + numKept);
+  for (unsigned thread = 0; thread < ISA::warpSize; ++thread) {
+    for (size_t first = 0, kept = 0; first < rows.size(); first += 4) {
+      std::array<uint32_t, 4> group;
+      for (auto [index, element] : llvm::enumerate(group))
+        element = rows[first + index][thread];
+      for (unsigned index : compression->select(group)) {
+        results[kept / indicesPerWord][thread] |= index
+                                                  << kept % indicesPerWord * 2;
+        results[numWords + kept++][thread] = group[index];
+      }
+    }
+  }
+  return results;
 }
 
 void Transfer::load(Warp &warp, const Instruction &instruction) const {
@@ -147,9 +179,8 @@ void Transfer::load(Warp &warp, const Instruction &instruction) const {
   for (unsigned run = 0; run < runs->count; ++run)
     bytes[run] =
         &warp.block.tensorMemory[getTensorOffset(0, runs->starts[run])];
-  for (auto [index, reg] :
-       llvm::enumerate(instruction.operands[dataOperand].registers)) {
-    NarrowWords values;
+  std::vector<NarrowWords> rows(numRows);
+  for (auto [index, values] : llvm::enumerate(rows)) {
     for (unsigned thread = 0; thread < ISA::warpSize; ++thread) {
       const uint8_t *cell = locate(bytes, thread, index);
       values[thread] =
@@ -157,10 +188,17 @@ void Transfer::load(Warp &warp, const Instruction &instruction) const {
                          uint32_t(endian::read16le(cell + cellBytes)) << 16
                    : endian::read32le(cell);
     }
-    warp.registers.writeNarrow(reg, values);
   }
+  NarrowWords reduced = combine ? reduce(rows) : NarrowWords();
+  if (compression)
+    rows = compress(rows);
   if (combine)
-    reduce(warp, instruction);
+    rows.push_back(reduced);
+  const NarrowWords *next = rows.data();
+  for (const Operand &result :
+       ArrayRef(instruction.operands).take_front(addressOperand))
+    for (Register reg : result.registers)
+      warp.registers.writeNarrow(reg, *next++);
   warp.cluster.async.issue(warp, {AsyncStream::TensorLoad, allLanes,
                                   [runs = *runs](Warp &warp, LaneMask) {
                                     HostAddresses unused;
@@ -173,7 +211,7 @@ void Transfer::store(Warp &warp, const Instruction &instruction) const {
   if (!runs)
     return;
   std::vector<NarrowWords> rows;
-  for (Register reg : instruction.operands[dataOperand].registers)
+  for (Register reg : instruction.operands.back().registers)
     rows.push_back(warp.registers.readNarrow(reg));
   auto write = [this, runs = *runs, rows = std::move(rows)](Warp &warp,
                                                             LaneMask) {
