@@ -89,6 +89,9 @@ void initializeMbarrier(Warp &warp, unsigned lane, Word address, int64_t count,
 }
 
 void invalidateMbarrier(Warp &warp, unsigned lane, Word address) {
+  // A pipeline often leaves the last releases of its stages unawaited.
+  while (warp.cluster.async.finishNextFor(address))
+    ;
   uint8_t *bytes = accessBits(warp, lane, address, Access::Write);
   if (std::optional<Mbarrier> before = readValid(warp, lane, bytes)) {
     Mbarrier after = *before;

@@ -23,8 +23,15 @@ def draw(kind, *shape):
     """Numbers whose sums of products every tensor core holds exactly."""
     if kind in FLOATS:
         return random.choice([-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2], shape)
-    low, high = {"s32": (-999, 999), "s8": (-128, 128), "u8": (0, 256), "b1": (0, 2)}[kind]
+    if kind == "s32":
+        # Two thirds are about to overflow.
+        return random.integers(-999, 999, shape) + random.integers(-1, 2, shape) * (2**31 - 1000)
+    low, high = {"s8": (-128, 128), "u8": (0, 256), "b1": (0, 2)}[kind]
     return random.integers(low, high, shape)
+
+
+def saturate(values):
+    return values.clip(-(2**31), 2**31 - 1)
 
 
 def encode(values, kind):

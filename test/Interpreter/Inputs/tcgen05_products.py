@@ -1,7 +1,18 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from operands import WIDTHS, Shared, draw, encode, layout, make_sparse, random, registers, words
+from operands import (
+    WIDTHS,
+    Shared,
+    draw,
+    encode,
+    layout,
+    make_sparse,
+    random,
+    registers,
+    saturate,
+    words,
+)
 from tensor_memory import VERSION, make_cells, run_on_tensor_core
 
 CODES = {"f16": 0, "bf16": 1, "tf32": 2, "e4m3": 0, "e5m2": 1, "e2m3": 3, "e3m2": 4, "e2m1": 5}
@@ -27,6 +38,7 @@ class Case:
     adds: int = 1
     negated: int = 0
     halvings: int = 0
+    saturates: bool = False
     disables: bool = False
     # The descriptor, and the bits of the mask that it stands for, lowest first.
     zero_columns: tuple[int, str] | None = None
@@ -48,7 +60,7 @@ class Case:
 
     def get_descriptor(self):
         a, b = (1, 1) if self.room == 4 else (CODES[self.a_type], CODES[self.b_type])
-        bits = self.is_sparse << 2 | a << 7 | b << 10 | self.negated << 13
+        bits = self.is_sparse << 2 | self.saturates << 3 | a << 7 | b << 10 | self.negated << 13
         bits |= (self.a or {}).get("transposed", 0) << 15 | self.b.get("transposed", 0) << 16
         bits |= self.n // 8 << 17 | self.m // 16 << 24
         if not self.scales:
@@ -131,7 +143,8 @@ def check(*arguments, **options):
 
     expected = cells.copy()
     sign = -1 if case.negated in (1, 2) else 1
-    case.put_d(expected, sign * left @ right.T + case.adds * addend / 2**case.halvings)
+    sums = sign * left @ right.T + case.adds * addend / 2**case.halvings
+    case.put_d(expected, saturate(sums) if case.saturates else sums)
     disabled = random.integers(0, 1 + case.disables, cells.shape[:2])
     expected[disabled == 1] = cells[disabled == 1]
     if "ashift" in case.modifiers:
@@ -175,6 +188,7 @@ check(*TF32, n=72, a=turned, b=turned)
 for negated in 1, 2, 3:
     check(*NARROW, negated=negated)
 check(*HALF, halvings=3)
+check(*BYTES, saturates=True)
 check(*HALF, m=64, lane=16, disables=True)
 check(*TF32, m=256, blocks=2, disables=True, modifiers=".collector::a::fill")
 check(*HALF, a=None, modifiers=".ashift")

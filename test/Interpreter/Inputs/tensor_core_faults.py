@@ -82,6 +82,12 @@ check("warp 0 reaches only lanes 0 to 31", within(LOAD.format("base+0x200000")))
 check("the same address", within(LOAD.format("r0")))
 check("must be 0, 32, 64 or 96", within("tcgen05.shift.cta_group::1.down [base+0x10000];"))
 
+# A commit that nobody awaits ends before its mbarrier does.
+UNAWAITED = """.shared .b64 done; @first mbarrier.init.shared.b64 [done], 1;
+    @first tcgen05.commit.cta_group::1.mbarrier::arrive::one.shared::cluster.b64 [done];
+    @first mbarrier.inval.shared.b64 [done];"""
+check(None, UNAWAITED)
+
 PRODUCT = 1 << 4 | 1 << 17 | 8 << 24
 
 

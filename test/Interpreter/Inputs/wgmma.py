@@ -9,6 +9,7 @@ from operands import (
     make_sparse,
     registers,
     run,
+    saturate,
     store,
     words,
 )
@@ -68,6 +69,7 @@ def check(types, n=24, *, a=None, b=None, selector=None, adds=1, signs=(1, 1), w
         {wait} 0;"""
     found = run("sm_90a", body, [shared], data)[:, :count]
     expected = signs[0] * signs[1] * whole @ right.T + adds * addend if waits else addend
+    expected = saturate(expected) if "satfinite" in types else expected
     np.testing.assert_array_equal(found, get_sums(encode(expected, d_type), WIDTHS[d_type]))
 
 
