@@ -54,14 +54,15 @@ struct RealConversion {
   /// `.rs`: rounds away from zero if adding the random bits to those that are
   /// cut off gives a carry.
   Word roundStochastically(Word word, Word random) const {
-    unsigned width = from.format.fractionWidth - to.format.fractionWidth;
+    unsigned width =
+        std::min(from.format.fractionWidth - to.format.fractionWidth, 16U);
     double value = from.read(word);
     Word inner = write(value, RoundingMode::TowardZero);
     double low = to.read(inner);
     double smallestNormal = to.read(Word(1) << to.format.fractionWidth);
     int exponent = std::ilogb(std::max(smallestNormal, std::fabs(low)));
     double cut = std::ldexp(std::fabs(value - low),
-                            int(from.format.fractionWidth) - exponent);
+                            int(to.format.fractionWidth + width) - exponent);
     if (!std::isfinite(value) ||
         cut < double((Word(1) << width) - lowBits(random, width)))
       return inner;
@@ -76,12 +77,31 @@ struct RealConversion {
 };
 } // namespace
 
+/// `cvt.rs` to four elements. The manual does not say how two elements share
+/// 16 random bits; this is what meta-pytorch/ptxv measured on a GB300.
+static Arithmetic decodeStochasticQuad(const RealConversion &convert) {
+  unsigned stride = convert.to.packing.stride;
+  auto convertPair = [=](Word high, Word low, uint16_t random) {
+    return convert.roundStochastically(high, llvm::reverseBits(random))
+               << stride |
+           convert.roundStochastically(low, random);
+  };
+  return lift([=](Word a, Word b, Word e, Word f, Word random) {
+    // With elements of 4 bits, the two pairs take alternate bytes.
+    if (stride == 4)
+      random = (random & 0xff0000ff) | (random & 0xff00) << 8 |
+               (random >> 8 & 0xff00);
+    return convertPair(a, b, random >> 16) << 2 * stride |
+           convertPair(e, f, random);
+  });
+}
+
 static Arithmetic decodeRealToReal(ModifierReader &modifiers, DataType toType,
                                    DataType fromType) {
   RealConversion convert(modifiers, toType, fromType);
   unsigned stride = convert.to.packing.stride;
-  // The forms with four elements are refused with their `.rs`: the manual does
-  // not say how two elements share their random bits.
+  if (convert.to.packing.count == 4 && modifiers.take("rs"))
+    return decodeStochasticQuad(convert);
   if (convert.to.packing.count != 2)
     return lift([=](Word a) { return convert(a); });
   if (modifiers.take("rs"))

@@ -12,6 +12,7 @@
 
 #include "Decoders.h"
 
+#include "ptx/Semantics/OutOfBounds.h"
 #include "llvm/ADT/APFloat.h"
 
 #include <cmath>
@@ -155,10 +156,25 @@ static Arithmetic decodeNative(Opcode opcode) {
   });
 }
 
+/// `fma.oob` gives 0 if a factor is the NaN with which tensor copies fill.
+static Arithmetic decodeOutOfBounds(const FloatMode &mode) {
+  auto compute = [=](Word a, Word b, Word c) -> Word {
+    if (uint16_t(a) == outOfBoundsNaN || uint16_t(b) == outOfBoundsNaN)
+      return 0;
+    return mode.write(
+        mode.multiplyAdd(mode.read(a), mode.read(b), mode.read(c)));
+  };
+  return lift([=](Word a, Word b, Word c) {
+    return mapElements(mode.packing, compute, a, b, c);
+  });
+}
+
 static Arithmetic decodeSumOrProduct(Opcode opcode, ModifierReader &modifiers) {
   if (modifiers.getVariant().get("t") == ISA::Modifier::None)
     return decodeMixedPrecision(opcode, modifiers);
   FloatMode mode(modifiers);
+  if (modifiers.take("oob"))
+    return decodeOutOfBounds(mode);
   if (mode.isNative())
     return mode.format.isSingle() ? decodeNative<float, uint32_t>(opcode)
                                   : decodeNative<double, uint64_t>(opcode);

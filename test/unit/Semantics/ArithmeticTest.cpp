@@ -328,6 +328,8 @@ TEST(Arithmetic, FloatCorners) {
          {"add.sat.f32", {one, one}, one},
          {"mul.sat.f32", {nan, one}, 0},
          {"fma.rn.relu.f16x2", {0x3c003c00, 0xbc003c00, 0}, 0x00003c00},
+         {"fma.rn.oob.f16x2", {0x7ff74000, 0x40004000, 0x3c003c00}, 0x00004500},
+         {"fma.rn.oob.bf16x2", {0x3f803f80, 0x7ff67ff7, 0}, 0x7fff0000},
          {"add.f32.bf16", {0x3f80, one}, 0x40000000},
          {"add.f32x2", {one << 32, one}, one << 32 | one, 64},
          {"min.f32", {0, minus}, minus},
@@ -374,6 +376,14 @@ TEST(Arithmetic, ConversionCorners) {
        {"cvt.rn.bf16x2.ue8m0x2", {0x7f00}, 0x3f800040},
        {"cvt.rn.scaled::n2::ue8m0.bf16x2.s2f6x2", {0x40c0, 0x807f}, 0x4000bf80},
        {"cvt.rs.bf16x2.f32", {0x3f804000, 0x3f804000, 0xc000bfff}, 0x3f813f80},
+       // Each source is halfway, so it goes up if its top random bit is set.
+       {"cvt.rs.satfinite.e4m3x4.f32",
+        {0x3f880000, 0x3f880000, 0x3f880000, 0xbf880000, 0x7fff8000},
+        0x393838b9},
+       {"cvt.rs.satfinite.e2m1x4.f32",
+        {0x3fa00000, 0x3fa00000, 0x3fa00000, 0x3fa00000, 0x00800100},
+        0x3223,
+        16},
        {"cvt.pack.sat.s4.s32.b32", {100, 0xffffff00, 0xabc}, 0xabc78}});
 }
 
@@ -469,8 +479,6 @@ TEST(Arithmetic, IgnoresAndKeepsTheHostsRounding) {
 }
 
 TEST(Arithmetic, RefusesByName) {
-  EXPECT_EQ(toString(tryDecode("fma.rn.oob.f16").takeError()),
-            "'fma' cannot be evaluated with '.oob'");
   EXPECT_EQ(toString(tryDecode("add.bf16x2.f32x2.f32x2").takeError()),
             "'add' cannot be evaluated with '.bf16x2'");
   EXPECT_EQ(toString(tryDecode("ld.u32").takeError()),
