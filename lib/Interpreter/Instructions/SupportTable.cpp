@@ -57,29 +57,48 @@ Coverage::Coverage(const ISA::Instruction &instruction) {
     });
 }
 
+/// Why the instruction, or some of its modifiers, cannot run.
+static StringRef explainRefusal(const ISA::Instruction &instruction) {
+  // The manuals leave out the result of each refused form of these.
+  static constexpr Opcode undefined[] = {Opcode::Add, Opcode::Sub, Opcode::Cvt,
+                                         Opcode::CpAsyncBulk,
+                                         Opcode::CpAsyncBulkTensor};
+  if (instruction.chapter == "Fabric")
+    return "Needs several GPUs";
+  return llvm::is_contained(undefined, instruction.opcode)
+             ? "No source defines it"
+             : "Not modeled";
+}
+
 void printSupportTable(raw_ostream &os) {
   struct Chapter {
-    std::vector<std::string> running, refused;
+    std::vector<std::string> running;
+    llvm::MapVector<StringRef, std::vector<std::string>> refusedByReason;
   };
   llvm::MapVector<StringRef, Chapter> chapters;
   for (const ISA::Instruction &instruction : ISA::Instruction::all()) {
     Chapter &chapter = chapters[instruction.chapter];
     std::string name = ("`" + instruction.mnemonic + "`").str();
     Coverage coverage(instruction);
-    (coverage.runs ? chapter.running : chapter.refused).push_back(name);
-    if (!coverage.runs || coverage.refused.empty())
-      continue;
-    std::string forms = name + " with";
-    for (ISA::Modifier modifier : coverage.refused)
-      forms += (" `." + ISA::getName(modifier) +
-                (coverage.accepted.contains(modifier) ? "`†" : "`"))
-                   .str();
-    chapter.refused.push_back(forms);
+    if (coverage.runs) {
+      chapter.running.push_back(name);
+      if (coverage.refused.empty())
+        continue;
+      name += " with";
+      for (ISA::Modifier modifier : coverage.refused)
+        name += (" `." + ISA::getName(modifier) +
+                 (coverage.accepted.contains(modifier) ? "`†" : "`"))
+                    .str();
+    }
+    chapter.refusedByReason[explainRefusal(instruction)].push_back(name);
   }
   os << "| Chapter | Runs | Refused |\n|---|---|---|\n";
-  for (const auto &[name, chapter] : chapters)
-    os << "| " << name << " | " << llvm::join(chapter.running, ", ") << " | "
-       << llvm::join(chapter.refused, ", ") << " |\n";
+  for (const auto &[name, chapter] : chapters) {
+    os << "| " << name << " | " << llvm::join(chapter.running, ", ") << " |";
+    for (const auto &[reason, refused] : chapter.refusedByReason)
+      os << " **" << reason << ":** " << llvm::join(refused, ", ") << ".";
+    os << " |\n";
+  }
   os << "\n† Only in some of the forms that have this modifier.\n";
 }
 
