@@ -107,3 +107,12 @@ ptx_add_unit_tests(MatrixTests
   PTXSemantics
 )
 target_include_directories(MatrixTests PRIVATE ${PROJECT_SOURCE_DIR}/lib/Interpreter)
+
+ptx_add_unit_tests(TensorCopyTests
+  Interpreter/TensorBoxTest.cpp
+  Interpreter/TensorMapTest.cpp
+
+  LINK_LIBS
+  PTXMachine
+)
+target_include_directories(TensorCopyTests PRIVATE ${PROJECT_SOURCE_DIR}/lib/Interpreter)

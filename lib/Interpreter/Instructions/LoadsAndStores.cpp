@@ -148,6 +148,19 @@ void Transfer::operator()(Warp &warp, const Instruction &instruction,
     warp.notePoll(address.space, addresses[getFirstLane(lanes)]);
 }
 
+/// Accesses are in order already. But libcu++'s tests, which pass on GPUs, take
+/// `__threadfence` after `cp.async.bulk.wait_group.read` to publish the stores.
+static Behavior decodeFence(ModifierReader &modifiers) {
+  bool leavesCluster =
+      modifiers.take("gl") || modifiers.take("gpu") || modifiers.take("sys");
+  modifiers.skipAll();
+  if (!leavesCluster)
+    return makeNoEffect();
+  return makeEffect([](Warp &warp, const Instruction &, LaneMask lanes) {
+    warp.cluster.async.waitForStarted(warp, lanes);
+  });
+}
+
 Behavior decodeLoadOrStore(Opcode opcode, ModifierReader &modifiers) {
   switch (opcode) {
   case Opcode::Ld:
@@ -158,14 +171,15 @@ Behavior decodeLoadOrStore(Opcode opcode, ModifierReader &modifiers) {
                       opcode == Opcode::St ? Access::Write : Access::Read);
     return showingOrder(makeEffect(transfer), transfer.isStrong());
   }
-  // There are no caches, and accesses are in order already.
+  case Opcode::Membar:
+  case Opcode::Fence:
+    return decodeFence(modifiers);
+  // There are no caches.
   case Opcode::Createpolicy:
   case Opcode::Prefetch:
   case Opcode::Prefetchu:
   case Opcode::Applypriority:
   case Opcode::Discard:
-  case Opcode::Membar:
-  case Opcode::Fence:
     modifiers.skipAll();
     return makeNoEffect();
   default:

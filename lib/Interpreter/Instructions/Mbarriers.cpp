@@ -87,11 +87,24 @@ static Behavior decodeTransactions(bool expects, ModifierReader &modifiers) {
   });
 }
 
-/// No instruction that runs here reports to an mbarrier, so its two phases
-/// advance together and every report is zero.
+/// Gives the results of a wait. The value of a report is always zero.
+static void answerWait(Warp &warp, ArrayRef<Operand> results, LaneMask lanes,
+                       Word address, bool passes) {
+  warp.registers.fill(results[0].registers[0], passes, lanes);
+  if (results.size() > 1 && !results[1].registers[0].isSink()) {
+    std::optional<Mbarrier> barrier =
+        readMbarrier(warp, getFirstLane(lanes), address);
+    warp.registers.fill(results[1].registers[0],
+                        passes && barrier && barrier->hadReport, lanes);
+  }
+  if (results.size() > 2)
+    warp.registers.fill(results[2].registers[0], 0, lanes);
+}
+
 static Behavior decodeWait(ModifierReader &modifiers) {
   bool byParity = modifiers.take("parity");
-  modifiers.skip({"phase_type::primary", "phase_type::conditional"});
+  bool isConditional = modifiers.take("phase_type::conditional");
+  modifiers.take("phase_type::primary");
   MbarrierUpdate order = takeUpdate(modifiers, MemoryOrder::Acquire);
   unsigned numResults = *findOperand(modifiers.getVariant(), "addr");
   return makeEffect([=](Warp &warp, const Instruction &wait, LaneMask lanes) {
@@ -119,11 +132,10 @@ static Behavior decodeWait(ModifierReader &modifiers) {
                                 "own block");
       bool parity =
           byParity ? given[first] & 1 : Mbarrier::unpack(given[first]).phase;
-      bool passes =
-          testMbarrier(warp, same, *shared, parity, order.order, order.scope);
-      for (unsigned result = 0; result < numResults; ++result)
-        warp.registers.fill(wait.operands[result].registers[0],
-                            result == 0 && passes, same);
+      answerWait(warp, ArrayRef(wait.operands).take_front(numResults), same,
+                 *shared,
+                 testMbarrier(warp, same, *shared, parity, order.order,
+                              order.scope, isConditional));
     }
   });
 }

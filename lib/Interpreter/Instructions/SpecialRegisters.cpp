@@ -69,6 +69,9 @@ static UniformReader findUniformReader(StringRef name) {
             [](const Warp &warp) { return warp.grid.workspace >> 32; })
       .Case("envreg2", [](const Warp &warp) { return warp.grid.workspace; })
       .Case("current_graph_exec", [](const Warp &) { return Word(0); })
+      // A size of 0 says that the driver gives blocks no memory of their own.
+      .Cases({"perctamemorysize", "perctamemoryoffset"},
+             [](const Warp &) { return Word(0); })
       .Case(
           "dynamic_smem_size",
           [](const Warp &warp) { return warp.grid.options.dynamicSharedBytes; })

@@ -104,6 +104,15 @@ void AsyncQueue::waitForAll(Warp &warp, LaneMask lanes, AsyncStream stream) {
   finishBefore(operations.end(), warp, lanes, stream);
 }
 
+void AsyncQueue::waitForStarted(Warp &warp, LaneMask lanes) {
+  for (auto at = operations.begin(); at != operations.end();) {
+    LaneMask started = at->warp == &warp && at->readSources
+                           ? at->lanes & lanes & ~at->unreadLanes
+                           : 0;
+    at = started ? finish(at, started) : std::next(at);
+  }
+}
+
 bool AsyncQueue::finishNextFor(Word mbarrier) {
   auto found = llvm::find_if(operations, [&](const AsyncOperation &operation) {
     return llvm::is_contained(operation.mbarriers, mbarrier);

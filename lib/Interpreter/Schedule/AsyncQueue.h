@@ -67,6 +67,8 @@ public:
                      Word pending, bool onlyReads = false);
   /// Finishes all that the lanes have issued to the stream, in groups or not.
   void waitForAll(Warp &warp, LaneMask lanes, AsyncStream stream);
+  /// Finishes those of the lanes' operations that have read their sources.
+  void waitForStarted(Warp &warp, LaneMask lanes);
 
   // Each says whether there was an operation to finish.
   /// Finishes the oldest that signals the mbarrier.

@@ -12,17 +12,26 @@
 
 namespace mlir::ptx::interpreter {
 
+/// The layout v1 has smaller counts, which leaves the bits from here on free.
+constexpr unsigned reportShift = 17;
+
 Mbarrier Mbarrier::unpack(Word bits) {
-  return {int64_t(lowBits(bits, 20)),
+  bool isLayoutV1 = (bits >> 62) & 1;
+  Word report = isLayoutV1 ? bits >> reportShift : 0;
+  return {int64_t(lowBits(bits, isLayoutV1 ? reportShift : 20)),
           int64_t(lowBits(bits >> 20, 20)),
           llvm::SignExtend64<21>(bits >> 40),
           bool((bits >> 61) & 1),
-          bool((bits >> 62) & 1),
-          bool(bits >> 63)};
+          isLayoutV1,
+          bool(bits >> 63),
+          bool(report & 1),
+          bool(report & 2),
+          bool(report & 4)};
 }
 
 Word Mbarrier::pack() const {
-  return Word(expected) | Word(pending) << 20 |
+  Word report = Word(hasReport) | Word(hadReport) << 1 | Word(lags) << 2;
+  return Word(expected) | report << reportShift | Word(pending) << 20 |
          lowBits(transactions, 21) << 40 | Word(phase) << 61 |
          Word(isLayoutV1) << 62 | Word(isValid) << 63;
 }
@@ -115,6 +124,7 @@ std::optional<Mbarrier> updateMbarrier(Warp &warp, unsigned lane, Word address,
   after.pending -= update.arrivals;
   after.expected -= update.drops;
   after.transactions += update.expectedBytes - update.completedBytes;
+  after.hasReport |= update.reports && after.isLayoutV1;
   // Work that nobody has waited for may still end the last phase.
   if (after.pending < 0 && warp.cluster.async.finishNextFor(address))
     return warp.hasFaulted() ? std::nullopt
@@ -128,6 +138,8 @@ std::optional<Mbarrier> updateMbarrier(Warp &warp, unsigned lane, Word address,
       after.transactions == 0) {
     after.phase = !after.phase;
     after.pending = after.expected;
+    after.hadReport = std::exchange(after.hasReport, false);
+    after.lags ^= after.hadReport;
   }
   store(warp, lane, bytes,
         {MbarrierEvent::Kind::Update, address, *before, after, update});
@@ -135,17 +147,20 @@ std::optional<Mbarrier> updateMbarrier(Warp &warp, unsigned lane, Word address,
 }
 
 bool testMbarrier(Warp &warp, LaneMask lanes, Word address, bool parity,
-                  MemoryOrder order, MemoryScope scope) {
+                  MemoryOrder order, MemoryScope scope, bool isConditional) {
   unsigned first = getFirstLane(lanes);
   std::optional<Mbarrier> barrier;
+  auto hasEnded = [&] {
+    return (barrier->phase != (isConditional && barrier->lags)) != parity;
+  };
   do
     barrier = readMbarrier(warp, first, address);
-  while (barrier && barrier->phase == parity && !warp.hasFaulted() &&
+  while (barrier && !hasEnded() && !warp.hasFaulted() &&
          warp.cluster.async.finishNextFor(address));
   if (!barrier)
     return false;
 
-  bool passes = barrier->phase != parity;
+  bool passes = hasEnded();
   if (warp.grid.isObserved()) {
     MbarrierEvent event{passes ? MbarrierEvent::Kind::PassedWait
                                : MbarrierEvent::Kind::FailedWait,

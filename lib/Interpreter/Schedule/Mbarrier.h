@@ -25,6 +25,11 @@ struct Mbarrier {
 
   int64_t expected, pending, transactions;
   bool phase, isLayoutV1, isValid;
+  // Only the layout v1 has these.
+  /// Whether the current phase has a report, and whether the last one had.
+  bool hasReport = false, hadReport = false;
+  /// The conditional phase, which a report holds back, differs from `phase`.
+  bool lags = false;
 };
 
 /// What one operation does to the counts of an mbarrier.
@@ -36,6 +41,8 @@ struct MbarrierUpdate {
   int64_t expectedBytes = 0, completedBytes = 0;
   MemoryOrder order = MemoryOrder::Release;
   MemoryScope scope = MemoryScope::Cluster;
+  /// A copy has found invalid data.
+  bool reports = false;
 };
 
 /// What observers see of an operation on an mbarrier.
@@ -74,7 +81,8 @@ std::optional<Mbarrier> updateMbarrier(Warp &warp, unsigned lane, Word address,
 /// Whether the phase with this parity has completed, once the asynchronous
 /// operations that it needs have run.
 bool testMbarrier(Warp &warp, LaneMask lanes, Word address, bool parity,
-                  MemoryOrder order, MemoryScope scope);
+                  MemoryOrder order, MemoryScope scope,
+                  bool isConditional = false);
 
 } // namespace mlir::ptx::interpreter
 

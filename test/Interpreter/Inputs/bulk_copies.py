@@ -79,6 +79,35 @@ def test_groups_end_as_late_as_they_may():
     check(".read 1", [0, 0], [1, 0])
 
 
+def test_device_wide_fence_ends_stores_that_have_read():
+    def arrives(wait, fence):
+        body = f"""{STORE} [data], [tile], 16;  cp.async.bulk.commit_group;  {wait}  {fence};
+          ld.u8 r0, [data];  st.u8 [data+16], r0;"""
+        return run(body, bytes(32), [b"\1" * TILE])[0][16]
+
+    wait = "cp.async.bulk.wait_group.read 0;"
+    assert arrives(wait, "membar.gl") and arrives(wait, "fence.acq_rel.sys")
+    assert not arrives(wait, "fence.acq_rel.cta") and not arrives("", "membar.gl")
+
+
+def test_validity_reports():
+    """Notes the report of each of two phases, and whether the first conditional one has ended."""
+    load = f"{LOAD}.mbarrier::report::validity::per_element::ff"
+    body = "mbarrier.inval.shared.b64 [bar];  mbarrier.init.layout::v1.shared.b64 [bar], 1;"
+    for phase in range(2):
+        body += f"""{load} [tile], [data+{16 * phase}], 16, [bar];
+          mbarrier.arrive.expect_tx.shared.b64 _, [bar], 16;
+          wait{phase}:
+          mbarrier.try_wait.parity.phase_type::primary.shared.b64 p|first, [bar], {phase};
+          @!p bra wait{phase};
+          mbarrier.test_wait.parity.phase_type::conditional.shared.b64 p, [bar], 0;
+          selp.u32 r0, 1, 0, first;  selp.u32 r1, 1, 0, p;
+          st.v2.u8 [data+{32 + 2 * phase}], {{r0, r1}};"""
+    assert list(run(body, patched(bytes(36), 9, b"\xff"))[0][32:]) == [1, 0, 0, 1]
+    assert list(run(body, patched(bytes(36), 31, b"\xff"))[0][32:]) == [0, 1, 1, 1]
+    fails("needs an mbarrier with '.layout::v1'", f"{load} [tile], [data], 16, [bar];")
+
+
 REDUCTIONS = [
     ("add.u32", "I", operator.add, [1, 2, 3, 4], [10, 20, 30, 40]),
     ("add.u64", "Q", operator.add, [2**32 - 1, 5], [1, 2**40]),
@@ -137,7 +166,8 @@ def test_st_bulk():
 
 
 def test_multimem():
-    body = """multimem.ld_reduce.add.v2.f32 {r0, r1}, [data];  multimem.st.v2.f32 [data+8], {r1, r0};
+    body = """multimem.ld_reduce.add.v2.f32 {r0, r1}, [data];
+      multimem.st.v2.f32 [data+8], {r1, r0};
       multimem.red.add.f32 [data], r1;  multimem.ld_reduce.min.u32 r0, [data];
       multimem.st.relaxed.sys.u32 [data+4], r0;"""
     assert run(body, pack("f", [1, 2, 0, 0]))[0] == pack("f", [3, 3, 2, 1])
@@ -154,7 +184,9 @@ def test_faults():
     fails("out-of-bounds global write of 32 bytes", f"{STORE} [data], [tile], 32;", bytes(16))
     multicast = f"{CLUSTER_LOAD}.multicast::cluster [tile], [data], 16, [bar], 4;"
     fails("ctaMask is 0x4, but the cluster has 2", multicast, blocks=2)
-    fails("but the mbarrier in that of", f"{PEER} {CLUSTER_LOAD} [r1], [data], 16, [bar];", blocks=2)
+    fails(
+        "but the mbarrier in that of", f"{PEER} {CLUSTER_LOAD} [r1], [data], 16, [bar];", blocks=2
+    )
     fails("only '.shared::cluster' reaches", f"{PEER} {LOAD} [r1], [data], 16, [r2];", blocks=2)
     fails("deadlock", f"{LOAD} [tile], [data], 16, [bar]; {wait_for(32)}")
 

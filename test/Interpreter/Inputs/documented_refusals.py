@@ -28,20 +28,16 @@ def check_pair(refused, running, modifier):
     check(None, running)
 
 
-check_pair("fma.rn.oob.f16 h, h, h, h", "fma.rn.f16 h, h, h, h", "oob")
-check_pair(
-    "cvt.rs.satfinite.e4m3x4.f32 r, {f, f, f, f}, r", "cvt.rs.satfinite.f16x2.f32 r, f, f, r", "rs"
-)
+COPY = "cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes.mbarrier::report::"
+check("per_16bytes::80'", f"{COPY}validity::per_16bytes::80 [tile], [d], 16, [tile]")
 check_pair("cvt.rn.ue5m3x2.f32 h, f, f", "cvt.rn.satfinite.ue5m3x2.f32 h, f, f", "ue5m3x2")
 for name in "add", "sub":
     check_pair(
         f"{name}.bf16x2.f32x2.f32x2 r, d, d", f"{name}.rz.bf16x2.f32x2.f32x2 r, d, d", "bf16x2"
     )
 
-PER_BLOCK = ".minperctamemory 64"
-for name in "envreg3", "pm0", "perctamemorysize":
-    check("does not have '%" + name, f"mov.b32 r, %{name}", directives=PER_BLOCK)
-check("does not have '%perctamemoryoffset", "mov.b64 d, %perctamemoryoffset", directives=PER_BLOCK)
+for name in "envreg3", "pm0":
+    check("does not have '%" + name, f"mov.b32 r, %{name}")
 check(None, "mov.b32 r, %total_smem_size")
 
 check("only as objects", "mov.u64 d, t", declarations=".global .texref t;")

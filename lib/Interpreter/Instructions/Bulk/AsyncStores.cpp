@@ -74,13 +74,10 @@ void AsyncStore::operator()(Warp &warp, const Instruction &store,
                            "scalar");
   std::optional<Word> target =
       getSharedAddress(warp, lane, address, "the destination");
-  if (!target)
-    return;
-  if (auto receivers = signalling.findReceivers(warp, store, lane, *target))
-    issueToBlocks(
-        warp, lane,
-        makeTransfer(warp, value, lane, StateSpace::SharedCluster, *target),
-        *receivers);
+  if (target)
+    signalling.issue(
+        warp, store, lane, *target,
+        makeTransfer(warp, value, lane, StateSpace::SharedCluster, *target));
 }
 
 static void clearShared(Warp &warp, const Instruction &store, unsigned lane) {

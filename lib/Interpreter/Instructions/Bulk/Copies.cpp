@@ -131,10 +131,10 @@ void BulkCopy::operator()(Warp &warp, const Instruction &copy,
   else
     appendRun(transfer.target.runs, {to, 0, *size});
 
-  if (!signalling.hasMbarrier())
+  if (signalling.hasMbarrier())
+    signalling.issue(warp, copy, lane, to, std::move(transfer));
+  else
     issueToGroup(warp, lane, std::move(transfer));
-  else if (auto receivers = signalling.findReceivers(warp, copy, lane, to))
-    issueToBlocks(warp, lane, std::move(transfer), *receivers);
 }
 
 /// There is no cache, so only the operands are checked.

@@ -9,6 +9,7 @@
 #include "Instructions/Bulk/TensorBox.h"
 #include "Instructions/Bulk/Transfer.h"
 #include "TensorMap/Fields.h"
+#include "ptx/Semantics/OutOfBounds.h"
 
 namespace mlir::ptx::interpreter {
 
@@ -17,8 +18,6 @@ using Mode = TensorRequest::Mode;
 
 /// What the shared address of a tensor copy is a multiple of.
 constexpr Word sharedAlignment = 128;
-/// Each 16 bits of an element that is filled with NaN, as measured on a B200.
-constexpr uint16_t outOfBoundsNaN = 0x7ff7;
 
 namespace {
 /// The operands that name a tensor and a place in it.
@@ -215,7 +214,8 @@ static Transfer makeLoad(const TensorMap &map, const TensorBox &box,
       {getAsyncAccess(Access::Write, StateSpace::SharedCluster),
        box.getSharedRuns(start)},
       uint32_t(box.getPackedBytes()),
-      map.oobFill == TensorMap::OobFill::NaN ? outOfBoundsNaN : uint16_t(0),
+      map.oobFill == TensorMap::OobFill::NaN ? semantics::outOfBoundsNaN
+                                             : uint16_t(0),
       [=](Buffer &data) {
         if (rounds)
           roundToTF32(data);
@@ -261,8 +261,7 @@ void TensorCopy::operator()(Warp &warp, const Instruction &copy,
                      Fault::Kind::IllegalAddress);
 
   if (loads) {
-    if (auto receivers = signalling.findReceivers(warp, copy, lane, start))
-      issueToBlocks(warp, lane, makeLoad(map, box, start), *receivers);
+    signalling.issue(warp, copy, lane, start, makeLoad(map, box, start));
   } else if (request.direction == Direction::Store) {
     issueToGroup(warp, lane, makeStore(box, start, {}));
   } else if (auto found = reductions.find(map.dataType);

@@ -28,6 +28,7 @@ private:
   Transfer transfer;
   unsigned lane;
   Buffer data;
+  bool isInvalid = false;
 };
 } // namespace
 
@@ -50,6 +51,8 @@ void PendingTransfer::read(Warp &warp) {
     if (!bytes)
       return;
     std::copy_n(bytes, run.size, &data[run.offset]);
+    isInvalid |= transfer.checksValidity &&
+                 llvm::is_contained(ArrayRef(bytes, run.size), 0xff);
   }
   if (transfer.convert)
     transfer.convert(data);
@@ -87,8 +90,13 @@ void PendingTransfer::deliver(Warp &warp, const Receiver &receiver) const {
   write(warp, receiver.rank);
   MbarrierUpdate update;
   update.completedBytes = transfer.bufferBytes;
-  if (!warp.hasFaulted())
-    updateMbarrier(warp, lane, receiver.mbarrier, update);
+  update.reports = isInvalid;
+  if (warp.hasFaulted())
+    return;
+  std::optional<Mbarrier> before =
+      updateMbarrier(warp, lane, receiver.mbarrier, update);
+  if (before && transfer.checksValidity && !before->isLayoutV1)
+    warp.fail(lane, "a report needs an mbarrier with '.layout::v1'");
 }
 
 void issueToGroup(Warp &warp, unsigned lane, Transfer transfer) {
@@ -127,7 +135,10 @@ void issueUntracked(Warp &warp, unsigned lane, Transfer transfer) {
 
 Signalling::Signalling(ModifierReader &modifiers)
     : mbarrier(findOperand(modifiers.getVariant(), "mbar")),
-      signalsPair(modifiers.take("cta_group::2")) {
+      signalsPair(modifiers.take("cta_group::2")),
+      // The manual does not say which element a check `per_16bytes` samples.
+      checksValidity(
+          modifiers.take("mbarrier::report::validity::per_element::ff")) {
   bool isWide = modifiers.take("multicast::cluster::32b");
   blockMask =
       findOperand(modifiers.getVariant(), isWide ? "ctaMask32" : "ctaMask");
@@ -173,6 +184,13 @@ Signalling::findReceivers(Warp &warp, const Instruction &instruction,
                                    uint32_t(lowBits(*address, rankShift))});
   });
   return receivers;
+}
+
+void Signalling::issue(Warp &warp, const Instruction &instruction,
+                       unsigned lane, Word target, Transfer transfer) const {
+  transfer.checksValidity = checksValidity;
+  if (auto receivers = findReceivers(warp, instruction, lane, target))
+    issueToBlocks(warp, lane, std::move(transfer), *receivers);
 }
 
 bool checkAlignment(Warp &warp, unsigned lane, StringRef operand, Word address,

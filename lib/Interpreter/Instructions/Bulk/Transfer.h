@@ -44,6 +44,8 @@ struct Transfer {
   /// If set, turns that buffer into the one that the target's runs refer to.
   std::function<void(Buffer &)> convert;
   Reduction reduction;
+  /// A byte of 0xff in the source is reported to the mbarriers.
+  bool checksValidity = false;
 };
 
 /// The transfer ends with the thread's next bulk group.
@@ -63,16 +65,21 @@ public:
 
   /// False if the instruction ends in another way.
   bool hasMbarrier() const { return mbarrier.has_value(); }
-  /// `target` is a shared::cluster address. Nothing after a fault.
+  /// Issues a transfer to the shared::cluster address `target`.
+  void issue(Warp &warp, const Instruction &instruction, unsigned lane,
+             Word target, Transfer transfer) const;
+
+private:
+  /// Nothing after a fault.
   std::optional<Receivers> findReceivers(Warp &warp,
                                          const Instruction &instruction,
                                          unsigned lane, Word target) const;
 
-private:
   std::optional<unsigned> mbarrier, blockMask;
   Word blockMaskBits;
   /// The mbarrier may be in the other block of the receiver's pair.
   bool signalsPair;
+  bool checksValidity;
 };
 
 /// An access in the asynchronous proxy.
