@@ -73,4 +73,7 @@ if(SKBUILD)
   install(FILES ${package}/_native.pyi DESTINATION mlir_ptx COMPONENT python)
   # It has no back end, and so is small enough to come as it is.
   install(TARGETS ptx-run DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+  if(TARGET ptx-exec)
+    add_dependencies(PTXPython ptx-exec)
+  endif()
 endif()

@@ -8,6 +8,9 @@ endif()
 
 add_subdirectory(CAPI)
 add_subdirectory(unit)
+if(TARGET ptx-exec)
+  add_subdirectory(Runtime/Driver)
+endif()
 
 # The tutorial's program, which Package/installed.test builds as users do.
 set(MLIRPTX_INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/include)

@@ -22,9 +22,9 @@ venv/bin/pip install -q --no-compile -c "$root/utils/requirements.txt" \
 ln -s "$root/build/bin/ptxas" venv/bin
 export PATH=$scratch/venv/bin:$PATH
 
-# What a minimal Debian system has.
-usual='^(ld-linux.*|lib(c|m|z|zstd|dl|rt|pthread|gcc_s|stdc\+\+)\.so.*)$'
-needed=$(/usr/lib/llvm-22/bin/llvm-objdump -p venv/bin/ptx-run \
+# What a minimal Debian system has, and our own driver.
+usual='^(ld-linux.*|lib(c|cuda|m|z|zstd|dl|rt|pthread|gcc_s|stdc\+\+)\.so.*)$'
+needed=$(/usr/lib/llvm-22/bin/llvm-objdump -p venv/bin/ptx-{exec,run} venv/lib/ptx-exec/* \
   venv/lib/*/site-packages/mlir_ptx/_native*.so | awk '$1 == "NEEDED" { print $2 }')
 if grep -Ev "$usual" <<<"$needed"; then
   echo "error: the wheel needs the shared libraries above" >&2
@@ -37,4 +37,7 @@ ptx-opt "$root/examples/vector-add.mlir" --emit=cubin -o vector-add.cubin
 python -c 'import numpy; numpy.save("x.npy", numpy.float32([1, 2]))'
 ptx-run "$saxpy" --block=2 --arg=u32:2 --arg=f32:3 --arg=buf:x.npy --arg=buf:x.npy:y.npy
 python -c 'import numpy; assert numpy.load("y.npy").tolist() == [4, 8]'
+ptx-exec --rewrite='ptx-opt --ptx-optimize' "$root/build/bin/ptx-driver-test" memory \
+  "$root/test/Runtime/Driver/Inputs/kernels.ptx"
+ls "$(ptx-exec --print-library-dir)"/{libcuda.so.1,libcudart.so.13,libmlir_cuda_runtime.so} >/dev/null
 PYTHONDONTWRITEBYTECODE=1 python -m pytest -q -p no:cacheprovider "$root/test/Python"

@@ -49,6 +49,12 @@ def main(tools: Path, out: Path) -> None:
     write_seeds(out / "text", text + convert(opt, text, "--mlir-print-op-generic"))
     write_seeds(out / "bytecode", convert(opt, text, "--emit-bytecode", "--strip-debuginfo"))
 
+    tests = ROOT / "test/Runtime/Driver"
+    subprocess.run([sys.executable, tests / "Inputs/write_images.py", out / "image"], check=True)
+    cubin = ["-arch=sm_90", "-lineinfo", str(tests / "cubins.ptx"), "-o", str(out / "image/cubin")]
+    subprocess.run([str(tools / "ptxas"), *cubin], check=True)
+    (out / "image.dict").write_text('".nv_debug_ptx_txt"\n".target"\n".version"\n')
+
 
 if __name__ == "__main__":
     main(Path(sys.argv[1]), Path(sys.argv[2]))

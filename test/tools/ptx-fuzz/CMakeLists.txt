@@ -16,6 +16,12 @@ ptx_add_tool(ptx-fuzz
   MLIRPTXTransforms
   ${llvm_libraries}
 )
+if(TARGET PTXRuntimeImage)
+  set(runtime_libraries PTXRuntimeImage)
+  target_sources(ptx-fuzz PRIVATE Images.cpp)
+  target_link_libraries(ptx-fuzz PRIVATE PTXRuntimeImage)
+  set_source_files_properties(ptx-fuzz.cpp PROPERTIES COMPILE_DEFINITIONS MLIRPTX_HAS_RUNTIME)
+endif()
 
 if(NOT MLIRPTX_SANITIZERS)
   return()
@@ -31,7 +37,7 @@ target_link_options(PTXISA INTERFACE -fsanitize=${sanitizers})
 set(options -O1 -UNDEBUG -fsanitize=${sanitizers} -fno-sanitize-recover=all)
 
 foreach(library MLIRPTXDialect MLIRPTXInterpreter MLIRPTXTarget MLIRPTXTools
-                MLIRPTXToNVVM MLIRPTXTransforms PTXISA PTXSemantics)
+                MLIRPTXToNVVM MLIRPTXTransforms PTXISA PTXSemantics ${runtime_libraries})
   get_target_property(directory ${library} SOURCE_DIR)
   get_target_property(sources ${library} SOURCES)
   # It holds only generated code, and would take as long as all the rest.

@@ -39,6 +39,8 @@ void fuzzImport(Session &session, StringRef input);
 void fuzzMLIR(Session &session, StringRef input);
 /// PTX text: the interpreter, on each kernel.
 void fuzzRun(Session &session, StringRef input);
+/// A fat binary or a cubin: finding its PTX. It exists only with ptx-exec.
+void fuzzImage(Session &session, StringRef input);
 
 /// Changes one byte of what the dialect reads from bytecode. MLIR's reader
 /// trusts the frame around that, and crashes within seconds if it is changed.

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// `ptx-fuzz --target=import|mlir|run FILES`. Built without libFuzzer, it tries
+// `ptx-fuzz --target=NAME FILES`. Built without libFuzzer, it tries
 // each file once. docs/fuzzing.md has the commands.
 //
 //===----------------------------------------------------------------------===//
@@ -39,10 +39,13 @@ extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
                  .Case("--target=import", fuzzImport)
                  .Case("--target=mlir", fuzzMLIR)
                  .Case("--target=run", fuzzRun)
+#ifdef MLIRPTX_HAS_RUNTIME
+                 .Case("--target=image", fuzzImage)
+#endif
                  .Default(target);
   if (target)
     return 0;
-  llvm::errs() << "ptx-fuzz: error: pass --target=import, mlir or run\n";
+  llvm::errs() << "ptx-fuzz: error: pass --target=import, mlir, run or image\n";
   std::exit(1);
 }
 
