@@ -42,4 +42,5 @@ ptx_add_stand_in(PTXCudaDriver
   LINK_LIBS PTXRuntimeImage PTXRuntimeImport ${CMAKE_DL_LIBS}
 )
 # See the end of Driver.cpp.
-target_link_options(PTXCudaDriver PRIVATE LINKER:--wrap=__cxa_atexit)
+target_link_options(PTXCudaDriver PRIVATE
+  LINKER:--wrap=__cxa_atexit LINKER:--wrap=__cxa_thread_atexit)

@@ -19,8 +19,7 @@ struct StackEntry {
 };
 } // namespace
 
-/// It has no destructor, since the main thread's would run before the program's
-/// exit handlers. The top entry needs no allocation, so threads leak nothing.
+/// The top entry needs no allocation, so a thread that ends leaks nothing.
 static thread_local StackEntry top = {nullptr, nullptr};
 static unsigned primaryUses = 0;
 

@@ -110,10 +110,14 @@ CUresult Call::needContext(CUcontext handle) {
     print(text);
 }
 
-/// The linker sends this library's static destructors here, and so none runs.
-/// Those of the program may run later than ours, and still load and launch.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" [[gnu::visibility("hidden")]] int
-__wrap___cxa_atexit(void (*)(void *), void *, void *) {
+// The linker sends the destructors of this library's static and thread-local
+// objects here, and so none runs. The program's exit handlers may run later
+// than they would, and still load and launch.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" int __wrap___cxa_atexit(void (*)(void *), void *, void *) {
   return 0;
 }
+extern "C" int __wrap___cxa_thread_atexit(void (*)(void *), void *, void *) {
+  return 0;
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

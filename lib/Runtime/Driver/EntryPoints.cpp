@@ -86,9 +86,12 @@ CUresult cuGetExportTable(const void **table, const CUuuid *) {
   giveIfWanted(table, nullptr);
   Dl_info caller;
   bool isKnown = dladdr(__builtin_return_address(0), &caller) != 0;
-  return refuse(
-      CUDA_ERROR_NOT_SUPPORTED,
-      explainPrivateTable(isKnown ? caller.dli_fname : "the program"));
+  StringRef path = isKnown ? caller.dli_fname : "the program";
+  // NVIDIA's compilers ask too, but work without a driver.
+  for (StringRef compiler : {"libnvrtc", "libnvJitLink", "libnvvm"})
+    if (llvm::sys::path::filename(path).starts_with(compiler))
+      return CUDA_ERROR_NOT_SUPPORTED;
+  return refuse(CUDA_ERROR_NOT_SUPPORTED, explainPrivateTable(path));
 }
 
 // There is no profiler to tell. Only a toolkit has the header of these two.

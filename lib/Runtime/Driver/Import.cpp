@@ -30,6 +30,8 @@ static MLIRContext &getContext() {
     DialectRegistry registry;
     registry.insert<LLVM::LLVMDialect>();
     auto *created = new MLIRContext(registry, MLIRContext::Threading::DISABLED);
+    // The constructor leaves the uniquers' locks on.
+    created->disableMultithreading();
     created->loadDialect<ptx::PTXDialect>();
     return created;
   }();

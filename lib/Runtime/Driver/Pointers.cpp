@@ -90,13 +90,12 @@ CUresult PointerInfo::get(CUpointer_attribute attribute, void *data) const {
     return store(data, pool);
   case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES:
     return store(data, CU_MEM_HANDLE_TYPE_NONE);
-  // The manual gives these no width, so no more than a byte is written.
   case CU_POINTER_ATTRIBUTE_MAPPED:
-    return store(data, isKnown());
+    return store<unsigned>(data, isKnown());
   case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
   case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
   case CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE:
-    return store(data, false);
+    return store<unsigned>(data, false);
   default:
     return CUDA_ERROR_INVALID_VALUE;
   }

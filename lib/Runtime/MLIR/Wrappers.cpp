@@ -12,6 +12,7 @@
 
 #include "Support/Report.h"
 
+#include <atomic>
 #include <cstdint>
 #include <cuda.h>
 #include <string>
@@ -44,7 +45,10 @@ public:
     if (result == CUDA_SUCCESS)
       return true;
     cuGetErrorName(result, &error);
-    reportOnce(std::string(name) + " has failed with " + error);
+    // After a kernel's fault, every call fails in the same way.
+    static std::atomic<CUresult> lastResult = CUDA_SUCCESS;
+    if (lastResult.exchange(result) != result)
+      reportOnce(std::string(name) + " has failed with " + error);
     return false;
   }
   /// The same for work without which the results are wrong. The program cannot

@@ -1,8 +1,8 @@
 // DEFINE: %{run} = ptx-opt --gpu-lower-to-nvvm-pipeline='cubin-format=isa cubin-chip=sm_90 cubin-features=+ptx80' %s \
-// DEFINE:   | ptx-exec mlir-runner --entry-point-result=void \
-// DEFINE:       --shared-libs="$(ptx-exec --print-library-dir)/libmlir_cuda_runtime.so"
+// DEFINE:   | ptx-exec mlir-runner --entry-point-result=void --shared-libs=%build/lib/ptx-exec/libmlir_cuda_runtime.so
 // RUN: %{run} | FileCheck %s
-// RUN: (%{run} -e forget_to_register 2>&1; echo status $?) | FileCheck %s --check-prefix=FAULT
+// RUN: %{run} -e forget_to_register 2> %t || echo failed >> %t
+// RUN: cat %t | FileCheck %s --check-prefix=FAULT
 
 llvm.func @printf(!llvm.ptr, ...) -> i32
 llvm.mlir.global private constant @format("%d %d\0A\00")
@@ -64,7 +64,7 @@ func.func @main() {
 
 // FAULT: ptx-exec: error: block (0,0,0), thread (0,0,0):
 // FAULT: mgpuStreamSynchronize has failed with CUDA_ERROR_ILLEGAL_ADDRESS
-// FAULT: status 1
+// FAULT: {{^}}failed
 func.func @forget_to_register() {
   %host = memref.alloc() : memref<4xi32>
   call @add_ranks(%host) : (memref<4xi32>) -> ()
