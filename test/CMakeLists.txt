@@ -9,6 +9,7 @@ endif()
 add_subdirectory(CAPI)
 add_subdirectory(unit)
 if(TARGET ptx-exec)
+  add_subdirectory(Runtime/Cudart)
   add_subdirectory(Runtime/Driver)
 endif()
 

@@ -346,6 +346,22 @@ cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t startX,
       cudaMemcpyFromArrayAsync(to, from, startX, startY, size, kind, nullptr));
 }
 
+cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t toX, size_t toY,
+                                   cudaArray_const_t from, size_t fromX,
+                                   size_t fromY, size_t size,
+                                   cudaMemcpyKind kind) {
+  RETURN_IF_FAILED(checkDirection(kind, true, true));
+  // The rows of the two arrays may differ in length.
+  void *between = nullptr;
+  RETURN_IF_FAILED(cudaMalloc(&between, size));
+  cudaError_t result =
+      cudaMemcpyFromArray(between, from, fromX, fromY, size, kind);
+  if (result == cudaSuccess)
+    result = cudaMemcpyToArray(to, toX, toY, between, size, kind);
+  cudaFree(between);
+  return result;
+}
+
 //===----------------------------------------------------------------------===//
 // Setting
 //===----------------------------------------------------------------------===//

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Calls.h"
+#include "Registry.h"
 
 #include <mutex>
 
@@ -105,6 +105,7 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags) {
 cudaError_t cudaDeviceReset() {
   RETURN_IF_FAILED(callDriverFor(0, cuDevicePrimaryCtxReset, 0));
   clearStickyError();
+  rebindManagedVariables();
   return cudaSuccess;
 }
 

@@ -209,3 +209,19 @@ cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags *flags, cudaMemPool_t pool,
                                  cudaMemLocation *location) {
   return callDriver(cuMemPoolGetAccess, flags, pool, location);
 }
+
+cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *pool,
+                                     cudaMemLocation *location,
+                                     cudaMemAllocationType type) {
+  return callDriver(cuMemGetDefaultMemPool, pool, location, type);
+}
+
+cudaError_t cudaMemGetMemPool(cudaMemPool_t *pool, cudaMemLocation *location,
+                              cudaMemAllocationType type) {
+  return callDriver(cuMemGetMemPool, pool, location, type);
+}
+
+cudaError_t cudaMemSetMemPool(cudaMemLocation *location,
+                              cudaMemAllocationType type, cudaMemPool_t pool) {
+  return callDriver(cuMemSetMemPool, location, type, pool);
+}

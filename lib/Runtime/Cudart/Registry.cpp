@@ -22,15 +22,6 @@ using namespace mlir::ptx::cudart;
 
 namespace {
 
-/// What a compiler passes for a fat binary, as in fatbinary_section.h.
-struct FatBinaryWrapper {
-  static constexpr int expectedMagic = 0x466243b1;
-
-  int magic;
-  int version;
-  const void *image;
-};
-
 struct ManagedVariable {
   /// The program reaches the variable through this pointer of its own.
   void **pointer;
@@ -40,11 +31,13 @@ struct ManagedVariable {
 
 /// The device code of one translation unit.
 struct Binary {
-  const FatBinaryWrapper *wrapper = nullptr;
+  /// A fat binary in the wrapper of fatbinary_section.h.
+  const void *image = nullptr;
   CUlibrary library = nullptr;
   /// Why it could not be loaded. The driver has then said so once.
   CUresult failure = CUDA_SUCCESS;
   std::vector<ManagedVariable> managed;
+  bool hasBoundManaged = false;
 };
 
 struct Symbol {
@@ -73,13 +66,6 @@ static Binary &getBinary(void **handle) {
   return *reinterpret_cast<Binary *>(handle);
 }
 
-static CUresult loadLibrary(Binary &binary) {
-  if (binary.wrapper->magic != FatBinaryWrapper::expectedMagic)
-    return CUDA_ERROR_INVALID_IMAGE;
-  return cuLibraryLoadData(&binary.library, binary.wrapper->image, nullptr,
-                           nullptr, 0, nullptr, nullptr, 0);
-}
-
 /// Loads the binary when it is first needed. The registry must be locked.
 static cudaError_t load(Binary &binary) {
   RETURN_IF_FAILED(bindContext());
@@ -87,7 +73,8 @@ static cudaError_t load(Binary &binary) {
     return record(binary.failure);
   // An earlier kernel's fault is no failure of this binary.
   RETURN_IF_FAILED(cuCtxSynchronize());
-  binary.failure = loadLibrary(binary);
+  binary.failure = cuLibraryLoadData(&binary.library, binary.image, nullptr,
+                                     nullptr, 0, nullptr, nullptr, 0);
   return record(binary.failure);
 }
 
@@ -135,6 +122,29 @@ cudaError_t mlir::ptx::cudart::findVariable(const void *symbol,
                                         : record(result);
 }
 
+/// Points the program at its managed variables. The registry must be locked.
+static void bindManagedVariables(Binary &binary) {
+  SymbolTable &variables = getRegistry().variables;
+  for (auto [pointer, name, size] : binary.managed) {
+    variables.erase(*pointer);
+    // The program checks no result. With host memory in a variable's place, it
+    // lives to see the error of its next call.
+    if (load(binary) ||
+        callDriver(cuLibraryGetManaged, pointer, nullptr, binary.library, name))
+      *pointer = std::calloc(1, size);
+    variables[*pointer] = {&binary, name};
+  }
+  binary.hasBoundManaged = true;
+}
+
+void mlir::ptx::cudart::rebindManagedVariables() {
+  Registry &registry = getRegistry();
+  std::lock_guard lock(registry.mutex);
+  for (Binary &binary : registry.binaries)
+    if (binary.hasBoundManaged)
+      bindManagedVariables(binary);
+}
+
 cudaError_t cudaGetKernel(cudaKernel_t *kernel, const void *function) {
   return kernel ? findKernel(function, *kernel) : record(cudaErrorInvalidValue);
 }
@@ -169,11 +179,11 @@ cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 
-void **__cudaRegisterFatBinary(void *wrapper) {
+void **__cudaRegisterFatBinary(void *image) {
   Registry &registry = getRegistry();
   std::lock_guard lock(registry.mutex);
   Binary &binary = registry.binaries.emplace_back();
-  binary.wrapper = static_cast<const FatBinaryWrapper *>(wrapper);
+  binary.image = image;
   return reinterpret_cast<void **>(&binary);
 }
 
@@ -216,18 +226,9 @@ void __cudaRegisterManagedVar(void **handle, void **pointer, char *,
 
 /// A program calls this before it first touches a managed variable.
 char __cudaInitModule(void **handle) {
-  Registry &registry = getRegistry();
-  std::lock_guard lock(registry.mutex);
-  Binary &binary = getBinary(handle);
-  bool isLoaded = load(binary) == cudaSuccess;
-  for (auto [pointer, name, size] : binary.managed) {
-    // The program checks no result. With host memory in a variable's place, it
-    // lives to see the error of its next call.
-    if (!isLoaded ||
-        callDriver(cuLibraryGetManaged, pointer, nullptr, binary.library, name))
-      *pointer = std::calloc(1, size);
-    registry.variables.emplace(*pointer, Symbol{&binary, name});
-  }
+  std::lock_guard lock(getRegistry().mutex);
+  if (Binary &binary = getBinary(handle); !binary.hasBoundManaged)
+    bindManagedVariables(binary);
   return 1;
 }
 

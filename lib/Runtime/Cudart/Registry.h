@@ -24,6 +24,9 @@ struct DeviceVariable {
 /// The device's variable for which `symbol` stands on the host.
 cudaError_t findVariable(const void *symbol, DeviceVariable &variable);
 
+/// Gives the program new managed variables, after a reset has freed the old.
+void rebindManagedVariables();
+
 } // namespace mlir::ptx::cudart
 
 #endif // PTX_LIB_RUNTIME_CUDART_REGISTRY_H

@@ -97,6 +97,13 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function,
   return callDriver(cuLaunchHostFunc, stream, function, data);
 }
 
+// Headers after 13.0 declare this. Its last argument only says how to wait.
+extern "C" cudaError_t cudaLaunchHostFunc_v2(cudaStream_t stream,
+                                             cudaHostFn_t function, void *data,
+                                             unsigned) {
+  return cudaLaunchHostFunc(stream, function, data);
+}
+
 cudaError_t cudaStreamAddCallback(cudaStream_t stream,
                                   cudaStreamCallback_t function, void *data,
                                   unsigned flags) {

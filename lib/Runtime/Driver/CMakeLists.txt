@@ -12,6 +12,7 @@ ptx_reuse_precompiled_headers(PTXRuntimeImport)
 target_link_libraries(PTXRuntimeImport PUBLIC MLIRPTXInterpreter MLIRPTXTools PTXRuntimeSupport)
 
 ptx_add_stand_in(PTXCudaDriver
+  Arrays.cpp
   Checking.cpp
   Contexts.cpp
   Copies.cpp
@@ -33,6 +34,7 @@ ptx_add_stand_in(PTXCudaDriver
   Pools.cpp
   Streams.cpp
   TensorMaps.cpp
+  Textures.cpp
 
   NAME cuda
   SOVERSION 1

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Driver/Memory.h"
+#include "Driver/Arrays.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -155,7 +155,8 @@ struct CopyEnd {
 static CUresult findRows(const CopyEnd &end, size_t width, size_t height,
                          size_t depth, Rows &rows) {
   if (end.type == CU_MEMORYTYPE_ARRAY)
-    return refuseUnsupported("copying an array");
+    return findArrayRows(end.array, {end.x, end.y, end.z},
+                         {width, height, depth}, rows);
   PTX_REQUIRE(end.type == CU_MEMORYTYPE_HOST ||
               end.type == CU_MEMORYTYPE_DEVICE ||
               end.type == CU_MEMORYTYPE_UNIFIED);

@@ -41,6 +41,8 @@ for name in "envreg3", "pm0":
 check(None, "mov.b32 r, %total_smem_size")
 
 check("only as objects", "mov.u64 d, t", declarations=".global .texref t;")
+check("with '.2dms'", "tex.2dms.v4.s32.s32 {r, s, _, _}, [d, {r, r, r, r}]")
+check("with '.channel_order'", "txq.channel_order.b32 r, [d]")
 check("does not define", "ld.u32 r, [x]", declarations=".extern .global .u32 x;")
 check(None, "mov.u32 r, x", declarations=".extern .shared .b8 x[];")
 
