@@ -29,17 +29,22 @@ nanobind_add_module(PTXPythonExtension NB_DOMAIN mlir_ptx NB_SUPPRESS_WARNINGS
   lib/Cursor.cpp
   lib/Declarations.cpp
   lib/Descriptions.cpp
+  lib/Device.cpp
+  lib/GIL.cpp
   lib/Handles.cpp
   lib/ISA.cpp
   lib/InlineAsm.cpp
+  lib/Kernels.cpp
   lib/Launch.cpp
   lib/Module.cpp
   lib/Native.cpp
   lib/Operands.cpp
+  lib/Reports.cpp
   lib/State.cpp
+  lib/Textures.cpp
 )
 target_link_libraries(PTXPythonExtension PRIVATE
-  MLIRPTXInterpreter MLIRPTXTranspiler MLIRPTXUtils PTXOptMain)
+  MLIRPTXTranspiler MLIRPTXUtils PTXOptMain PTXRunMain)
 target_compile_options(PTXPythonExtension PRIVATE -Wall -Wextra -Wno-unused-parameter)
 # Its flags are nanobind's.
 ptx_precompile_headers(PTXPythonExtension)
@@ -71,8 +76,6 @@ nanobind_add_stub(PTXPython
 if(SKBUILD)
   install(TARGETS PTXPythonExtension DESTINATION mlir_ptx COMPONENT python)
   install(FILES ${package}/_native.pyi DESTINATION mlir_ptx COMPONENT python)
-  # It has no back end, and so is small enough to come as it is.
-  install(TARGETS ptx-run DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
   if(TARGET ptx-exec)
     add_dependencies(PTXPython ptx-exec)
   endif()

@@ -24,7 +24,7 @@ export PATH=$scratch/venv/bin:$PATH
 
 # What a minimal Debian system has, and our own driver.
 usual='^(ld-linux.*|lib(c|cuda|m|z|zstd|dl|rt|pthread|gcc_s|stdc\+\+)\.so.*)$'
-needed=$(/usr/lib/llvm-22/bin/llvm-objdump -p venv/bin/ptx-{exec,run} venv/lib/ptx-exec/* \
+needed=$(/usr/lib/llvm-22/bin/llvm-objdump -p venv/bin/ptx-exec venv/lib/ptx-exec/* \
   venv/lib/*/site-packages/mlir_ptx/_native*.so | awk '$1 == "NEEDED" { print $2 }')
 if grep -Ev "$usual" <<<"$needed"; then
   echo "error: the wheel needs the shared libraries above" >&2

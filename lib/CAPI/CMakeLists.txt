@@ -16,3 +16,13 @@ ptx_add_library(MLIRPTXCAPI
   MLIRPTXRegistration
   MLIRPTXTarget
 )
+
+# Apart, so that a compiler gets nothing of the interpreter.
+ptx_add_library(MLIRPTXCAPIDevice
+  Device/Device.cpp
+  Device/Reports.cpp
+
+  LINK_LIBS
+  MLIRPTXCAPI
+  MLIRPTXInterpreter
+)

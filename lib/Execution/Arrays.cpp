@@ -222,10 +222,11 @@ static llvm::Error fillMemRef(const KernelInfo &kernel,
 /// apart.
 static llvm::Error checkScalar(const SourceParameter &parameter,
                                const Argument &value) {
-  if (!parameter.element || value.kind == Argument::Kind::Bytes)
+  if (!parameter.element || parameter.element->kind == 'V' ||
+      value.kind == Argument::Kind::Bytes)
     return llvm::Error::success();
   bool isFloat = value.kind == Argument::Kind::Float;
-  if (isFloat == StringRef("fcV").contains(parameter.element->kind))
+  if (isFloat == (parameter.element->kind == 'f'))
     return llvm::Error::success();
   return misfit(isFloat ? "it is a floating-point number"
                         : "it is no floating-point number");

@@ -118,9 +118,9 @@ static Error takeShape(const ArrayType &array, TensorMap &map) {
   return Error::success();
 }
 
-llvm::Expected<TensorMap::Bytes>
-encodeTensorMap(DeviceAddress address, const ArrayType &array,
-                ArrayRef<TensorMapField> fields) {
+llvm::Expected<TensorMap> makeTensorMap(DeviceAddress address,
+                                        const ArrayType &array,
+                                        ArrayRef<TensorMapField> fields) {
   if (array.shape.empty() || array.shape.size() > TensorMap::maxRank)
     return refuse("a tensor map needs an array of 1 to 5 dimensions; found " +
                   Twine(array.shape.size()));
@@ -136,7 +136,9 @@ encodeTensorMap(DeviceAddress address, const ArrayType &array,
           return error;
   if (Error error = takeShape(array, map))
     return error;
-  return map.encode();
+  if (Error error = map.verify())
+    return error;
+  return map;
 }
 
 } // namespace mlir::ptx::execution

@@ -51,18 +51,6 @@ static std::vector<ValueHandle> getArguments(const StateRef &state,
   return handles;
 }
 
-/// The type of each parameter; empty for an array.
-static std::vector<std::string> getParameterTypes(const StateRef &state,
-                                                  const std::string &name) {
-  Access access(state);
-  std::vector<std::string> types;
-  for (Type type : access.lookupFunction(name).getArgumentTypes()) {
-    ISA::ValueInfo info = getValueInfo(type);
-    types.emplace_back(info.isArray ? "" : ISA::getName(info.type));
-  }
-  return types;
-}
-
 static void eraseNamedSymbol(const StateRef &state, const std::string &name) {
   Access access(state);
   Operation *symbol = access.lookup(name);
@@ -229,7 +217,6 @@ void python::bindHandles(nb::module_ &native, nb::class_<State> &state) {
   state.def("symbols", getSymbols)
       .def("instructions", getInstructions)
       .def("arguments", getArguments)
-      .def("parameter_types", getParameterTypes)
       .def("erase", eraseNamedSymbol)
       .def("has_function",
            [](const StateRef &self, const std::string &name) {

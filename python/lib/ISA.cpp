@@ -108,11 +108,10 @@ static const char *getKindName(Token::Kind kind) {
 static auto tokenize(const nb::bytes &text) {
   Lexer lexer(getText(text));
   std::vector<Token> tokens;
-  {
-    nb::gil_scoped_release release;
+  withoutGIL([&] {
     while (!tokens.emplace_back(lexer.next()).is(Token::Kind::End))
       continue;
-  }
+  });
   std::vector<std::tuple<const char *, nb::bytes, nb::bytes, unsigned, unsigned,
                          nb::bytes>>
       rows;

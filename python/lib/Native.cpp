@@ -8,10 +8,12 @@
 #include "State.h"
 
 #include "PTXOpt.h"
+#include "PTXRun.h"
 
 using namespace mlir::ptx;
 using namespace mlir::ptx::python;
 
+template <int (*Main)(int, char **)>
 static int runCommand(const std::vector<nb::bytes> &arguments) {
   std::vector<std::string> copies;
   std::vector<char *> argv;
@@ -20,19 +22,23 @@ static int runCommand(const std::vector<nb::bytes> &arguments) {
   for (const nb::bytes &argument : arguments)
     argv.push_back(copies.emplace_back(getText(argument)).data());
   argv.push_back(nullptr);
-  return runPTXOpt(static_cast<int>(copies.size()), argv.data());
+  return Main(static_cast<int>(copies.size()), argv.data());
 }
 
 NB_MODULE(_native, native) {
   registerPTXOptPasses();
+  guardExit();
+  // Python never frees what a daemon thread holds at the exit.
+  nb::set_leak_warnings(false);
   native.attr("version") = MLIRPTX_VERSION;
-  native.def("run_ptx_opt", runCommand);
+  native.def("run_ptx_opt", runCommand<runPTXOpt>);
+  native.def("run_ptx_run", runCommand<runPTXRun>);
 
   nb::class_<State> state(native, "State");
   nb::class_<Cursor> cursor(native, "Cursor");
   bindHandles(native, state);
   bindModule(native, state);
-  bindLaunch(state);
+  bindDevice(native, state);
   bindCursor(cursor);
   bindDeclarations(cursor);
   bindComposites(cursor);

@@ -28,6 +28,7 @@ void State::reset(OwningOpRef<mlir::ModuleOp> other) {
   module = std::move(other);
   symbolTables.emplace();
   analyses.reset();
+  kernels.reset();
   live.clear();
   isVerified = true;
   isValueForm = llvm::any_of(module->getOps<ptx::ModuleOp>(), hasValueForm);
@@ -36,23 +37,30 @@ void State::reset(OwningOpRef<mlir::ModuleOp> other) {
 void State::invalidate() {
   isVerified = false;
   analyses.reset();
+  kernels.reset();
 }
 
 //===----------------------------------------------------------------------===//
 // Exceptions
 //===----------------------------------------------------------------------===//
 
-static nb::object getErrors() {
-  return nb::module_::import_("mlir_ptx._errors");
+/// Calls a function or class of `mlir_ptx._errors`.
+template <typename... Arguments>
+static nb::object callErrors(const char *name, const Arguments &...arguments) {
+  nb::object result;
+  callPython([&] {
+    result = nb::module_::import_("mlir_ptx._errors").attr(name)(arguments...);
+  });
+  return result;
 }
 
-[[noreturn]] static void raiseObject(const nb::object &exception) {
+void python::raiseObject(const nb::object &exception) {
   PyErr_SetObject(exception.type().ptr(), exception.ptr());
   throw nb::python_error();
 }
 
 void python::raise(const char *exception, const Twine &message) {
-  raiseObject(getErrors().attr(exception)(message.str()));
+  raiseObject(callErrors(exception, message.str()));
 }
 
 std::tuple<std::string, unsigned, unsigned> python::getPlace(Location loc) {
@@ -89,8 +97,8 @@ void Access::check(LogicalResult result, const char *exception) {
     diagnostics.append(
         nb::make_tuple(severity, toBytes(file), line, column, toBytes(text)));
   if (failed(result))
-    raiseObject(getErrors().attr("make_error")(exception, diagnostics));
-  getErrors().attr("warn")(diagnostics);
+    raiseObject(callErrors("make_error", exception, diagnostics));
+  callErrors("warn", diagnostics);
 }
 
 void Access::fail(Location loc, const Twine &message, const char *exception) {
@@ -103,32 +111,38 @@ void Access::fail(Location loc, const Twine &message, const char *exception) {
 // Access
 //===----------------------------------------------------------------------===//
 
-Access::Lock::Lock(State &state) : state(state) {
-  if (state.holder == std::this_thread::get_id())
-    raise("Error", "the module is in the middle of another call");
-  if (!state.mutex.try_lock()) {
-    nb::gil_scoped_release release;
-    state.mutex.lock();
-  }
-  state.holder = std::this_thread::get_id();
+void CallMutex::lock() {
+  if (holder == std::this_thread::get_id())
+    raise("Error", Twine("the ") + owner + " is in the middle of another call");
+  lockWithoutGIL(mutex);
+  holder = std::this_thread::get_id();
 }
 
-Access::Lock::~Lock() {
-  state.holder = std::thread::id();
-  state.mutex.unlock();
+bool CallMutex::tryLock() {
+  if (holder == std::this_thread::get_id() || !mutex.try_lock())
+    return false;
+  holder = std::this_thread::get_id();
+  return true;
+}
+
+void CallMutex::unlock() {
+  holder = std::thread::id();
+  mutex.unlock();
 }
 
 Access::Access(const StateRef &state)
-    : state(state), lock(*state),
+    : state(state), lock(state->mutex),
       handler(&state->context,
               [this](Diagnostic &diagnostic) { record(diagnostic); }) {}
 
 LogicalResult Access::runLong(function_ref<LogicalResult()> work) {
-  nb::gil_scoped_release release;
-  // No thread outlives the call, so the process can still fork.
-  state->context.enableMultithreading();
-  LogicalResult result = work();
-  state->context.disableMultithreading();
+  LogicalResult result = success();
+  withoutGIL([&] {
+    // No thread outlives the call, so the process can still fork.
+    state->context.enableMultithreading();
+    result = work();
+    state->context.disableMultithreading();
+  });
   return result;
 }
 

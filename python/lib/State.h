@@ -13,6 +13,7 @@
 #ifndef PTX_PYTHON_LIB_STATE_H
 #define PTX_PYTHON_LIB_STATE_H
 
+#include "GIL.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/PatternMatch.h"
 #include "ptx/Dialect/PTX/IR/Builder.h"
@@ -35,6 +36,24 @@ namespace mlir::ptx::python {
 
 /// What has been worked out about the IR as it is now; see Analyses.h.
 struct Analyses;
+/// The kernels that `Module.launch` has decoded; see Kernels.cpp.
+struct KernelCache;
+
+/// A mutex for calls from Python, which raises where it would deadlock.
+class CallMutex {
+public:
+  /// `owner` is what the message calls the object.
+  explicit CallMutex(const char *owner) : owner(owner) {}
+
+  void lock();
+  bool tryLock();
+  void unlock();
+
+private:
+  const char *owner;
+  std::mutex mutex;
+  std::atomic<std::thread::id> holder{};
+};
 
 /// A module, with a context of its own.
 struct State {
@@ -50,6 +69,7 @@ struct State {
   /// The builder and `Access::edit` keep these up to date.
   std::optional<SymbolTableCollection> symbolTables{std::in_place};
   std::shared_ptr<Analyses> analyses;
+  std::shared_ptr<KernelCache> kernels;
   /// The ops and blocks that handles name, each with a number that is never
   /// used again, since their memory may be.
   DenseMap<const void *, uint64_t> live;
@@ -57,8 +77,7 @@ struct State {
   bool isVerified = false;
   bool isValueForm = false;
 
-  std::mutex mutex;
-  std::atomic<std::thread::id> holder;
+  CallMutex mutex{"module"};
 };
 
 using StateRef = std::shared_ptr<State>;
@@ -77,6 +96,7 @@ using OpHandle = Handle<Operation *>;
 using BlockHandle = Handle<Block *>;
 using ValueHandle = Handle<Value>;
 
+[[noreturn]] void raiseObject(const nb::object &exception);
 /// Raises the exception of this name in `mlir_ptx`, with no place.
 [[noreturn]] void raise(const char *exception, const Twine &message);
 
@@ -141,12 +161,6 @@ private:
   using Record =
       std::tuple<const char *, std::string, unsigned, unsigned, std::string>;
 
-  struct Lock {
-    explicit Lock(State &state);
-    ~Lock();
-    State &state;
-  };
-
   template <typename T>
   Handle<T> track(T target, const void *owner) {
     uint64_t serial =
@@ -157,7 +171,7 @@ private:
   void record(Diagnostic &diagnostic);
 
   StateRef state;
-  Lock lock;
+  std::lock_guard<CallMutex> lock;
   std::vector<Record> records;
   const char *importException = nullptr;
   ScopedDiagnosticHandler handler;
@@ -220,10 +234,10 @@ void bindDescriptions(nb::class_<OpHandle> &op, nb::class_<BlockHandle> &block,
                       nb::class_<ValueHandle> &value, nb::class_<State> &state);
 void bindCursor(nb::class_<Cursor> &cursor);
 void bindDeclarations(nb::class_<Cursor> &cursor);
+void bindDevice(nb::module_ &native, nb::class_<State> &state);
 void bindHandles(nb::module_ &native, nb::class_<State> &state);
 void bindISA(nb::module_ &native);
 void bindInlineAsm(nb::module_ &native);
-void bindLaunch(nb::class_<State> &state);
 void bindModule(nb::module_ &native, nb::class_<State> &state);
 
 } // namespace mlir::ptx::python

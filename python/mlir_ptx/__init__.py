@@ -1,5 +1,7 @@
 """NVIDIA's PTX as an MLIR dialect: read, build, transform, lower and run it."""
 
+from typing import TYPE_CHECKING
+
 from . import _native, asm, composite, isa
 from ._builder import (
     Branch,
@@ -29,6 +31,7 @@ from ._declarations import (
     variable,
 )
 from ._errors import (
+    DeviceError,
     Diagnostic,
     Error,
     ExportError,
@@ -60,20 +63,34 @@ from ._operands import (
     sink,
     special,
 )
+from ._reports import Checker, Finding, Profile
 from ._tokens import Token, tokenize
+
+if TYPE_CHECKING:
+    from .device import Device
+else:
+
+    def __getattr__(name: str) -> object:
+        if name != "Device":
+            raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+        from .device import Device  # NumPy is slow to import.
+
+        return Device
+
 
 __version__: str = _native.version
 
 # fmt: off
 __all__ = [
-    "Block", "Branch", "Chain", "Diagnostic", "Error", "ExportError", "Function", "Graph",
-    "Instruction", "Label", "LaunchError", "LexicalError", "LinkError", "Loop", "LoweringError",
-    "Module", "Operand", "PTXSyntaxError", "PTXWarning", "Parameter", "PassError", "SourceLocation",
-    "StaleHandleError", "Symbol", "Token", "TranspileError", "Value", "VerificationError",
-    "address", "address_of", "asm", "brackets", "branch_targets", "call_prototype", "call_targets",
-    "composite", "element", "f32", "f64", "for_range", "if_", "isa", "link", "loc", "loop", "outs",
-    "pair", "param", "parse", "parse_mlir", "pragma", "ptx", "reg", "regs", "scope", "sink",
-    "special", "sreg", "targets", "tokenize", "variable",
+    "Block", "Branch", "Chain", "Checker", "Device", "DeviceError", "Diagnostic", "Error",
+    "ExportError", "Finding", "Function", "Graph", "Instruction", "Label", "LaunchError",
+    "LexicalError", "LinkError", "Loop", "LoweringError", "Module", "Operand", "PTXSyntaxError",
+    "PTXWarning", "Parameter", "PassError", "Profile", "SourceLocation", "StaleHandleError",
+    "Symbol", "Token", "TranspileError", "Value", "VerificationError", "address", "address_of",
+    "asm", "brackets", "branch_targets", "call_prototype", "call_targets", "composite", "element",
+    "f32", "f64", "for_range", "if_", "isa", "link", "loc", "loop", "outs", "pair", "param",
+    "parse", "parse_mlir", "pragma", "ptx", "reg", "regs", "scope", "sink", "special", "sreg",
+    "targets", "tokenize", "variable",
 ]
 # fmt: on
 

@@ -1,8 +1,9 @@
-"""The command `ptx-opt`, which shares the extension's copy of LLVM."""
+"""The commands `ptx-opt` and `ptx-run`, which share the extension's copy of LLVM."""
 
 import os
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from . import _native
@@ -22,7 +23,7 @@ def find_libdevice() -> str:
     return _find("LIBDEVICE", "nvvm/libdevice/libdevice.10.bc")
 
 
-def ptx_opt() -> int:
+def _run(main: Callable[[list[bytes]], int]) -> int:
     # Python's handlers would never get their turn.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
@@ -30,4 +31,12 @@ def ptx_opt() -> int:
         os.environ["PTXAS"] = ptxas
     if libdevice := find_libdevice():
         os.environ["LIBDEVICE"] = libdevice
-    return _native.run_ptx_opt([os.fsencode(argument) for argument in sys.argv])
+    return main([os.fsencode(argument) for argument in sys.argv])
+
+
+def ptx_opt() -> int:
+    return _run(_native.run_ptx_opt)
+
+
+def ptx_run() -> int:
+    return _run(_native.run_ptx_run)

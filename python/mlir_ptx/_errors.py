@@ -73,8 +73,49 @@ class LinkError(Error):
     """The modules do not fit together."""
 
 
-class LaunchError(Error):
-    """The interpreter refused a launch, or the kernel faulted."""
+class Place(NamedTuple):
+    """A line or column that is not known is 0."""
+
+    file: str
+    line: int
+    column: int
+
+    def __str__(self) -> str:
+        return ":".join(str(part) for part in self if part)
+
+
+class Frame(NamedTuple):
+    """An instruction that a thread runs, or a call that it is inside.
+
+    `place` is in the PTX, MLIR or Python file. `source` is what `.loc` says of it, followed by each
+    place where that was inlined.
+    """
+
+    function: str
+    instruction: str
+    place: Place
+    source: list[Place]
+
+
+class Thread(NamedTuple):
+    """The indices of a block and of a thread in it."""
+
+    block: tuple[int, ...]
+    thread: tuple[int, ...]
+
+
+class DeviceError(Error):
+    """A device refused a call. `stack` has the instruction at fault first."""
+
+    kind = "invalid-value"
+    thread: Thread | None = None
+    stack: Sequence[Frame] = ()
+
+
+class LaunchError(DeviceError):
+    """A device refused a launch, or the kernel faulted."""
+
+    kind = "invalid-launch"
 
 
 class TranspileError(Error):

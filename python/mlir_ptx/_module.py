@@ -1,7 +1,7 @@
 """Modules."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, overload
+from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from . import _native
 from ._command import find_libdevice, find_ptxas
@@ -10,6 +10,9 @@ from ._declarations import Directive, Initializer, Parameters, initializer_tree,
 from ._errors import LaunchError, decode, encode
 from ._functions import Function
 from ._operands import Symbol
+
+if TYPE_CHECKING:
+    from ._launch import Options
 
 
 class Module:
@@ -142,33 +145,21 @@ class Module:
         return made if output == "cubin" else decode(made)
 
     def launch(
-        self,
-        kernel: Function | str,
-        *arguments: object,
-        grid: int | Sequence[int] = 1,
-        block: int | Sequence[int] = 1,
-        shared: int = 0,
-        max_steps: int | None = None,
+        self, kernel: Function | str, *arguments: object, **options: Unpack["Options"]
     ) -> None:
-        """Runs a kernel on the interpreter.
+        """Runs a kernel on an interpreter of its own, whose variables start afresh.
 
-        A NumPy array is a global buffer, which the kernel changes in place. A Python number gets
-        the size of its parameter; a NumPy scalar or `bytes` must have it. `shared` is the bytes of
-        dynamic shared memory, and `max_steps` limits the instructions of one block.
+        A NumPy array is a global buffer or a memref, which the kernel changes in place. A Python
+        number gets the size of its parameter; a NumPy scalar or `bytes` must have it. The options
+        are `grid`, `block`, `shared` and the others of a `Device`'s launch.
         """
         from . import _launch  # NumPy is slow to import.
 
         if isinstance(kernel, Function) and kernel._state is not self._state:
             raise LaunchError("the kernel belongs to another module")
         name = kernel if isinstance(kernel, str) else kernel.name
-        if (name, "kernel") not in self._state.symbols():
-            raise LaunchError(f"the module has no kernel '{name}'")
-        types = self._state.parameter_types(name)
-        if len(arguments) != len(types):
-            raise LaunchError(f"'{name}' takes {len(types)} arguments; found {len(arguments)}")
-        passed = [*map(_launch.convert, arguments, types)]
-        sizes = _launch.dimensions(grid), _launch.dimensions(block)
-        self._state.launch(name, passed, *sizes, shared, max_steps)
+        decoded = self._state.find_kernel(name) or self._state.decode_kernel(name, find_libdevice())
+        _launch.prepare(decoded.signature, arguments, options).run(decoded)
 
     # Declaring
 

@@ -38,5 +38,8 @@ void testBuildErrors(MlirContext context);
 void testPasses(MlirContext context);
 void testLowering(MlirContext context);
 void testInlineAsm(MlirContext context);
+void testDevice(MlirContext context);
+void testChecker(MlirContext context);
+void testTensorMap(MlirContext context);
 
 #endif // PTX_TEST_CAPI_CHECK_H

@@ -82,6 +82,9 @@ int main(void) {
   run(testPasses);
   run(testLowering);
   run(testInlineAsm);
+  run(testDevice);
+  run(testChecker);
+  run(testTensorMap);
   printf("%u checks, %u failed\n", numChecks, numFailed);
   return numFailed != 0;
 }

@@ -232,10 +232,11 @@ KernelArgument::bind(interpreter::Device &device) {
       device.map(argument.value.buffer);
   if (!address)
     return address.takeError();
-  if (Error error =
-          execution::encodeTensorMap(*address, *argument.array, mapFields)
-              .moveInto(encodedMap))
-    return error;
+  Expected<interpreter::TensorMap> map =
+      execution::makeTensorMap(*address, *argument.array, mapFields);
+  if (!map)
+    return map.takeError();
+  encodedMap = llvm::cantFail(map->encode());
   return execution::HostArgument{Argument::getBuffer(encodedMap), std::nullopt,
                                  /*isTensorMap=*/true};
 }

@@ -16,11 +16,11 @@ namespace mlir::ptx::execution {
 /// A name and its value, such as "box" and "64x32". docs/device.md lists them.
 using TensorMapField = std::pair<std::string, std::string>;
 
-/// The map of an array at this address. Sizes stand in the order of the array's
-/// shape, which is the reverse of the driver's.
-llvm::Expected<interpreter::TensorMap::Bytes>
-encodeTensorMap(interpreter::DeviceAddress address, const ArrayType &array,
-                ArrayRef<TensorMapField> fields);
+/// The verified map of an array at this address. Sizes stand in the order of
+/// the array's shape, which is the reverse of the driver's.
+llvm::Expected<interpreter::TensorMap>
+makeTensorMap(interpreter::DeviceAddress address, const ArrayType &array,
+              ArrayRef<TensorMapField> fields);
 
 } // namespace mlir::ptx::execution
 

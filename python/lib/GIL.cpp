@@ -1,0 +1,81 @@
+//===- GIL.cpp - Python's lock, and the end of the process ----------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "GIL.h"
+
+#include "llvm/ADT/ScopeExit.h"
+
+#include <Python.h>
+
+#include <atomic>
+#include <exception>
+#include <pthread.h>
+#include <thread>
+
+using namespace mlir::ptx;
+
+/// The threads that do work of ours without the GIL.
+static std::atomic<unsigned> busyThreads;
+static std::atomic<bool> hasPythonEnded;
+
+// Inlined into a destructor, the unwinding would abort before it got here.
+LLVM_ATTRIBUTE_NOINLINE void
+python::callPython(llvm::function_ref<void()> work) {
+  bool hasReturned = false;
+  int exceptions = std::uncaught_exceptions();
+  llvm::scope_exit sleepIfEnded([&] {
+    // The end of a thread unwinds its stack without an exception.
+    while (!hasReturned && std::uncaught_exceptions() == exceptions)
+      std::this_thread::sleep_for(std::chrono::hours(1));
+  });
+  work();
+  hasReturned = true;
+}
+
+void python::withoutGIL(llvm::function_ref<void()> work) {
+  ++busyThreads;
+  PyThreadState *thread = PyEval_SaveThread();
+  llvm::scope_exit restore([&] {
+    --busyThreads;
+    callPython([&] { PyEval_RestoreThread(thread); });
+  });
+  work();
+}
+
+void python::withGIL(llvm::function_ref<void()> work) {
+  --busyThreads;
+  PyGILState_STATE previous{};
+  llvm::scope_exit release([&] {
+    ++busyThreads;
+    PyGILState_Release(previous);
+  });
+  callPython([&] {
+    previous = PyGILState_Ensure();
+    work();
+  });
+}
+
+void python::lockWithoutGIL(std::mutex &mutex) {
+  if (mutex.try_lock())
+    return;
+  // The holder may sleep for ever, so the exit must not wait for this thread.
+  PyThreadState *thread = PyEval_SaveThread();
+  mutex.lock();
+  callPython([&] { PyEval_RestoreThread(thread); });
+}
+
+bool python::isExiting() { return hasPythonEnded; }
+
+void python::guardExit() {
+  Py_AtExit([] {
+    hasPythonEnded = true;
+    while (busyThreads != 0)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  });
+  // A child has only the thread that forked.
+  pthread_atfork(nullptr, nullptr, [] { busyThreads = 0; });
+}
