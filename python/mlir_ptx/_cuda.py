@@ -159,7 +159,7 @@ class GPU(Backend):
     def stage(
         self, whole: tuple[int, int], views: list[tuple[int, int]]
     ) -> Iterator[Callable[[int], int]]:
-        """Copies views of one host array to the GPU and back. Gives each address its place there."""
+        """Copies views of one array to the GPU and back, and translates their addresses."""
         low = min(start for start, _ in views)
         # The driver aligns an allocation to at least 256 bytes.
         low -= (low - whole[0]) % 256
@@ -231,7 +231,7 @@ class _Code(Code):
             limit = attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
             call(driver.cuFuncSetAttribute, function, limit, shared)
         with ExitStack() as staged:
-            addresses = {}
+            addresses: dict[tuple[int, int], bytes] = {}
             for whole, views in _group([p for p in packed if not isinstance(p, bytes)]).items():
                 place = staged.enter_context(self._gpu.stage(whole, views))
                 addresses |= {view: place(view[0]).to_bytes(8, "little") for view in views}

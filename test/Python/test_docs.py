@@ -10,6 +10,7 @@ import pytest
     ("name", "least"),
     [
         ("README.md", 4),
+        ("docs/device.md", 8),
         ("docs/python.md", 10),
         ("docs/python-tools.md", 10),
         ("docs/inline-asm.md", 3),

@@ -129,6 +129,7 @@ Error KernelArgument::readBuffer(StringRef path) {
     if (Error error = readNumPyHeader(contents).moveInto(argument.array))
       return error;
   useMemory(argument.array ? argument.array->getBytes() : contents.size());
+  header = contents.drop_back(argument.value.buffer.size());
   return Error::success();
 }
 
@@ -222,6 +223,8 @@ void KernelArgument::adaptTo(const execution::SourceParameter &parameter) {
     argument.array = parameter.inferArray(data.size());
   else if (!argument.array->isDense() && parameter.memref->hasIdentityLayout)
     makeDense(data, *argument.array);
+  // The array's type may have changed.
+  header.clear();
 }
 
 Expected<execution::HostArgument>
@@ -245,10 +248,12 @@ std::optional<OutputFile> KernelArgument::getOutput() {
   if (outputPath.empty())
     return std::nullopt;
   StringRef data = llvm::toStringRef(argument.value.buffer);
-  if (writesNumPy || hasNumPyEnding(outputPath))
-    outputHeader = makeNumPyHeader(argument.array.value_or(
+  if (!writesNumPy && !hasNumPyEnding(outputPath))
+    return OutputFile{outputPath, {data}};
+  if (header.empty())
+    header = makeNumPyHeader(argument.array.value_or(
         ArrayType::getDense({'u', 1}, {static_cast<int64_t>(data.size())})));
-  return OutputFile{outputPath, {outputHeader, data}};
+  return OutputFile{outputPath, {header, data}};
 }
 
 } // namespace mlir::ptx

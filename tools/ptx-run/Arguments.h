@@ -37,7 +37,9 @@ private:
 
   execution::HostArgument argument;
   std::unique_ptr<llvm::WritableMemoryBuffer> memory;
-  std::string outputPath, outputHeader;
+  std::string outputPath;
+  /// What stands before the data in a NumPy file; empty until it is known.
+  std::string header;
   bool writesNumPy = false;
   /// If there are any, the kernel gets a map of the array.
   std::vector<execution::TensorMapField> mapFields;
