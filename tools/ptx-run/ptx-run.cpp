@@ -286,7 +286,7 @@ static llvm::Error runOnDevice(const Flags &flags, const DeviceCode &code,
   llvm::Expected<LoadedModule> module = device.load(code.getModule());
   if (!module)
     return module.takeError();
-  if (flags.listKernels) {
+  if (flags.listKernels && !module->getKernels().empty()) {
     for (const KernelInfo &info : module->getKernels())
       llvm::outs() << formatSignature(info, code.getSourceSignature(info.name))
                    << "\n";

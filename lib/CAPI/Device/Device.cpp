@@ -23,14 +23,14 @@ DEFINE_C_API_PTR_METHODS(MlirPTXKernel, LoadedKernel)
 DEFINE_C_API_PTR_METHODS(MlirPTXLoadedModule, LoadedModule)
 
 static MlirPTXFault refuse(const Twine &message) {
-  return wrap(makeError(Fault::Kind::InvalidValue, message));
+  return wrapFault(makeError(Fault::Kind::InvalidValue, message));
 }
 
 template <typename T, typename Handle>
 static MlirPTXFault makeHandle(llvm::Expected<T> made, Handle *handle) {
   if (made)
     *handle = wrap(new T(std::move(*made)));
-  return wrap(made.takeError());
+  return wrapFault(made.takeError());
 }
 
 //===----------------------------------------------------------------------===//
@@ -59,35 +59,36 @@ void mlirPTXDeviceDestroy(MlirPTXDevice device) { delete unwrap(device); }
 
 MlirPTXFault mlirPTXDeviceAllocate(MlirPTXDevice device, uint64_t size,
                                    MlirPTXDeviceAddress *address) {
-  return wrap(unwrap(device)->allocate(size).moveInto(*address));
+  return wrapFault(unwrap(device)->allocate(size).moveInto(*address));
 }
 
 MlirPTXFault mlirPTXDeviceMap(MlirPTXDevice device, void *memory, size_t size,
                               MlirPTXDeviceAddress *address) {
-  return wrap(unwrap(device)
-                  ->map({static_cast<uint8_t *>(memory), size})
-                  .moveInto(*address));
+  return wrapFault(unwrap(device)
+                       ->map({static_cast<uint8_t *>(memory), size})
+                       .moveInto(*address));
 }
 
 MlirPTXFault mlirPTXDeviceFree(MlirPTXDevice device,
                                MlirPTXDeviceAddress address) {
-  return wrap(unwrap(device)->free(address));
+  return wrapFault(unwrap(device)->free(address));
 }
 
 MlirPTXFault mlirPTXDeviceWrite(MlirPTXDevice device, MlirPTXDeviceAddress to,
                                 const void *from, size_t size) {
-  return wrap(
+  return wrapFault(
       unwrap(device)->write(to, {static_cast<const uint8_t *>(from), size}));
 }
 
 MlirPTXFault mlirPTXDeviceRead(MlirPTXDevice device, void *to,
                                MlirPTXDeviceAddress from, size_t size) {
-  return wrap(unwrap(device)->read(from, {static_cast<uint8_t *>(to), size}));
+  return wrapFault(
+      unwrap(device)->read(from, {static_cast<uint8_t *>(to), size}));
 }
 
 MlirPTXFault mlirPTXDeviceCopy(MlirPTXDevice device, MlirPTXDeviceAddress to,
                                MlirPTXDeviceAddress from, uint64_t size) {
-  return wrap(unwrap(device)->copy(to, from, size));
+  return wrapFault(unwrap(device)->copy(to, from, size));
 }
 
 MlirPTXFault mlirPTXTensorMapEncodeTiled(const MlirPTXTiledTensor *tensor,
@@ -106,7 +107,7 @@ MlirPTXFault mlirPTXTensorMapEncodeTiled(const MlirPTXTiledTensor *tensor,
   llvm::Expected<TensorMap::Bytes> bytes = map.encode();
   if (bytes)
     llvm::copy(*bytes, static_cast<uint8_t *>(encoded));
-  return wrap(bytes.takeError());
+  return wrapFault(bytes.takeError());
 }
 
 //===----------------------------------------------------------------------===//
@@ -116,7 +117,8 @@ MlirPTXFault mlirPTXTensorMapEncodeTiled(const MlirPTXTiledTensor *tensor,
 MlirPTXFault mlirPTXDeviceLoad(MlirPTXDevice device, MlirOperation module,
                                MlirPTXLoadedModule *loaded) {
   if (failed(verify(unwrap(module))))
-    return wrap(makeError(Fault::Kind::Unsupported, "the module is not valid"));
+    return wrapFault(
+        makeError(Fault::Kind::Unsupported, "the module is not valid"));
   return makeHandle(unwrap(device)->load(unwrap(module)), loaded);
 }
 
@@ -134,7 +136,7 @@ MlirPTXFault mlirPTXLoadedModuleGetVariable(MlirPTXLoadedModule module,
     *address = variable->address;
     *size = variable->size;
   }
-  return wrap(variable.takeError());
+  return wrapFault(variable.takeError());
 }
 
 MlirPTXFault mlirPTXLoadedModuleGetKernel(MlirPTXLoadedModule module,
@@ -198,5 +200,5 @@ MlirPTXFault mlirPTXKernelLaunch(MlirPTXKernel kernel,
                                 own.bankConflicts};
     given->onLineCounts(&counts, given->userData);
   }
-  return wrap(std::move(error));
+  return wrapFault(std::move(error));
 }

@@ -61,7 +61,7 @@ struct StoredFault {
 
 DEFINE_C_API_PTR_METHODS(MlirPTXFault, StoredFault)
 
-MlirPTXFault wrap(llvm::Error error) {
+MlirPTXFault wrapFault(llvm::Error error) {
   return wrap(error ? new StoredFault(takeFault(std::move(error))) : nullptr);
 }
 
@@ -91,12 +91,12 @@ MlirPTXFault mlirPTXCheckerCreate(MlirStringRef kinds,
   CheckOptions options;
   if (llvm::Error error =
           options.chooseKinds(kinds.length == 0 ? "all" : unwrap(kinds)))
-    return wrap(std::move(error));
+    return wrapFault(std::move(error));
   llvm::Error error = options.addSuppressions(unwrap(suppressions));
   if (!error)
     *checker = wrap(new std::shared_ptr<Checker>(
         std::make_shared<Checker>(std::move(options))));
-  return wrap(std::move(error));
+  return wrapFault(std::move(error));
 }
 
 void mlirPTXCheckerForEachFinding(MlirPTXChecker checker,

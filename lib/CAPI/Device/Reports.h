@@ -17,6 +17,6 @@ DEFINE_C_API_PTR_METHODS(MlirPTXChecker,
                          std::shared_ptr<mlir::ptx::interpreter::Checker>)
 
 /// Null for success.
-MlirPTXFault wrap(llvm::Error error);
+MlirPTXFault wrapFault(llvm::Error error);
 
 #endif // PTX_LIB_CAPI_DEVICE_REPORTS_H
