@@ -68,7 +68,7 @@ TEST(MatrixLayouts, FollowTheManualForWordsAndBytes) {
 
 // The offsets are those of the loads that ptxas writes for `wmma.load`.
 TEST(MatrixLayouts, FollowPtxasForWmma) {
-  auto pairsAt = [](std::vector<Coordinate> offsets, bool isTransposed) {
+  auto pairsAt = [](const std::vector<Coordinate> &offsets, bool isTransposed) {
     return [=](unsigned g, unsigned t, unsigned i) {
       Coordinate place{offsets[i / 2].row + g,
                        offsets[i / 2].column + 2 * t + i % 2};

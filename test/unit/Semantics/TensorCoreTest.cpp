@@ -326,8 +326,8 @@ TEST(TensorCore, MultipliesIntegersAndBits) {
     check(80, MatrixFamily::Mma, makeProduct(16, a, b, T::S32));
 }
 
-static uint32_t dot(TensorCore core, DataType type, std::vector<uint32_t> a,
-                    std::vector<uint32_t> b, uint32_t d,
+static uint32_t dot(TensorCore core, DataType type, ArrayRef<uint32_t> a,
+                    ArrayRef<uint32_t> b, uint32_t d,
                     DataType sumType = DataType::F32) {
   MatrixProduct product{1, 1, unsigned(a.size()), type, type, sumType};
   core.multiply(product, {a, b, d});
@@ -369,8 +369,8 @@ TEST(TensorCore, AddsTheAddendLastWhereBytesAreEmulated) {
             large + 1);
 
   // 2048 + 1 + 1 is exact in one step, and 2048 if each 1 has its own.
-  auto sumHalves = [&](std::vector<uint32_t> terms) {
-    return dot({100, MatrixFamily::Mma}, DataType::E5m2, std::move(terms),
+  auto sumHalves = [&](ArrayRef<uint32_t> terms) {
+    return dot({100, MatrixFamily::Mma}, DataType::E5m2, terms,
                std::vector<uint32_t>(8, one), 0, DataType::F16);
   };
   EXPECT_EQ(sumHalves({0x68, one, 0, 0, one, 0, 0, 0}), 0x6801U);

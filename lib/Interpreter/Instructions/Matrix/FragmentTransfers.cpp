@@ -69,7 +69,7 @@ bool Lines::reach(Warp &warp, const Operand &address, const Operand &stride,
 
 /// `Stored` is an element in memory. Those below a byte move as whole words.
 template <typename Stored>
-static Action makeTransfer(const Lines &lines, Fragment fragment) {
+static Action makeTransfer(const Lines &lines, const Fragment &fragment) {
   using Element = std::conditional_t<sizeof(Stored) == 8, Word, uint32_t>;
   constexpr auto order = llvm::endianness::little;
   return [=](Warp &warp, const Instruction &transfer, LaneMask) {
@@ -132,7 +132,7 @@ Behavior decodeFragmentTransfer(Access kind, ModifierReader &modifiers) {
               : width == 16 ? makeTransfer<uint16_t>
               : width == 32 ? makeTransfer<uint32_t>
                             : makeTransfer<uint64_t>;
-  return makeAligned(modifiers, make(lines, std::move(fragment)));
+  return makeAligned(modifiers, make(lines, fragment));
 }
 
 } // namespace mlir::ptx::interpreter::matrix
