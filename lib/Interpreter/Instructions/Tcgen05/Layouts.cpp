@@ -51,7 +51,7 @@ Quarter::Quarter(const ISA::MmaDescriptor &mma, unsigned index)
   bool isCut = mma.weightStationary || (mma.ctaGroup == 2 && !mma.sparse);
   numRows = isCut ? lanesPerQuarter : rows / numQuarters;
   firstRow = index * numRows % rows;
-  numColumns = mma.n * rows / (numQuarters * numRows);
+  numColumns = unsigned(mma.n) * rows / (numQuarters * numRows);
   firstColumn = index * numRows / rows * numColumns;
 }
 

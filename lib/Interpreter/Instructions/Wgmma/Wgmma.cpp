@@ -105,7 +105,7 @@ WgmmaForm::WgmmaForm(ModifierReader &modifiers) {
 
 void WgmmaForm::operator()(Warp &warp, const Instruction &instruction,
                            LaneMask lanes) const {
-  if (llvm::alignTo(warp.index + 1, warpsPerGroup) * ISA::warpSize >
+  if (llvm::alignTo(Word(warp.index) + 1, warpsPerGroup) * ISA::warpSize >
       getVolume(warp.grid.options.block))
     return warp.fail(0, "'wgmma' needs a whole warpgroup of 128 threads");
   auto get = [&](std::optional<unsigned> operand) -> Word {
