@@ -31,6 +31,9 @@ def check_pair(refused, running, modifier):
 COPY = "cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes.mbarrier::report::"
 check("per_16bytes::80'", f"{COPY}validity::per_16bytes::80 [tile], [d], 16, [tile]")
 check_pair("cvt.rn.ue5m3x2.f32 h, f, f", "cvt.rn.satfinite.ue5m3x2.f32 h, f, f", "ue5m3x2")
+MMA = "tcgen05.mma.cta_group::1.kind::"
+check_pair(f"@p {MMA}ti16 [r], d, d, r, p", f"@p {MMA}f16 [r], d, d, r, p", "kind::ti16")
+check("with '.decompress::lut::b'", f"{MMA}f8f6f4.decompress::lut::b [r], d, d, [r], r, p")
 for name in "add", "sub":
     check_pair(
         f"{name}.bf16x2.f32x2.f32x2 r, d, d", f"{name}.rz.bf16x2.f32x2.f32x2 r, d, d", "bf16x2"
