@@ -5,14 +5,14 @@ MODULE = """.version 9.4
 .address_size 64
 {declarations}
 .shared .align 16 .b8 tile[512];
-.entry k() {directives} {{
+.entry k() {{
   .reg .pred p; .reg .b16 h; .reg .b32 r, s; .reg .f32 f; .reg .b64 d;
   {statement};
 }}
 """
 
 
-def check(refused, statement="ret", target="sm_107a", declarations="", directives=""):
+def check(refused, statement="ret", target="sm_107a", declarations=""):
     text = MODULE.format(**locals())
     done = subprocess.run(
         ["ptx-run", "--import-ptx", "--block=32", "-"], input=text, text=True, capture_output=True
