@@ -115,7 +115,10 @@ enum class Order : uint8_t {
   /// Also through what waits without ordering memory, such as a shuffle or a
   /// relaxed arrival. The orders below travel with this one.
   Execution,
+  /// What a relaxed read has found released.
+  Observed,
   // Each holds what came before a fence of its kind.
+  DeviceFence,
   SharedProxyFence,
   GlobalProxyFence,
   MbarrierInitFence,

@@ -7,6 +7,8 @@
 
 #include "Check/Races/History.h"
 
+#include "ptx/Semantics/Simd.h"
+
 namespace mlir::ptx::interpreter::races {
 
 static bool isRace(FindingKind kind) {
@@ -51,21 +53,41 @@ private:
   };
 
   template <typename Visitor>
-  LLVM_ATTRIBUTE_ALWAYS_INLINE void forEachPlace(Visitor visit) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void forEachPlace(LaneMask lanes,
+                                                 Visitor visit) {
     const AccessEvent &event = access.event;
-    Word size = event.access.size, mask = event.addressMask;
-    Word bias = event.addressBias + access.base;
-    const Words &addresses = event.givenAddresses;
+    const Word size = event.access.size, mask = event.addressMask;
+    const Word bias = event.addressBias + access.base;
+    const Word *addresses = event.givenAddresses.data();
+    const unsigned shift = llvm::countr_zero(size);
+    const uint32_t stamp = Stamp::get(index, access.thread.value_or(0)).bits;
+    const unsigned laneMask = access.thread ? 0 : ISA::warpSize - 1;
     Shadow &shadow = access.shadow;
-    std::optional<unsigned> thread = access.thread;
-    for (LaneMask left = access.lanes; left != 0; left &= left - 1) {
-      unsigned lane = getFirstLane(left);
-      Stamp own = Stamp::get(index, thread.value_or(lane));
-      Word begin = (addresses[lane] & mask) - bias;
-      shadow.forEachCell(begin, begin + size,
-                         [&](Cell &cell, Word offset, Word cellBytes) {
-                           visit(Place{cell, lane, offset, cellBytes}, own);
-                         });
+    auto getBegin = [&] {
+      return (addresses[getFirstLane(lanes)] & mask) - bias;
+    };
+    while (lanes != 0) {
+      Word begin = getBegin();
+      Cell *cells = shadow.getCellsOfSize(begin, size);
+      if (!cells || begin & (size - 1)) {
+        unsigned lane = getFirstLane(lanes);
+        shadow.forEachCell(begin, begin + size,
+                           [&](Cell &cell, Word offset, Word cellBytes) {
+                             visit(Place{cell, lane, offset, cellBytes},
+                                   Stamp{stamp | (lane & laneMask)});
+                           });
+        lanes &= lanes - 1;
+        continue;
+      }
+      // Mostly a lane has one cell, in the same page as the lane before it.
+      const Word withinPage = Shadow::pageBytes - size;
+      const Word page = begin & ~withinPage;
+      do {
+        unsigned lane = getFirstLane(lanes);
+        visit(Place{cells[(begin - page) >> shift], lane, begin, size},
+              Stamp{stamp | (lane & laneMask)});
+        lanes &= lanes - 1;
+      } while (lanes != 0 && ((begin = getBegin()) & ~withinPage) == page);
     }
   }
 
@@ -136,6 +158,10 @@ LLVM_ATTRIBUTE_NOINLINE bool History::Visit::examine(const Place &place,
     earlier.harmless |= isWarpWide(earlier.unit) ? allLanes : 0;
     return false;
   }
+  // A write that has been read since has reached the memory.
+  if (kind == FindingKind::ProxyFence && judge.current.kind == Access::Write &&
+      place.cell.others[Cell::Latest].bits != 0)
+    kind = FindingKind::Refill;
   Conflict conflict = makeConflict(*kind, judge, lane, earlier, earlierLane,
                                    access.base + place.offset);
   bool isStore = judge.current.kind == Access::Write;
@@ -156,7 +182,7 @@ LLVM_ATTRIBUTE_NOINLINE bool History::Visit::examine(const Place &place,
   } else if (isRace(*kind) && !judge.current.writes() && earlier.isDuplicate &&
              hasOrderedTwin(place.cell, own)) {
     conflict.kind = FindingKind::SameValue;
-  } else {
+  } else if (kind != FindingKind::Refill || !earlier.writes()) {
     // Its other cells would only repeat the report.
     earlier.harmless |= getLaneBit(earlierLane);
   }
@@ -175,11 +201,30 @@ LLVM_ATTRIBUTE_NOINLINE void History::Visit::checkWrites(const Place &place,
         examine(place, other, own);
 }
 
+/// The lanes that have the same address as the lane before.
+LLVM_ATTRIBUTE_ALWAYS_INLINE static LaneMask
+findRepeats(const Words &addresses) {
+  Words before;
+  before[0] = ~addresses[0];
+  std::copy_n(addresses.begin(), ISA::warpSize - 1, before.begin() + 1);
+  LaneMask repeats = 0;
+  for (unsigned lane = 0; lane < ISA::warpSize; ++lane)
+    repeats |= addresses[lane] == before[lane] ? getLaneBit(lane) : 0;
+  return repeats;
+}
+
 void History::Visit::read() {
+  // Two readers of a broadcast stand for all: one differs from any writer.
+  static const auto find = semantics::vectorize<findRepeats>();
+  LaneMask lanes = access.lanes;
+  if (lanes == allLanes) {
+    LaneMask repeats = find(access.event.givenAddresses);
+    lanes &= ~(repeats & repeats << 1);
+  }
   // The bits of a stamp but its lane, if all of that event is harmless.
   uint32_t harmlessWrite = 0;
   uint32_t displaced = 0, slot = Cell::Latest;
-  forEachPlace([&](const Place &place, Stamp own) {
+  forEachPlace(lanes, [&](const Place &place, Stamp own) {
     Cell &cell = place.cell;
     if (uint32_t write = cell.write.bits >> Stamp::laneBits;
         write != harmlessWrite) {
@@ -199,7 +244,7 @@ void History::Visit::read() {
 }
 
 void History::Visit::write() {
-  forEachPlace([&](const Place &place, Stamp own) {
+  forEachPlace(access.lanes, [&](const Place &place, Stamp own) {
     Cell &cell = place.cell;
     Cell next{own, {}};
     if (!isHarmless(cell.write, own) && examine(Place(place), cell.write, own))
@@ -213,7 +258,7 @@ void History::Visit::write() {
 
 void History::Visit::accessStrongly() {
   bool writes = judge.current.writes();
-  forEachPlace([&](const Place &place, Stamp own) {
+  forEachPlace(access.lanes, [&](const Place &place, Stamp own) {
     Cell &cell = place.cell;
     if (!isHarmless(cell.write, own))
       examine(place, cell.write, own);
@@ -269,13 +314,18 @@ void History::erase(Shadow &shadow, Word begin, Word end, const Judge &judge) {
 }
 
 void History::compareValues() {
-  for (Suspect &suspect : suspects) {
-    if (llvm::equal(suspect.oldBytes,
-                    ArrayRef(suspect.bytes, suspect.oldBytes.size()))) {
-      suspect.conflict.kind = FindingKind::SameValue;
-      events[suspect.event].isDuplicate = true;
+  bool hasChanged = false;
+  for (const Suspect &suspect : suspects) {
+    if (!llvm::equal(suspect.oldBytes,
+                     ArrayRef(suspect.bytes, suspect.oldBytes.size()))) {
+      reports.report(suspect.conflict);
+      hasChanged = true;
     }
-    reports.report(suspect.conflict);
+  }
+  for (size_t i = 0; !hasChanged && i < suspects.size(); ++i) {
+    suspects[i].conflict.kind = FindingKind::SameValue;
+    events[suspects[i].event].isDuplicate = true;
+    reports.report(suspects[i].conflict);
   }
   suspects.clear();
 }

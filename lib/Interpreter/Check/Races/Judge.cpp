@@ -132,14 +132,19 @@ bool Judge::isOrderedByHardware(const Event &earlier, LaneMask lane) const {
 FindingKind Judge::classifyUnordered(const Event &earlier,
                                      LaneMask lane) const {
   bool isSameWarp = earlier.isInWarpOf(current);
+  bool isExecuted = getKnownLanes(earlier, Order::Execution) & lane;
   if (earlier.isOnMbarrier && earlier.writes() && !current.writes() &&
       current.isOnMbarrier)
-    return FindingKind::MbarrierInit;
+    return isExecuted ? FindingKind::WeakOrder : FindingKind::MbarrierInit;
+  // A pipeline is taken down without a wait for its last commits.
+  if (earlier.isOnMbarrier && earlier.unit == Unit::TensorCore &&
+      current.isOnMbarrier)
+    return FindingKind::WeakOrder;
   // The store usually depends on the loaded registers.
   if (isSameWarp && earlier.unit == Unit::TensorLoad &&
       current.unit == Unit::TensorStore)
     return FindingKind::Tcgen05Fence;
-  if (getKnownLanes(earlier, Order::Execution) & lane) {
+  if (isExecuted) {
     // Between clusters, only a release passes on the order of execution.
     bool isReleased = earlier.cluster != current.cluster;
     if (!earlier.writes() || current.proxy == Proxy::Async ||
@@ -147,10 +152,9 @@ FindingKind Judge::classifyUnordered(const Event &earlier,
         (isSameWarp && (earlier.isCollective || current.isCollective)))
       return FindingKind::WeakOrder;
   }
-  bool isInFlight =
-      earlier.isAsync() && !(getKnownLanes(earlier, Order::Execution) & lane);
-  return isInFlight || current.isAsync() ? FindingKind::AsyncRace
-                                         : FindingKind::Race;
+  return (earlier.isAsync() && !isExecuted) || current.isAsync()
+             ? FindingKind::AsyncRace
+             : FindingKind::Race;
 }
 
 std::optional<FindingKind>

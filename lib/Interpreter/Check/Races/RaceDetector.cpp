@@ -314,7 +314,7 @@ Event RaceDetector::makeEvent(Warp &warp, const MemoryAccess &access,
     return event;
   }
 
-  event.unit = access.isOnMbarrier ? Unit::Signalling : operation->unit;
+  event.unit = operation->unit;
   if (event.unit == Unit::BulkWrite && !event.writes())
     event.unit = Unit::BulkRead;
   if (event.unit == Unit::Signalling)

@@ -76,7 +76,7 @@ static std::string getMessage(const Conflict &conflict) {
   case FindingKind::CopyProxy:
     return "missing proxy fence after 'cp.async'";
   case FindingKind::Refill:
-    return "missing proxy fence after a read of " + memory;
+    return "missing proxy fence before a refill of " + memory;
   case FindingKind::MbarrierInit:
     return "an mbarrier is used before its initialization is visible";
   case FindingKind::SameValue:
@@ -150,11 +150,16 @@ static std::string getRaceAdvice(const Conflict &conflict) {
                       isWarpWide(operation.unit));
   std::string advice =
       ("an operation has ended only after " + getWait(operation.unit)).str();
+  if (current.isAsync() && current.unit != operation.unit)
+    advice += (", and the other after " + getWait(current.unit)).str();
   return isOneThread ? advice : advice + "; other threads also need " + sync;
 }
 
 static std::string getAdvice(const Conflict &conflict) {
-  switch (conflict.kind) {
+  const Event &earlier = conflict.earlier.event;
+  bool isInitialization = earlier.isOnMbarrier && earlier.writes() &&
+                          conflict.kind == FindingKind::WeakOrder;
+  switch (isInitialization ? FindingKind::MbarrierInit : conflict.kind) {
   case FindingKind::ProxyFence:
   case FindingKind::CopyProxy:
   case FindingKind::Refill:
@@ -164,8 +169,7 @@ static std::string getAdvice(const Conflict &conflict) {
                : "'fence.proxy.async' must come after the ordinary access, and "
                  "before the operation is issued";
   case FindingKind::MbarrierInit:
-    return conflict.earlier.event.getDistance(conflict.current.event) ==
-                   Reach::Block
+    return earlier.getDistance(conflict.current.event) == Reach::Block
                ? "a barrier must come between them"
                : "'barrier.cluster' must come between them, after "
                  "'fence.mbarrier_init' if its arrival is relaxed";

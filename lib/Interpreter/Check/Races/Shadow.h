@@ -118,6 +118,11 @@ public:
       while ((begin += cellBytes) < stop);
     } while (begin < end);
   }
+  /// The cells of the page with this offset, if each has just `size` bytes.
+  Cell *getCellsOfSize(Word offset, Word size) const {
+    const Page &page = pages[offset >> pageShift];
+    return page.cellBytes == size ? page.cells : nullptr;
+  }
   bool isTouched(Word offset) const { return pages[offset >> pageShift].cells; }
   /// The cells of each touched page.
   auto getCells() {

@@ -122,13 +122,34 @@ WarpOrder::Fences &WarpOrder::getFences() {
   return *fences;
 }
 
+// The manual wants a fence in the very thread that signals or polls. But it
+// also says that a fence waits until accesses are performed, and programs rely
+// on that: all threads fence, and one signals after a barrier. The orders
+// DeviceFence and Observed let the halves of a pattern be in different threads.
+
+Knowledge WarpOrder::getAsMemoryOrder(LaneMask lanes, Order order) const {
+  Knowledge result;
+  known.forEach(lanes, [&](const Knowledge &knowledge, LaneMask) {
+    result[Order::Memory].join(knowledge[order]);
+  });
+  result[Order::Execution] = result[Order::Memory];
+  return result;
+}
+
 void WarpOrder::releaseFence(LaneMask lanes, Reach reach) {
   Knowledge knowledge = publish(lanes);
   for (unsigned i = 0; i <= unsigned(reach); ++i)
     getFences().released[i].join(lanes, knowledge);
+  if (reach == Reach::Device) {
+    Knowledge fenced;
+    fenced[Order::DeviceFence] = knowledge[Order::Memory];
+    learn(lanes, fenced);
+  }
 }
 
 void WarpOrder::acquireFence(LaneMask lanes, Reach reach) {
+  if (reach == Reach::Device)
+    learn(lanes, getAsMemoryOrder(lanes, Order::Observed));
   for (unsigned i = 0; fences && i <= unsigned(reach); ++i)
     fences->observed[i].forEach(lanes,
                                 [&](const Knowledge &observed, LaneMask same) {
@@ -138,14 +159,18 @@ void WarpOrder::acquireFence(LaneMask lanes, Reach reach) {
 }
 
 Knowledge WarpOrder::getFenced(LaneMask lanes, Reach reach) const {
-  return fences ? fences->released[unsigned(reach)].getJoined(lanes)
-                : Knowledge();
+  Knowledge fenced = getAsMemoryOrder(lanes, Order::DeviceFence);
+  if (fences)
+    fenced.join(fences->released[unsigned(reach)].getJoined(lanes));
+  return fenced;
 }
 
 void WarpOrder::observe(LaneMask lanes, Reach reach,
                         const Knowledge &released) {
   getFences().observed[unsigned(reach)].join(lanes, released);
-  learn(lanes, released.withoutMemoryOrder());
+  Knowledge heard = released.withoutMemoryOrder();
+  heard[Order::Observed].join(released[Order::Memory]);
+  learn(lanes, heard);
 }
 
 } // namespace mlir::ptx::interpreter::races

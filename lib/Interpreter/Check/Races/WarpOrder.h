@@ -108,6 +108,7 @@ private:
     std::array<LaneMap<Knowledge>, numReaches> released, observed;
   };
   Fences &getFences();
+  Knowledge getAsMemoryOrder(LaneMask lanes, Order order) const;
 
   /// The lanes that a last warp lacks.
   const LaneMask absent;
