@@ -94,7 +94,8 @@ public:
 
   void addNearest(double weight, Footprint &footprint) const;
   /// Adds each corner of the box around the point, with x running fastest.
-  void addCorners(double weight, Footprint &footprint) const;
+  /// Unless `needsAll`, those without weight may be left out.
+  void addCorners(double weight, bool needsAll, Footprint &footprint) const;
 
 private:
   bool isOutside(const TexelIndex &index, unsigned axis) const {
@@ -182,21 +183,28 @@ void LevelLookup::addNearest(double weight, Footprint &footprint) const {
   footprint.push_back({locate(index), weight});
 }
 
-void LevelLookup::addCorners(double weight, Footprint &footprint) const {
+void LevelLookup::addCorners(double weight, bool needsAll,
+                             Footprint &footprint) const {
   TexelIndex first{};
   std::array<double, 3> fractions{};
+  // A bit for each axis along which the far corners count.
+  unsigned spanned = 0;
   for (unsigned axis = 0; axis < lookup.axes; ++axis) {
     // Rounding comes first, so that it can change which texels `tld4` takes.
     double place = roundToFixedPoint(point[axis] - 0.5);
     first[axis] = int64_t(std::floor(place));
-    fractions[axis] = place - std::floor(place);
+    fractions[axis] = place - double(first[axis]);
+    if (fractions[axis] != 0 || needsAll || texture.sampler.isSeamless)
+      spanned |= 1U << axis;
   }
   // Only three texels meet at a corner of a cube, and they share the weight of
   // the fourth.
   double spareWeight = 0;
   size_t start = footprint.size();
   std::optional<size_t> missing;
-  for (unsigned corner = 0; corner < 1U << lookup.axes; ++corner) {
+  for (unsigned corner = 0; corner <= spanned; ++corner) {
+    if (corner & ~spanned)
+      continue;
     TexelIndex index = first;
     double share = weight;
     for (unsigned axis = 0; axis < lookup.axes; ++axis) {
@@ -230,7 +238,7 @@ void findFootprint(const ImageObject &texture, const Lookup &lookup,
       return;
     LevelLookup atLevel(texture, lookup, level);
     if (texture.sampler.filter == Filter::Linear && !lookup.texel)
-      atLevel.addCorners(weight, footprint);
+      atLevel.addCorners(weight, /*needsAll=*/false, footprint);
     else
       atLevel.addNearest(weight, footprint);
   };
@@ -241,13 +249,14 @@ void findFootprint(const ImageObject &texture, const Lookup &lookup,
                             : std::round(level - finer);
   addLevel(finer, 1 - coarserShare);
   addLevel(finer + 1, coarserShare);
-  llvm::erase_if(footprint, [](const Tap &tap) { return tap.weight == 0; });
+  if (texture.sampler.isSeamless)
+    llvm::erase_if(footprint, [](const Tap &tap) { return tap.weight == 0; });
 }
 
 void findGatherFootprint(const ImageObject &texture, const Lookup &lookup,
                          Footprint &footprint) {
   assert(lookup.axes == 2 && footprint.empty());
-  LevelLookup(texture, lookup, 0).addCorners(1, footprint);
+  LevelLookup(texture, lookup, 0).addCorners(1, /*needsAll=*/true, footprint);
   footprint = {footprint[2], footprint[3], footprint[1], footprint[0]};
 }
 
