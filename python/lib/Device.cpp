@@ -38,8 +38,9 @@ execution::ArrayType python::toArrayType(const ArrayFacts &facts) {
   return {{kind, size}, llvm::to_vector(shape), llvm::to_vector(strides)};
 }
 
-static DeviceRef createDevice(const std::string &target, unsigned addressSize,
-                              std::optional<std::shared_ptr<Checker>> checker) {
+static DeviceRef
+createDevice(const std::string &target, unsigned addressSize,
+             const std::optional<std::shared_ptr<Checker>> &checker) {
   DeviceOptions options;
   std::optional<Chip> chip = Chip::lookup(target);
   if (!chip || (addressSize != 32 && addressSize != 64))

@@ -130,6 +130,7 @@ static nb::list getFindings(const Checker &checker) {
 
 static auto getLines(const Profile &profile) {
   std::vector<std::tuple<nb::bytes, unsigned, std::array<uint64_t, 7>>> lines;
+  lines.reserve(profile.lines.size());
   for (const auto &[line, own] : profile.lines)
     lines.emplace_back(toBytes(line.first), line.second,
                        std::array{own.warpInstructions, own.threadInstructions,

@@ -64,6 +64,8 @@ class Backend(ABC):
         if mapping := self.find_mapping(view):
             return mapping
         whole = view.whole()
+        if whole.dtype.hasobject:
+            raise DeviceError("cannot map a view of an array that holds Python objects")
         memory = self._mappings[whole.span] = self.map_bytes(*whole.span, whole.owner)
         return memory, view.address - whole.span[0]
 

@@ -129,6 +129,18 @@ def test_a_big_endian_array_is_refused(kernels):
             kernels.launch("fill", np.ones(1, dtype), 0)
 
 
+def test_python_objects_are_never_mapped():
+    with pytest.raises(DeviceError, match="Python objects"):
+        Device().map(np.zeros(1, [("number", "i8"), ("thing", "O")])["number"])
+
+
+def test_the_package_has_the_command(root):
+    program = "import sys; from mlir_ptx._command import ptx_run; sys.exit(ptx_run())"
+    arguments = [root / "examples/vector-add.mlir", "--list-kernels", "-O1"]
+    printed = subprocess.check_output([sys.executable, "-c", program, *arguments], text=True)
+    assert printed == "vector_add(i64, i64, i64, i32)\n"
+
+
 def test_a_launch_sees_changes_to_the_module(kernels):
     out = np.zeros(2, "i")
     kernels.launch("fill", out, 4, block=2)
