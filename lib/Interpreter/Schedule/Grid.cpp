@@ -91,6 +91,9 @@ private:
   unsigned number;
   std::vector<std::unique_ptr<Cluster>> resident;
   std::unique_ptr<Cluster> spare;
+  /// The events after which a cluster got stuck. It need not run until more
+  /// come.
+  llvm::DenseMap<const Cluster *, uint64_t> stuckAt;
 };
 } // namespace
 
@@ -108,8 +111,17 @@ bool Worker::admit() {
 }
 
 Cluster::State Worker::runTurn(Cluster &cluster) {
-  uint64_t time = cluster.clock, events = cluster.events;
-  Cluster::State state = cluster.run(crew.events);
+  uint64_t time = cluster.clock, events = cluster.events, seen = crew.events;
+  if (auto stuck = stuckAt.find(&cluster); stuck != stuckAt.end()) {
+    if (stuck->second == seen) {
+      crew.checkIn(number == 0, 0, 0, 0);
+      return Cluster::State::Stuck;
+    }
+    stuckAt.erase(stuck);
+  }
+  Cluster::State state = cluster.run(seen);
+  if (state == Cluster::State::Stuck)
+    stuckAt[&cluster] = seen;
   bool hasFinished = state == Cluster::State::Finished;
   if (cluster.events != events || hasFinished)
     ++crew.events;
