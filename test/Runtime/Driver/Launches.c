@@ -119,7 +119,7 @@ static void *work(void *unused) {
   start();
   for (unsigned round = 1; round <= 20; ++round) {
     CUdeviceptr out = 0;
-    OK(cuMemAlloc(&out, round * 32 * sizeof(unsigned)));
+    OK(cuMemAlloc(&out, sizeof(unsigned) * 32 * round));
     OK(launch(getKernel("iota"), round, 32, out));
     EXPECT(readWord(out + (round * 32 - 1) * sizeof(unsigned)) ==
            round * 32 - 1);
