@@ -6,9 +6,13 @@ ptx_add_library(PTXMachine
   Fault.cpp
   Launch.cpp
   Program.cpp
+  Check/AsyncRegisters.cpp
   Check/Checker.cpp
   Check/DeviceCheck.cpp
+  Check/Divergence.cpp
   Check/Finding.cpp
+  Check/Overrun.cpp
+  Check/Provenance.cpp
   Check/Races/Clock.cpp
   Check/Races/ClusterOrder.cpp
   Check/Races/History.cpp
@@ -20,6 +24,18 @@ ptx_add_library(PTXMachine
   Check/Races/Shadow.cpp
   Check/Races/WarpOrder.cpp
   Check/Reporter.cpp
+  Check/Unwritten/Accesses.cpp
+  Check/Unwritten/AsyncWork.cpp
+  Check/Unwritten/Calls.cpp
+  Check/Unwritten/Computations.cpp
+  Check/Unwritten/Fragments.cpp
+  Check/Unwritten/GlobalShadow.cpp
+  Check/Unwritten/Plans.cpp
+  Check/Unwritten/ShadowMemory.cpp
+  Check/Unwritten/Taint.cpp
+  Check/Unwritten/Tracker.cpp
+  Check/Unwritten/Wgmma.cpp
+  Check/ValueChecks.cpp
   Instructions/Addressing.cpp
   Instructions/AsyncCopies.cpp
   Instructions/Atomics.cpp

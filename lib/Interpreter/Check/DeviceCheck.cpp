@@ -8,12 +8,14 @@
 #include "Check/DeviceCheck.h"
 
 #include "Check/Races/RaceDetector.h"
+#include "Check/ValueChecks.h"
 
 namespace mlir::ptx::interpreter {
 
 DeviceCheck::DeviceCheck(DeviceState &device, Checker &checker) {
   if (auto races = makeRaceDetector(checker))
     observers.push_back(std::move(races));
+  addValueChecks(observers, device, checker);
 }
 
 } // namespace mlir::ptx::interpreter

@@ -64,9 +64,12 @@ LogicalResult bindComputation(Instruction &instruction, Opcode opcode,
                               const semantics::Arithmetic &arithmetic) {
   Operand results, sources;
   results.isWritten = true;
-  for (const Operand &operand : instruction.operands)
+  for (const Operand &operand : instruction.operands) {
     llvm::append_range((operand.isWritten ? results : sources).registers,
                        operand.registers);
+    if (operand.variable)
+      sources.variable = operand.variable;
+  }
   constexpr Register carry{Register::carryRow, RowKind::Narrow};
   if (variant.hasEffect(ISA::Effects::WritesCarry))
     results.registers.push_back(carry);

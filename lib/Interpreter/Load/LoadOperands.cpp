@@ -199,6 +199,11 @@ Operand OperandLoader::loadOperand(const ISA::Operand &operand) {
   if (terms[at].kind == Term::Kind::Input &&
       llvm::isa<RegisterType>(getInput(at).getType()))
     loaded.baseMask = getWidthMask(getInput(at));
+  // The checker follows the address of a variable from here.
+  unsigned named = terms[at].kind == Term::Kind::Element ? at + 1 : at;
+  if (terms[named].kind == Term::Kind::Input &&
+      llvm::isa<VariableType>(getInput(named).getType()))
+    loaded.variable = loadBase(getInput(named)).variable;
   unsigned length = loaded.registers.size() / countWords(type);
   bool fits =
       loaded.registers.size() % countWords(type) == 0 &&

@@ -20,6 +20,8 @@ Behavior decodeTcgen05Copy(ModifierReader &modifiers);
 Behavior decodeTcgen05Shift(ModifierReader &modifiers);
 Behavior decodeTcgen05Product(Opcode opcode, ModifierReader &modifiers);
 
+TransferShape takeTransferShape(ModifierReader &modifiers);
+
 /// The number in `.cta_group`.
 inline unsigned takeGroupSize(ModifierReader &modifiers) {
   modifiers.take("cta_group::1");

@@ -82,14 +82,18 @@ bool Runs::access(Warp &warp, Access kind, HostAddresses &bytes) const {
       addresses, lowBits(allLanes, count), bytes);
 }
 
+TransferShape takeTransferShape(ModifierReader &modifiers) {
+  return modifiers.takeOneOf<TransferShape>(
+      {{"32x32b", TransferShape::Lanes32x32b},
+       {"16x32bx2", TransferShape::Lanes16x32bx2},
+       {"16x64b", TransferShape::Lanes16x64b},
+       {"16x128b", TransferShape::Lanes16x128b},
+       {"16x256b", TransferShape::Lanes16x256b}},
+      TransferShape::Lanes32x32b);
+}
+
 Transfer::Transfer(bool loads, ModifierReader &modifiers)
-    : shape(modifiers.takeOneOf<TransferShape>(
-          {{"32x32b", TransferShape::Lanes32x32b},
-           {"16x32bx2", TransferShape::Lanes16x32bx2},
-           {"16x64b", TransferShape::Lanes16x64b},
-           {"16x128b", TransferShape::Lanes16x128b},
-           {"16x256b", TransferShape::Lanes16x256b}},
-          TransferShape::Lanes32x32b)),
+    : shape(takeTransferShape(modifiers)),
       isPacked(modifiers.take(loads ? "pack::16b" : "unpack::16b")),
       addressOperand(*findOperand(modifiers.getVariant(), "taddr")),
       splitOperand(findOperand(modifiers.getVariant(), "immHalfSplitoff")),
