@@ -37,7 +37,8 @@ target_link_options(PTXISA INTERFACE -fsanitize=${sanitizers})
 set(options -O1 -UNDEBUG -fsanitize=${sanitizers} -fno-sanitize-recover=all)
 
 foreach(library MLIRPTXDialect MLIRPTXInterpreter MLIRPTXTarget MLIRPTXTools
-                MLIRPTXToNVVM MLIRPTXTransforms PTXISA PTXSemantics ${runtime_libraries})
+                MLIRPTXToNVVM MLIRPTXTransforms PTXISA PTXMachine PTXSemantics
+                ${runtime_libraries})
   get_target_property(directory ${library} SOURCE_DIR)
   get_target_property(sources ${library} SOURCES)
   # It holds only generated code, and would take as long as all the rest.
