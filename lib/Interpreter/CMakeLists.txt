@@ -36,6 +36,7 @@ ptx_add_library(PTXMachine
   Check/Unwritten/Tracker.cpp
   Check/Unwritten/Wgmma.cpp
   Check/ValueChecks.cpp
+  Check/WgmmaFences.cpp
   Instructions/Addressing.cpp
   Instructions/AsyncCopies.cpp
   Instructions/Atomics.cpp

@@ -9,6 +9,7 @@
 
 #include "Check/Races/RaceDetector.h"
 #include "Check/ValueChecks.h"
+#include "Check/WgmmaFences.h"
 
 namespace mlir::ptx::interpreter {
 
@@ -16,6 +17,8 @@ DeviceCheck::DeviceCheck(DeviceState &device, Checker &checker) {
   if (auto races = makeRaceDetector(checker))
     observers.push_back(std::move(races));
   addValueChecks(observers, device, checker);
+  if (checker.getOptions().wants(FindingKind::WgmmaFence))
+    observers.push_back(makeWgmmaFenceCheck(checker));
 }
 
 } // namespace mlir::ptx::interpreter

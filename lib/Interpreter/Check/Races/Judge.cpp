@@ -140,9 +140,11 @@ FindingKind Judge::classifyUnordered(const Event &earlier,
   if (earlier.isOnMbarrier && earlier.unit == Unit::TensorCore &&
       current.isOnMbarrier)
     return FindingKind::WeakOrder;
-  // The store usually depends on the loaded registers.
-  if (isSameWarp && earlier.unit == Unit::TensorLoad &&
-      current.unit == Unit::TensorStore)
+  // A store that follows a load usually depends on the loaded registers. The
+  // queue may have done either first.
+  bool isInOrder = earlier.issueTime < current.issueTime;
+  if (isSameWarp && (isInOrder ? earlier : current).unit == Unit::TensorLoad &&
+      (isInOrder ? current : earlier).unit == Unit::TensorStore)
     return FindingKind::Tcgen05Fence;
   if (isExecuted) {
     // Between clusters, only a release passes on the order of execution.

@@ -37,7 +37,11 @@ class Kernel:
         self.lines.append(
             f"sub.u32 v, t, {first}; setp.lt.u32 is, v, {count}; xor.b32 at, t, {flip}; "
             f"mad.lo.u32 at, at, {size}, start; mad.lo.u32 v, t, 0x101, {line * 0x4141}; "
-            + (f"@is st.shared.b{8 * size} [at], v;" if writes else f"@is ld.shared.b{8 * size} v, [at];")
+            + (
+                f"@is st.shared.b{8 * size} [at], v;"
+                if writes
+                else f"@is ld.shared.b{8 * size} v, [at];"
+            )
         )
         for t in range(first, min(first + count, 64)):
             for byte in range((t ^ flip) * size, ((t ^ flip) + 1) * size):
@@ -50,7 +54,9 @@ class Kernel:
         choice = random.randrange(10)
         if choice < 5:
             flip, size = random.choice([0, 0, 1, 8, 16, 32]), random.choice([2, 4, 4])
-            self.access(choice < 2, size, flip, random.randrange(0, 64, 8), random.choice([1, 8, 64]))
+            self.access(
+                choice < 2, size, flip, random.randrange(0, 64, 8), random.choice([1, 8, 64])
+            )
         elif choice < 7:
             self.lines.append("bar.sync 0;")
             self.synchronize(THREADS, THREADS)
