@@ -89,6 +89,12 @@ void ClusterOrder::release(const Warp &warp, const AccessEvent &event,
     if (reach <= getReach(event))
       knowledge = isRelease || operation ? published
                                          : own.getFenced(event.lanes, reach);
+    // A relaxed flag still tells that its thread has come this far. Atomics
+    // mostly count and do not signal, and are too many to follow.
+    if (reach == Reach::Device && reach <= getReach(event) && !isRelease &&
+        !operation && event.access.kind == Access::Write)
+      knowledge[Order::Execution].join(
+          own.publish(event.lanes)[Order::Execution]);
     if (reach == Reach::Device)
       knowledge = knowledge.takeOut(number, getVolume(cluster.grid.clusters));
     // An atomic continues a release sequence, and another's store ends it.

@@ -116,6 +116,7 @@ private:
   /// Says whether the two may be writes of the same value.
   bool examine(const Place &place, Stamp earlier, Stamp own);
   bool hasOrderedTwin(const Cell &cell, Stamp own);
+  LaneMask findIdleLanes() const;
   bool storesSameValue(unsigned lane, unsigned otherLane) const;
 
   History &history;
@@ -162,6 +163,15 @@ LLVM_ATTRIBUTE_NOINLINE bool History::Visit::examine(const Place &place,
   if (kind == FindingKind::ProxyFence && judge.current.kind == Access::Write &&
       place.cell.others[Cell::Latest].bits != 0)
     kind = FindingKind::Refill;
+  // A load gets the same value before and after a store that changes nothing.
+  auto isIdle = [](const Event &store, unsigned storeLane, const Event &load) {
+    return store.idleLanes & getLaneBit(storeLane) && !load.writes() &&
+           store.cluster != load.cluster;
+  };
+  if (kind == FindingKind::Race &&
+      (isIdle(earlier, earlierLane, judge.current) ||
+       isIdle(judge.current, lane, earlier)))
+    kind = FindingKind::SameValue;
   Conflict conflict = makeConflict(*kind, judge, lane, earlier, earlierLane,
                                    access.base + place.offset);
   bool isStore = judge.current.kind == Access::Write;
@@ -243,7 +253,26 @@ void History::Visit::read() {
   });
 }
 
+LaneMask History::Visit::findIdleLanes() const {
+  const Warp &warp = *access.storingWarp;
+  ArrayRef<Register> sources =
+      warp.program.code[judge.current.pc].operands[1].registers;
+  unsigned size = access.event.access.size / sources.size();
+  LaneMask idle = access.lanes;
+  for (auto [number, source] : llvm::enumerate(sources)) {
+    Words values = warp.registers.read(source);
+    forEachLane(idle, [&, offset = number * size](unsigned lane) {
+      if (readBytes(access.event.bytes[lane] + offset, size) !=
+          lowBits(values[lane], 8 * size))
+        idle &= ~getLaneBit(lane);
+    });
+  }
+  return idle;
+}
+
 void History::Visit::write() {
+  if (access.storingWarp && judge.space == StateSpace::Global)
+    events[index].idleLanes |= findIdleLanes();
   forEachPlace(access.lanes, [&](const Place &place, Stamp own) {
     Cell &cell = place.cell;
     Cell next{own, {}};

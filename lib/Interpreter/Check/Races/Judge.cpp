@@ -46,8 +46,10 @@ LaneMask Judge::getOwnLanes(const Event &earlier) const {
 }
 
 /// What the units other than that of `cp.async` write is in no thread's cache,
-/// so it is enough to hear of their end.
+/// so within a cluster it is enough to hear of their end.
 Order Judge::getNeededOrder(const Event &earlier) const {
+  if (earlier.cluster != current.cluster)
+    return Order::Memory;
   return space == StateSpace::Tensor ||
                  (earlier.isAsync() && earlier.unit != Unit::Copy)
              ? Order::Execution
@@ -147,10 +149,10 @@ FindingKind Judge::classifyUnordered(const Event &earlier,
       (isInOrder ? current : earlier).unit == Unit::TensorStore)
     return FindingKind::Tcgen05Fence;
   if (isExecuted) {
-    // Between clusters, only a release passes on the order of execution.
-    bool isReleased = earlier.cluster != current.cluster;
-    if (!earlier.writes() || current.proxy == Proxy::Async ||
-        (isReleased && bypassesCache) ||
+    bool lacksOnlyAcquire = getKnownLanes(earlier, Order::Observed) & lane;
+    bool isSameCluster = earlier.cluster == current.cluster;
+    if (!earlier.writes() || (current.proxy == Proxy::Async && isSameCluster) ||
+        (lacksOnlyAcquire && bypassesCache && !isSameCluster) ||
         (isSameWarp && (earlier.isCollective || current.isCollective)))
       return FindingKind::WeakOrder;
   }

@@ -80,7 +80,10 @@ static std::string getMessage(const Conflict &conflict) {
   case FindingKind::MbarrierInit:
     return "an mbarrier is used before its initialization is visible";
   case FindingKind::SameValue:
-    return "unordered writes store the same value in " + memory;
+    return conflict.current.event.writes() && conflict.earlier.event.writes()
+               ? "unordered writes store the same value in " + memory
+               : "a read is unordered with a write that repeats the value in " +
+                     memory;
   case FindingKind::WeakOrder:
     return "accesses to " + memory +
            " are ordered in execution, but not by the memory model";

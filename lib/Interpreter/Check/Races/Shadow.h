@@ -56,6 +56,8 @@ struct Event {
   bool isCollective = false;
   /// It stored a value that an unordered write stored too.
   bool isDuplicate = false;
+  /// The lanes of a weak `st` to global memory that store what is there.
+  LaneMask idleLanes = 0;
 
   // How it stands to the access with the number `judgedBy`.
   /// Where a cell keeps it once that access has displaced it.

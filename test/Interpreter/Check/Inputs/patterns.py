@@ -37,14 +37,16 @@ START = """.version 8.7
 """
 
 
-def racing_bytes(body, blocks=4):
+def racing_bytes(body, blocks=4, warnings=0):
     """Runs blocks of two warps, in clusters of two."""
     with open(sys.argv[1], "w") as file:
         file.write(START + body + "}\n")
     flags = f"--check --grid={blocks} --cluster=2 --block=64 --arg=zeros:8192".split()
     done = subprocess.run(["ptx-run", sys.argv[1], *flags], capture_output=True, text=True)
     found = {int(byte) for byte in re.findall(r"location: byte (\d+)", done.stderr)}
-    assert " 0 warnings" in done.stderr and done.returncode == bool(found), done.stderr
+    assert f" {warnings} warning" in done.stderr and done.returncode == (len(found) > warnings), (
+        done.stderr
+    )
     return found
 
 
@@ -83,7 +85,7 @@ for relay, races in [
 for fence, races in [("fence.acq_rel.gpu;", False), ("", True)]:
     body = f"""
       mad.wide.u32 q, b, 4, p; mov.b32 v, %tid.x; setp.eq.u32 is, v, 33;
-      @is st.b32 [q+4], b;
+      @is st.b32 [q+4], 7;
       bar.sync 0;
       setp.ne.u32 is, v, 0; @is exit;
       {fence} atom.add.u32 v, [p], 1;
@@ -101,6 +103,16 @@ for before, after in itertools.product(["membar.gl;", "membar.cta;"], repeat=2):
     body += only(128, "heard", spin("poll", "ld.relaxed.gpu.b32 v, [p+4];"))
     body += f"bar.sync 0; {after}\n" + only(161, "read", "ld.b32 v, [p];")
     assert bool(racing_bytes(body)) == ("cta" in before + after), (before, after)
+
+# A store that waits for a relaxed flag cannot reach a load before the flag: a warning.
+body = only(0, "sent", "ld.b32 v, [p]; st.relaxed.gpu.b32 [p+4], 1;")
+body += only(128, "stored", spin("poll", "ld.relaxed.gpu.b32 v, [p+4];") + "st.b32 [p], 5;")
+assert racing_bytes(body, warnings=1) == {0}
+
+# So is a store of what the memory holds already.
+for value, warnings in (0, 1), (5, 0):
+    body = only(0, "stored", f"st.b32 [p], {value};") + only(128, "read", "ld.b32 v, [p];")
+    assert racing_bytes(body, warnings=warnings) == {0}
 
 # Atomics race if the scope of one leaves out the other.
 for scope, races in [("gpu", False), ("cluster", True)]:
