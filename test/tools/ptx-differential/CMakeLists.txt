@@ -14,6 +14,8 @@ ptx_add_tool(ptx-differential
   Mixed/Tree.cpp
   Patterns.cpp
   Program.cpp
+  Tensor/Family.cpp
+  Tensor/Generator.cpp
   ptx-differential.cpp
 
   LINK_LIBS

@@ -13,6 +13,7 @@
 #include "Comparison.h"
 #include "Generator.h"
 #include "Mixed/Runner.h"
+#include "Tensor/Generator.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Support/FileUtilities.h"
@@ -76,6 +77,9 @@ struct Flags {
       "mixed",
       cl::desc("Use programs that mix ptx ops with upstream's in a gpu.func, "
                "and random passes"),
+      cl::cat(category)};
+  cl::opt<bool> tensor{
+      "tensor", cl::desc("Use programs with pipelines of wgmma and tcgen05"),
       cl::cat(category)};
   cl::opt<std::string> save{
       "save", cl::desc("Write programs that fail, reduced, and their output"),
@@ -160,6 +164,11 @@ static LogicalResult report(const Twine &message) {
   return failure();
 }
 
+static Piece generate(const Flags &flags, uint64_t seed) {
+  return flags.tensor ? differential::tensor::generateProgram(seed, flags.size)
+                      : generateProgram(seed, flags.size);
+}
+
 Session::Session(const Flags &flags) : flags(flags) {
   registerPTX(registry);
   SmallVector<StringRef> all(flags.pipelines.begin(), flags.pipelines.end());
@@ -176,7 +185,8 @@ Session::Session(const Flags &flags) : flags(flags) {
 }
 
 LogicalResult Session::startOver() {
-  comparison.emplace(registry, flags.threads);
+  comparison.emplace(registry, flags.tensor ? differential::tensor::numThreads
+                                            : flags.threads);
   return success(llvm::all_of(pipelines, [&](const Pipeline &pipeline) {
     return succeeded(comparison->addPipeline(pipeline, llvm::errs()));
   }));
@@ -228,7 +238,7 @@ LogicalResult Session::check(StringRef name, Piece *program) {
 
 LogicalResult Session::checkSeed(uint64_t seed) {
   std::string name = "seed-" + std::to_string(seed);
-  Piece program = generateProgram(seed, flags.size);
+  Piece program = generate(flags, seed);
   if (failed(comparison->setOriginal(program.render(), name)))
     return report(name + " does not run:\n" + comparison->getErrors().rtrim());
   return check(name, &program);
@@ -300,8 +310,8 @@ LogicalResult MixedSession::checkSeed(uint64_t seed) {
 }
 
 LogicalResult MixedSession::run() {
-  if (!flags.files.empty() || flags.lower)
-    return report("--mixed takes neither files nor --lower");
+  if (!flags.files.empty() || flags.lower || flags.tensor)
+    return report("--mixed takes no files, --lower or --tensor");
   for (StringRef pipeline : flags.pipelines)
     if (OpPassManager unused; failed(parsePassPipeline(pipeline, unused)))
       return failure();
@@ -328,7 +338,7 @@ int main(int argc, char **argv) {
   if (flags.print) {
     llvm::outs() << (flags.mixed
                          ? print(mixed::generateTree(flags.seed, flags.size))
-                         : generateProgram(flags.seed, flags.size).render());
+                         : generate(flags, flags.seed).render());
     return 0;
   }
   return failed(flags.mixed ? MixedSession(flags).run() : Session(flags).run())
