@@ -8,6 +8,7 @@
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 
 #include "HostCode.h"
+#include "InFlight.h"
 #include "Instructions.h"
 #include "MemRefs.h"
 #include "Module/Module.h"
@@ -84,9 +85,13 @@ static LogicalResult lowerModules(mlir::ModuleOp root) {
            mayHaveEffect(dyn_cast<InstructionOpInterface>(op),
                          ISA::Effects::AsyncResult);
   };
-  return lowering::findOps(root, isStart).empty()
-             ? success()
-             : checkBypasses(AsyncAnalysis(root));
+  if (lowering::findOps(root, isStart).empty())
+    return success();
+  AsyncAnalysis analysis(root);
+  if (failed(checkBypasses(analysis)))
+    return failure();
+  isolateValuesInFlight(root, analysis);
+  return success();
 }
 
 LogicalResult lowering::convertPTXOps(mlir::ModuleOp root) {

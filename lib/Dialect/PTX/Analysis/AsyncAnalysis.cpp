@@ -311,6 +311,8 @@ void AsyncAnalysis::Solver::transferControl(Operation *op, const State &state) {
     State next = state;
     for (Value value : edge.from) {
       Status status = lookup(state, value);
+      if (status.written)
+        analysis.passedInFlight.insert({op, value});
       status.read = 0;
       set(next, {value, 0}, status);
     }

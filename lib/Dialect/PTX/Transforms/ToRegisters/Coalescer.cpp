@@ -7,8 +7,6 @@
 
 #include "Coalescer.h"
 
-#include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
-
 using namespace mlir;
 using namespace mlir::ptx;
 using namespace mlir::ptx::to_registers;
@@ -35,8 +33,10 @@ Value to_registers::getValueRead(Value operand,
 }
 
 Coalescer::Coalescer(Region &body) {
-  SmallVector<std::pair<unsigned, unsigned>> wishes = findWishes(body);
-  findUses(body);
+  AsyncAnalysis analysis(body.getParentOp());
+  SmallVector<std::pair<unsigned, unsigned>> wishes =
+      findWishes(body, analysis);
+  findUses(body, analysis);
   LiveBlocks liveBlocks(body);
   for (Member &member : members)
     computeRange(member, liveBlocks);
@@ -45,9 +45,10 @@ Coalescer::Coalescer(Region &body) {
 }
 
 /// The pairs that would best share a register, the most important first.
-SmallVector<std::pair<unsigned, unsigned>> Coalescer::findWishes(Region &body) {
-  SmallVector<std::pair<unsigned, unsigned>> inFlight, others, arguments,
-      copies;
+SmallVector<std::pair<unsigned, unsigned>>
+Coalescer::findWishes(Region &body, const AsyncAnalysis &analysis) {
+  SmallVector<std::pair<unsigned, unsigned>> passedInFlight, asyncTies, others,
+      arguments, copies;
   auto add = [&](Value value) {
     auto [entry, isNew] = indices.try_emplace(value, members.size());
     if (isNew)
@@ -64,21 +65,22 @@ SmallVector<std::pair<unsigned, unsigned>> Coalescer::findWishes(Region &body) {
       for (auto [block, passed] :
            llvm::zip(op.getSuccessors(), getAllSuccessorOperands(&op)))
         for (auto [argument, value] : llvm::zip(block->getArguments(), passed))
-          wish(arguments, argument, value);
+          wish(analysis.isPassedInFlight(&op, value) ? passedInFlight
+                                                     : arguments,
+               argument, value);
     auto instruction = dyn_cast<InstructionOpInterface>(op);
     if (!instruction || op.getNumResults() == 0)
       continue;
     bool isAsync = mayHaveEffect(instruction, Effects::AsyncResult |
                                                   Effects::FencesRegisters);
     for (const Tie &tie : getCopiedTies(instruction))
-      wish(isAsync ? inFlight : others, tie.result, tie.operand->get());
+      wish(isAsync ? asyncTies : others, tie.result, tie.operand->get());
     if (Value source = getCopySource(instruction);
         source && !instruction.getGuard())
       wish(copies, op.getResult(0), source);
   }
-  llvm::append_range(inFlight, llvm::concat<std::pair<unsigned, unsigned>>(
-                                   others, arguments, copies));
-  return inFlight;
+  return llvm::to_vector(llvm::concat<std::pair<unsigned, unsigned>>(
+      passedInFlight, asyncTies, others, arguments, copies));
 }
 
 Coalescer::Member *Coalescer::lookup(Value value) {
@@ -86,8 +88,7 @@ Coalescer::Member *Coalescer::lookup(Value value) {
   return found == indices.end() ? nullptr : &members[found->second];
 }
 
-void Coalescer::findUses(Region &body) {
-  AsyncAnalysis inFlight(body.getParentOp());
+void Coalescer::findUses(Region &body, const AsyncAnalysis &inFlight) {
   DominanceInfo dominance;
   Position position = 0;
   auto define = [&](Value value, Position at) {

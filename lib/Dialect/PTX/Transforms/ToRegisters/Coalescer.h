@@ -10,6 +10,7 @@
 
 #include "../../Analysis/LiveBlocks.h"
 #include "Steps.h"
+#include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 
 #include <map>
 
@@ -46,8 +47,9 @@ private:
     LiveRange range;
   };
 
-  SmallVector<std::pair<unsigned, unsigned>> findWishes(Region &body);
-  void findUses(Region &body);
+  SmallVector<std::pair<unsigned, unsigned>>
+  findWishes(Region &body, const AsyncAnalysis &analysis);
+  void findUses(Region &body, const AsyncAnalysis &inFlight);
   void computeRange(Member &member, const LiveBlocks &liveBlocks);
   void tryToJoin(unsigned first, unsigned second);
   unsigned find(unsigned member);
