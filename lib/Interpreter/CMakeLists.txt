@@ -116,6 +116,7 @@ ptx_add_library(MLIRPTXInterpreter
   Load/LoadOperands.cpp
   Load/LoadedModule.cpp
   Load/ModuleLayout.cpp
+  Load/SharedVariables.cpp
 
   LINK_LIBS
   MLIRPTXTransforms

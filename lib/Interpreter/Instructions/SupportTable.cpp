@@ -60,9 +60,15 @@ Coverage::Coverage(const ISA::Instruction &instruction) {
 /// Why the instruction, or some of its modifiers, cannot run.
 static StringRef explainRefusal(const ISA::Instruction &instruction) {
   // The manuals leave out the result of each refused form of these.
-  static constexpr Opcode undefined[] = {Opcode::Add, Opcode::Sub, Opcode::Cvt,
+  static constexpr Opcode undefined[] = {Opcode::Add,
+                                         Opcode::Sub,
+                                         Opcode::Cvt,
                                          Opcode::CpAsyncBulk,
-                                         Opcode::CpAsyncBulkTensor};
+                                         Opcode::CpAsyncBulkTensor,
+                                         Opcode::Tcgen05Mma,
+                                         Opcode::Tcgen05MmaSp,
+                                         Opcode::Tcgen05MmaWs,
+                                         Opcode::Tcgen05MmaWsSp};
   if (instruction.chapter == "Fabric")
     return "Needs several GPUs";
   return llvm::is_contained(undefined, instruction.opcode)

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Load/Loader.h"
+#include "Load/SharedVariables.h"
 #include "ptx/Dialect/PTX/IR/Variables.h"
 
 namespace mlir::ptx::interpreter {
@@ -242,6 +243,8 @@ llvm::Expected<Program> KernelLoader::load(KernelOp kernel) {
          "the interpreter does not follow 'map_f64_to_f32'");
   if (program.info.getParameterBytes() > kernelParameterStart)
     fail(kernel.getLoc(), "the kernel's parameters are too large");
+  for (auto [variable, use] : findSharedVariables(layout, kernel))
+    getAddress(variable, use);
   noteCall(kernel, kernel.getLoc());
   loadFunctions();
   if (numRows <= maxRows)

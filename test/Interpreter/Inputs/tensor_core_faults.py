@@ -79,6 +79,7 @@ check(None, within(LOAD.format("base+62")))
 check("columns 63 to 64 of tensor memory: the block has allocated", within(LOAD.format("base+63")))
 check("the block has allocated none", within("") + LOAD.format("base"))
 check("warp 0 reaches only lanes 0 to 31", within(LOAD.format("base+0x200000")))
+check("warp 0 reaches only lanes 0 to 31", within(LOAD.format("base+0x100000")))
 check("the same address", within(LOAD.format("r0")))
 check("must be 0, 32, 64 or 96", within("tcgen05.shift.cta_group::1.down [base+0x10000];"))
 

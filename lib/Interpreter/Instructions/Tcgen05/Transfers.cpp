@@ -122,8 +122,12 @@ std::optional<Runs> Transfer::findRuns(Warp &warp,
   Cell base = Cell::fromAddress(addresses[0]);
   unsigned numLanes = shape == TransferShape::Lanes32x32b ? 32 : 16;
   unsigned firstOwn = warp.index % numQuarters * lanesPerQuarter;
-  if (base.lane < firstOwn ||
-      base.lane + numLanes > firstOwn + lanesPerQuarter) {
+  // The hardware ignores which quarter an address names. Programs that rely on
+  // that name the first, or count on past the last. Any other is a mistake.
+  unsigned withinQuarter = base.lane % lanesPerQuarter;
+  unsigned firstNamed = base.lane % tensorLanes - withinQuarter;
+  if ((firstNamed != 0 && firstNamed != firstOwn) ||
+      withinQuarter + numLanes > lanesPerQuarter) {
     warp.fail(0,
               "warp " + Twine(warp.index) + " reaches only lanes " +
                   Twine(firstOwn) + " to " +
@@ -133,6 +137,7 @@ std::optional<Runs> Transfer::findRuns(Warp &warp,
               Fault::Kind::IllegalAddress);
     return std::nullopt;
   }
+  base.lane = firstOwn + withinQuarter;
 
   Runs runs{{}, hasRunPerThread() ? ISA::warpSize : numLanes, 0};
   runs.length = numRows * getCellsPerRegister() * (ISA::warpSize / runs.count);
