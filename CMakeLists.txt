@@ -30,8 +30,10 @@ option(MLIRPTX_STATIC_TOOLS
 set(MLIRPTX_PYTHON AUTO CACHE STRING "Build the Python package: ON, OFF, or AUTO if nanobind is there")
 
 find_package(MLIR REQUIRED CONFIG)
-if(NOT LLVM_VERSION_MAJOR EQUAL 22)
-  message(FATAL_ERROR "mlir-ptx needs MLIR 22; found ${LLVM_PACKAGE_VERSION} in ${MLIR_DIR}")
+if(LLVM_VERSION_MAJOR LESS 21)
+  message(FATAL_ERROR "mlir-ptx needs MLIR 21 or 22; found ${LLVM_PACKAGE_VERSION} in ${MLIR_DIR}")
+elseif(LLVM_VERSION_MAJOR GREATER 22)
+  message(WARNING "mlir-ptx is tested with MLIR 21 and 22; found ${LLVM_PACKAGE_VERSION} in ${MLIR_DIR}")
 endif()
 
 list(APPEND CMAKE_MODULE_PATH

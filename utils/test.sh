@@ -3,7 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 utils/setup.sh
+source utils/toolchain.sh
 
 rm -f build/results.json
-/usr/lib/llvm-22/bin/lit -sv -o build/results.json "$@" build/test || true
+"$llvm/bin/lit" -sv -o build/results.json "$@" build/test || true
 .venv/bin/python utils/summarize_tests.py build/results.json
