@@ -273,7 +273,7 @@ MaybeFault ptx::ISA::check(const Match &match, const OperandList &operands,
     } else {
       if (binding) {
         binding->variant = &variant;
-        binding->operands.assign(quiet.getBound());
+        binding->operands = llvm::to_vector<8>(quiet.getBound());
       }
       return std::nullopt;
     }

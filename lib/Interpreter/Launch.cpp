@@ -8,7 +8,7 @@
 #include "Check/DeviceCheck.h"
 #include "Schedule/Grid.h"
 #include "Wording.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "ptx/Support/LLVMVersion.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Threading.h"
 
@@ -183,7 +183,7 @@ llvm::Expected<Progress> launchPackedProgram(DeviceState &device,
     writeBytes(workspace->bytes, 4, workspaceBytes);
     grid.workspace = workspace->address;
   }
-  llvm::scope_exit releaseWorkspace([&] {
+  auto releaseWorkspace = compat::onScopeExit([&] {
     if (workspace)
       device.memory.release(*workspace);
   });

@@ -74,7 +74,7 @@ static RowKernel findPredicateKernel(const RowRequest &request) {
   case Opcode::Not:
     return combineMasks<std::bit_not<>, 1>;
   case Opcode::Mov:
-    return combineMasks<llvm::identity, 1>;
+    return request.use<copy<bool>>();
   default:
     return nullptr;
   }

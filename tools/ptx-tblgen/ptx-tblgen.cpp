@@ -228,5 +228,6 @@ static TableGen::Emitter::Opt tables("gen-tables", emitTables,
 int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
   cl::ParseCommandLineOptions(argc, argv);
-  return TableGenMain(argv[0], TableGenMainFn());
+  // Each action is an option above, so this runs only if none is chosen.
+  return TableGenMain(argv[0], [](raw_ostream &, const RecordKeeper &) { return true; });
 }

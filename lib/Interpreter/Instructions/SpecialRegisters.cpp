@@ -86,14 +86,14 @@ static UniformReader findUniformReader(StringRef name) {
 /// By how many bits the register shifts the clock, if it is a part of it.
 static std::optional<unsigned> findClockShift(StringRef name) {
   return llvm::StringSwitch<std::optional<unsigned>>(name)
-      .Cases({"clock", "clock64", "globaltimer", "globaltimer_lo"}, 0)
-      .Cases({"clock_hi", "globaltimer_hi"}, 32)
+      .Case("clock", 0).Case("clock64", 0).Case("globaltimer", 0).Case("globaltimer_lo", 0)
+      .Case("clock_hi", 32).Case("globaltimer_hi", 32)
       .Default(std::nullopt);
 }
 
 static std::optional<Word> findReservedOffset(StringRef name) {
   return llvm::StringSwitch<std::optional<Word>>(name)
-      .Cases({"reserved_smem_offset_begin", "reserved_smem_offset_0"}, 0)
+      .Case("reserved_smem_offset_begin", 0).Case("reserved_smem_offset_0", 0)
       .Case("reserved_smem_offset_1", reservedSharedBytes / 2)
       .Case("reserved_smem_offset_end", reservedSharedBytes)
       .Default(std::nullopt);

@@ -150,7 +150,7 @@ static void answerReflection(llvm::Function &reflect, bool flushes,
       continue;
     auto answer = llvm::StringSwitch<std::optional<bool>>(question)
                       .Case("__CUDA_FTZ", flushes)
-                      .Cases({"__CUDA_PREC_DIV", "__CUDA_PREC_SQRT"}, !isFast)
+                      .Case("__CUDA_PREC_DIV", !isFast).Case("__CUDA_PREC_SQRT", !isFast)
                       .Default(std::nullopt);
     if (!answer)
       continue;

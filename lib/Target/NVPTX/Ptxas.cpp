@@ -9,7 +9,7 @@
 
 #include "mlir/IR/Diagnostics.h"
 #include "ptx/ISA/Language.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "ptx/Support/LLVMVersion.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
@@ -45,7 +45,7 @@ FailureOr<std::string> ptx::runPtxas(Location loc, StringRef ptx,
   if (std::error_code error = fs::createUniqueDirectory("ptxas", folder))
     return emitError(loc) << "cannot make a temporary folder: "
                           << error.message();
-  llvm::scope_exit cleanUp(
+  auto cleanUp = compat::onScopeExit(
       [&] { std::ignore = fs::remove_directories(folder); });
   std::string input = (folder + "/module.ptx").str();
   std::string output = (folder + "/module.cubin").str();

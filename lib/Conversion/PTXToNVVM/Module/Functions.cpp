@@ -172,8 +172,7 @@ static LogicalResult lowerDirective(Operation *op, LLVM::LLVMFuncOp function,
   StringRef number =
       llvm::StringSwitch<StringRef>(name)
           .Case("maxnreg", NVVMDialect::getMaxnregAttrName())
-          .Cases({"minnctapersm", "maxnctapersm"},
-                 NVVMDialect::getMinctasmAttrName())
+          .Case("minnctapersm", NVVMDialect::getMinctasmAttrName()).Case("maxnctapersm", NVVMDialect::getMinctasmAttrName())
           .Case("maxclusterrank", NVVMDialect::getClusterMaxBlocksAttrName())
           .Default("");
   if (!list.empty()) {

@@ -44,9 +44,9 @@ static std::string writeKernel(const Twine &directives, const Twine &body) {
 static StringRef getRegisterType(StringRef constraint) {
   return llvm::StringSwitch<StringRef>(constraint)
       .Case("b", "pred")
-      .Cases({"c", "h"}, "b16")
-      .Cases({"r", "f"}, "b32")
-      .Cases({"l", "N", "d"}, "b64")
+      .Case("c", "b16").Case("h", "b16")
+      .Case("r", "b32").Case("f", "b32")
+      .Case("l", "b64").Case("N", "b64").Case("d", "b64")
       .Case("q", "b128")
       .Default("");
 }

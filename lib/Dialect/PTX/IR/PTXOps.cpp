@@ -115,6 +115,18 @@ static void printSignature(OpAsmPrinter &printer, Operation *op, TypeAttr type,
   printDirectives(printer, directives);
 }
 
+/// The formats of MLIR 21 have no literal for a minus sign.
+static ParseResult parseSubtrahend(OpAsmParser &parser, StringAttr &name) {
+  if (failed(parser.parseOptionalMinus()))
+    return success();
+  return parser.parseAttribute(name, parser.getBuilder().getNoneType());
+}
+
+static void printSubtrahend(OpAsmPrinter &printer, Operation *, StringAttr name) {
+  if (name)
+    printer << " - " << name;
+}
+
 /// The results of `ptx.reg` follow from its attributes.
 static ParseResult parseRegisterTypes(OpAsmParser &, TypeAttr type,
                                       DenseI64ArrayAttr indices,

@@ -76,7 +76,9 @@ def PTX_DataRefOp : PTX_Op<"data_ref", [HasParent<"SectionOp">, PTX_Checked]> {
   let arguments = (ins I32Attr:$width, StrAttr:$name,
                        OptionalAttr<I64Attr>:$offset,
                        OptionalAttr<StrAttr>:$minus);
-  let assemblyFormat = "$width $name (`+` $offset^)? (`-` $minus^)? attr-dict";
+  let assemblyFormat = [{
+    $width $name (`+` $offset^)? `` custom<Subtrahend>($minus) attr-dict
+  }];
 }
 
 def PTX_DwarfOp : PTX_Op<"dwarf", [PTX_InModule, PTX_Checked]> {

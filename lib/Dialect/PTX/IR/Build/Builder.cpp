@@ -184,7 +184,7 @@ KernelOp PTXBuilder::kernel(StringRef name,
   for (auto [type, parameter] : parameters)
     signature.parameters.push_back(
         {type, parameter, /*isResult=*/false, /*pointer=*/{}});
-  signature.directives.assign(directives);
+  signature.directives.assign(directives.begin(), directives.end());
   return cast_or_null<KernelOp>(function(signature).getOperation());
 }
 

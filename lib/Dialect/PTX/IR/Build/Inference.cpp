@@ -166,7 +166,7 @@ Draft Inference::run(ArrayRef<Node> destinations,
         });
     for (unsigned choice : llvm::seq(countChoices(written))) {
       Draft draft;
-      draft.nodes.assign(destinations);
+      draft.nodes.assign(destinations.begin(), destinations.end());
       if (destinations.empty())
         for (const ISA::Operand &operand : written)
           appendUsual(operand, choice, draft.nodes);
