@@ -34,7 +34,7 @@ export CCACHE_BASEDIR=$PWD CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=pch_defines,tim
 if [[ ! -f build/build.ninja ]]; then
   cmake -S . -B build -G Ninja \
     -DMLIR_DIR="$llvm/lib/cmake/mlir" \
-    -DCMAKE_C_COMPILER="$llvm/bin/clang" -DCMAKE_CXX_COMPILER="$llvm/bin/clang++" \
+    -DCMAKE_C_COMPILER="$cc" -DCMAKE_CXX_COMPILER="$cxx" \
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld \
     -DCMAKE_MODULE_LINKER_FLAGS=-fuse-ld=lld -DMLIRPTX_PYTHON=ON \
     -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG'

@@ -7,7 +7,7 @@ root=$PWD
 
 export CCACHE_BASEDIR=$root CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=pch_defines,time_macros
 rm -rf build-wheel/dist
-CC=/usr/lib/llvm-22/bin/clang CXX=/usr/lib/llvm-22/bin/clang++ LDFLAGS=-fuse-ld=lld \
+CC=clang-22 CXX=clang++-22 LDFLAGS=-fuse-ld=lld \
   CMAKE_ARGS=-DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
   SKBUILD_CMAKE_DEFINE='CMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG' \
   .venv/bin/pip wheel -q --no-build-isolation --no-deps -w build-wheel/dist .

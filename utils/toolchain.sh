@@ -1,5 +1,5 @@
-# Sourced by the other scripts. Installs MLIR and the build's tools if they are missing, and sets
-# `llvm` to the folder whose bin/ has clang and lit, and whose lib/ has MLIR.
+# Sourced by the other scripts. Installs MLIR and the build's tools if they are missing. Sets `cc`
+# and `cxx` to the compilers, and `llvm` to the folder whose bin/ has lit and whose lib/ has MLIR.
 #
 # They come from Debian if it offers them, and else from conda-forge into .conda. To choose
 # conda-forge, set MLIRPTX_CONDA to the version of MLIR, such as 21, before the first build.
@@ -31,9 +31,11 @@ install_from_conda() {
   local version=${MLIRPTX_CONDA:-22} installer
   if ! installer=$(command -v micromamba || command -v conda); then
     cat >&2 <<EOF
-error: found neither Debian's packages for MLIR 22, nor micromamba or conda. Install one of those
-two and run this again. Or install MLIR 21 or 22 with its headers, CMake, Ninja, lit and GoogleTest,
-and run: cmake -S . -B build -G Ninja -DMLIR_DIR=PREFIX/lib/cmake/mlir && ninja -C build check-ptx
+error: without Debian's packages, MLIR comes from conda-forge, but neither micromamba nor conda is
+on the PATH. Install one of them and run this again.
+
+Or install MLIR 21 or 22 with its headers, CMake, Ninja, lit and GoogleTest yourself, and run:
+  cmake -S . -B build -G Ninja -DMLIR_DIR=PREFIX/lib/cmake/mlir && ninja -C build check-ptx
 EOF
     return 1
   fi
@@ -45,8 +47,9 @@ EOF
 if [[ ! -x .conda/bin/mlir-tblgen ]]; then
   [[ -z ${MLIRPTX_CONDA:-} ]] && install_from_debian || install_from_conda
 fi
-llvm=/usr/lib/llvm-22
+llvm=/usr/lib/llvm-22 cc=clang-22 cxx=clang++-22
 if [[ -x .conda/bin/mlir-tblgen ]]; then
   llvm=$PWD/.conda
+  cc=$llvm/bin/clang cxx=$llvm/bin/clang++
   export PATH=$llvm/bin:$PATH CMAKE_PREFIX_PATH=$llvm
 fi

@@ -34,8 +34,11 @@ std::optional<ElementType> ElementType::lookup(StringRef name) {
   size_t digits = name.find_first_of("0123456789");
   char kind = llvm::StringSwitch<char>(name.take_front(digits))
                   .Case("f", 'f')
-                  .Case("i", 'i').Case("si", 'i').Case("s", 'i')
-                  .Case("ui", 'u').Case("u", 'u')
+                  .Case("i", 'i')
+                  .Case("si", 'i')
+                  .Case("s", 'i')
+                  .Case("ui", 'u')
+                  .Case("u", 'u')
                   .Default(0);
   unsigned bits = 0;
   if (kind == 0 || name.substr(digits).getAsInteger(10, bits) ||

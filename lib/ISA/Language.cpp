@@ -65,7 +65,8 @@ MaybeFault ptx::ISA::checkTarget(StringRef name,
 
 std::optional<Feature> ptx::ISA::lookupTargetOption(StringRef name) {
   return llvm::StringSwitch<std::optional<Feature>>(name)
-      .Case("texmode_unified", Feature::TextureModeOption).Case("texmode_independent", Feature::TextureModeOption)
+      .Case("texmode_unified", Feature::TextureModeOption)
+      .Case("texmode_independent", Feature::TextureModeOption)
       .Case("debug", Feature::DebugOption)
       .Case("map_f64_to_f32", Feature::MapF64Option)
       .Default(std::nullopt);

@@ -21,7 +21,10 @@
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Transforms/Passes.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "ptx/Support/LLVMVersion.h"
 #include "llvm/ADT/MapVector.h"
+
+#if PTX_HAS_REMOVE_DEAD_VALUES
 
 using namespace mlir;
 
@@ -232,3 +235,5 @@ struct ReliableRemoveDeadValues
 void ptx::registerReliableRemoveDeadValues() {
   registerInPlaceOf<ReliableRemoveDeadValues>("remove-dead-values");
 }
+
+#endif

@@ -9,7 +9,6 @@
 
 #include "Workarounds.h"
 #include "mlir/Conversion/Passes.h"
-#include "mlir/Dialect/Affine/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Func/Transforms/Passes.h"
 #include "mlir/Dialect/GPU/Pipelines/Passes.h"
@@ -22,6 +21,9 @@
 #include "mlir/Dialect/Vector/Transforms/Passes.h"
 #include "mlir/Transforms/Passes.h"
 #include "ptx/Dialect/PTX/Transforms/LinearTime.h"
+#include "ptx/Support/LLVMVersion.h"
+
+#include PTX_AFFINE_PASSES_HEADER
 
 #include <mutex>
 
@@ -58,7 +60,9 @@ static void registerConversions() {
 /// All of `registerTransformsPasses` but `--cse`, `--inline` and
 /// `--remove-dead-values`.
 static void registerTransforms() {
+#if PTX_HAS_BUBBLE_DOWN_CASTS
   registerBubbleDownMemorySpaceCasts();
+#endif
   registerCanonicalizer();
   registerCompositeFixedPointPass();
   registerControlFlowSink();
@@ -128,6 +132,8 @@ void ptx::registerUpstreamPasses() {
     gpu::registerGPUToNVVMPipeline();
     registerLinearTimePasses();
     registerReliableIntRangeOptimizations();
+#if PTX_HAS_REMOVE_DEAD_VALUES
     registerReliableRemoveDeadValues();
+#endif
   });
 }

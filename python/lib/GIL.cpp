@@ -7,7 +7,7 @@
 
 #include "GIL.h"
 
-#include "llvm/ADT/ScopeExit.h"
+#include "ptx/Support/LLVMVersion.h"
 
 #include <Python.h>
 
@@ -27,7 +27,7 @@ LLVM_ATTRIBUTE_NOINLINE void
 python::callPython(llvm::function_ref<void()> work) {
   bool hasReturned = false;
   int exceptions = std::uncaught_exceptions();
-  llvm::scope_exit sleepIfEnded([&] {
+  auto sleepIfEnded = compat::onScopeExit([&] {
     // The end of a thread unwinds its stack without an exception.
     while (!hasReturned && std::uncaught_exceptions() == exceptions)
       std::this_thread::sleep_for(std::chrono::hours(1));
@@ -39,7 +39,7 @@ python::callPython(llvm::function_ref<void()> work) {
 void python::withoutGIL(llvm::function_ref<void()> work) {
   ++busyThreads;
   PyThreadState *thread = PyEval_SaveThread();
-  llvm::scope_exit restore([&] {
+  auto restore = compat::onScopeExit([&] {
     --busyThreads;
     callPython([&] { PyEval_RestoreThread(thread); });
   });
@@ -49,7 +49,7 @@ void python::withoutGIL(llvm::function_ref<void()> work) {
 void python::withGIL(llvm::function_ref<void()> work) {
   --busyThreads;
   PyGILState_STATE previous{};
-  llvm::scope_exit release([&] {
+  auto release = compat::onScopeExit([&] {
     ++busyThreads;
     PyGILState_Release(previous);
   });

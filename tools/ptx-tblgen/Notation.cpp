@@ -219,7 +219,8 @@ std::string ExprParser::parseCall(StringRef name) {
                          .Case("bits", {"BitWidth", 0})
                          .Case("double", {"Doubled", 0})
                          .Case("bitsize", {"BitSize", 0})
-                         .Case("num", {"Number", 0}).Case("m", {"Number", 0})
+                         .Case("num", {"Number", 0})
+                         .Case("m", {"Number", 0})
                          .Case("n", {"Number", 1})
                          .Case("k", {"Number", 2})
                          .Default({"", 0});

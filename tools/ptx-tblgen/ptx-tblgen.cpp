@@ -229,5 +229,6 @@ int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
   cl::ParseCommandLineOptions(argc, argv);
   // Each action is an option above, so this runs only if none is chosen.
-  return TableGenMain(argv[0], [](raw_ostream &, const RecordKeeper &) { return true; });
+  return TableGenMain(argv[0],
+                      [](raw_ostream &, const RecordKeeper &) { return true; });
 }

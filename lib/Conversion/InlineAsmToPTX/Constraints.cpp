@@ -32,9 +32,13 @@ static LogicalResult fail(Findings &findings, const Twine &message,
 static unsigned getRegisterWidth(StringRef code) {
   return llvm::StringSwitch<unsigned>(code)
       .Case("b", 1)
-      .Case("c", 16).Case("h", 16)
-      .Case("r", 32).Case("f", 32)
-      .Case("l", 64).Case("N", 64).Case("d", 64)
+      .Case("c", 16)
+      .Case("h", 16)
+      .Case("r", 32)
+      .Case("f", 32)
+      .Case("l", 64)
+      .Case("N", 64)
+      .Case("d", 64)
       .Case("q", 128)
       .Default(0);
 }

@@ -13,6 +13,7 @@
 #include "mlir/IR/PatternMatch.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/NVVMTarget.h"
+#include "ptx/Support/LLVMVersion.h"
 #include "ptx/Target/PTX/Lexer.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
@@ -124,14 +125,14 @@ struct InlinePtxLowering : RewriterBase::Listener {
     rewriter.setListener(this);
     rewriter.setInsertionPoint(op);
     SmallVector<std::pair<Value, NVVM::PTXRegisterMod>> values;
-    NVVM::PtxBuilder builder(op, rewriter, op.getAsmValues(rewriter, values));
-    for (auto [value, access] : values)
-      if (failed(builder.insertValue(value, access)))
-        return nullptr;
+    auto builder =
+        compat::makePtxBuilder<NVVM::PtxBuilder>(op, rewriter, values);
+    if (!builder)
+      return nullptr;
     if (replaces)
-      builder.buildAndReplaceOp();
+      builder->buildAndReplaceOp();
     else
-      builder.build();
+      builder->build();
     return cast<LLVM::InlineAsmOp>(
         *llvm::find_if(created, llvm::IsaPred<LLVM::InlineAsmOp>));
   }
@@ -202,8 +203,8 @@ static llvm::StringSet<> findModuleNames(Operation *module) {
       if (auto name =
               op.getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName()))
         names.insert(name);
-  if (auto lines = module->getAttrOfType<ArrayAttr>(
-          LLVM::LLVMDialect::getModuleLevelAsmAttrName())) {
+  if (auto lines =
+          module->getAttrOfType<ArrayAttr>(compat::moduleAsmAttrName)) {
     for (Attribute line : lines) {
       auto text = dyn_cast<StringAttr>(line);
       Lexer lexer(text ? text.getValue() : "");

@@ -7,6 +7,7 @@
 
 #include "ptx/Conversion/PTXToNVVM/BackEnd.h"
 
+#include "ptx/Support/LLVMVersion.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -29,7 +30,8 @@ struct BackEnd {
     LLVMInitializeNVPTXAsmPrinter();
     std::string unused;
     target = llvm::TargetRegistry::lookupTarget(triple, unused);
-    known.reset(target->createMCSubtargetInfo(triple, "", ""));
+    known.reset(target->createMCSubtargetInfo(compat::getTripleArgument(triple),
+                                              "", ""));
   }
 
   static const BackEnd &get() {

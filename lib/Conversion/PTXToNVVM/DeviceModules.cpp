@@ -87,8 +87,7 @@ static LogicalResult checkLLVMOp(Operation *op) {
     return emitBadName(op->getLoc(), getName(op));
   if (auto global = dyn_cast<LLVM::GlobalOp>(op);
       global && global.getValueOrNull() &&
-      global.getAddrSpace() ==
-          static_cast<unsigned>(NVVM::NVVMMemorySpace::Shared))
+      global.getAddrSpace() == getAddressSpace(ISA::StateSpace::Shared))
     return emitError(
         op->getLoc(),
         "a variable in shared memory cannot have an initial value");

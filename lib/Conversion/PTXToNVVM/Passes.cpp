@@ -33,6 +33,7 @@
 namespace mlir::ptx {
 #define GEN_PASS_DEF_CONVERTPTXTONVVM
 #include "ptx/Conversion/PTXToNVVM/Passes.h.inc"
+#include "ptx/Support/LLVMVersion.h"
 } // namespace mlir::ptx
 
 using namespace mlir;
@@ -104,7 +105,7 @@ LogicalResult lowering::convertPTXOps(mlir::ModuleOp root) {
   FrozenRewritePatternSet frozen(std::move(patterns));
   // Optimizing is left to the passes before and after this one.
   ConversionConfig config;
-  config.foldingMode = DialectConversionFoldingMode::Never;
+  compat::disableFolding(config);
   auto convert = [&](Operation *op) {
     FailureOr<SmallVector<Operation *>> left = lowerWithoutDriver(op);
     if (failed(left) || left->empty())

@@ -14,6 +14,7 @@
 #include "ptx/Conversion/PTXToNVVM/AsmEffects.h"
 #include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
+#include "ptx/Support/LLVMVersion.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
@@ -33,6 +34,13 @@ static void setConvergent(llvm::CallBase &call) {
       function.setConvergent();
 }
 
+static void appendModuleAsm(Operation *op, llvm::Module &module) {
+  if (auto lines = op->getAttrOfType<ArrayAttr>(compat::moduleAsmAttrName))
+    for (Attribute line : lines)
+      if (auto text = dyn_cast<StringAttr>(line))
+        module.appendModuleInlineAsm(text.getValue());
+}
+
 namespace {
 struct PTXTranslationInterface : LLVMTranslationDialectInterface {
   using LLVMTranslationDialectInterface::LLVMTranslationDialectInterface;
@@ -45,6 +53,9 @@ struct PTXTranslationInterface : LLVMTranslationDialectInterface {
     if (auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
         function && attribute.getName() == fragmentsAttrName)
       splitVectorPhis(*translation.lookupFunction(function.getName()));
+    if (!compat::translatesModuleAsm &&
+        attribute.getName() == compat::moduleAsmMarkName)
+      appendModuleAsm(op, *translation.getLLVMModule());
     for (llvm::Instruction *instruction : created) {
       auto *call = dyn_cast<llvm::CallBase>(instruction);
       if (!call)

@@ -70,8 +70,8 @@ static UniformReader findUniformReader(StringRef name) {
       .Case("envreg2", [](const Warp &warp) { return warp.grid.workspace; })
       .Case("current_graph_exec", [](const Warp &) { return Word(0); })
       // A size of 0 says that the driver gives blocks no memory of their own.
-      .Cases({"perctamemorysize", "perctamemoryoffset"},
-             [](const Warp &) { return Word(0); })
+      .Case("perctamemorysize", [](const Warp &) { return Word(0); })
+      .Case("perctamemoryoffset", [](const Warp &) { return Word(0); })
       .Case(
           "dynamic_smem_size",
           [](const Warp &warp) { return warp.grid.options.dynamicSharedBytes; })
@@ -86,14 +86,19 @@ static UniformReader findUniformReader(StringRef name) {
 /// By how many bits the register shifts the clock, if it is a part of it.
 static std::optional<unsigned> findClockShift(StringRef name) {
   return llvm::StringSwitch<std::optional<unsigned>>(name)
-      .Case("clock", 0).Case("clock64", 0).Case("globaltimer", 0).Case("globaltimer_lo", 0)
-      .Case("clock_hi", 32).Case("globaltimer_hi", 32)
+      .Case("clock", 0)
+      .Case("clock64", 0)
+      .Case("globaltimer", 0)
+      .Case("globaltimer_lo", 0)
+      .Case("clock_hi", 32)
+      .Case("globaltimer_hi", 32)
       .Default(std::nullopt);
 }
 
 static std::optional<Word> findReservedOffset(StringRef name) {
   return llvm::StringSwitch<std::optional<Word>>(name)
-      .Case("reserved_smem_offset_begin", 0).Case("reserved_smem_offset_0", 0)
+      .Case("reserved_smem_offset_begin", 0)
+      .Case("reserved_smem_offset_0", 0)
       .Case("reserved_smem_offset_1", reservedSharedBytes / 2)
       .Case("reserved_smem_offset_end", reservedSharedBytes)
       .Default(std::nullopt);

@@ -232,7 +232,8 @@ std::vector<Operand> OperandLoader::loadOperands() {
 Register OperandLoader::loadGuard() {
   Register guard = loadBase(op.getGuard()).registers.front();
   if (guard.kind != RowKind::Predicate)
-    return compute(makeUnary([](Word word) { return word; }), guard, RowKind::Predicate);
+    return compute(makeUnary([](Word word) { return word; }), guard,
+                   RowKind::Predicate);
   return guard;
 }
 

@@ -150,7 +150,8 @@ static void answerReflection(llvm::Function &reflect, bool flushes,
       continue;
     auto answer = llvm::StringSwitch<std::optional<bool>>(question)
                       .Case("__CUDA_FTZ", flushes)
-                      .Case("__CUDA_PREC_DIV", !isFast).Case("__CUDA_PREC_SQRT", !isFast)
+                      .Case("__CUDA_PREC_DIV", !isFast)
+                      .Case("__CUDA_PREC_SQRT", !isFast)
                       .Default(std::nullopt);
     if (!answer)
       continue;

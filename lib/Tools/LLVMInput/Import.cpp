@@ -15,16 +15,19 @@
 #include "mlir/Target/LLVMIR/Import.h"
 #include "ptx/Conversion/PTXToNVVM/AsmEffects.h"
 #include "ptx/Dialect/PTX/IR/NVVMTarget.h"
+#include "ptx/Support/LLVMVersion.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/AsmParser/AsmParserContext.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
+
+#if PTX_HAS_IR_PLACES
+#include "llvm/AsmParser/AsmParserContext.h"
+#endif
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -40,20 +43,48 @@ static void reportUnreadable(Location loc, StringRef why) {
                  << LLVM_VERSION_MAJOR << " that reads it: " << why.rtrim();
 }
 
+namespace {
+/// Parses LLVM IR, and keeps the places of its instructions if LLVM tells them.
+struct IRParser {
+#if PTX_HAS_IR_PLACES
+  auto parse(llvm::MemoryBufferRef buffer, llvm::LLVMContext &context) {
+    return llvm::parseIR(buffer, problem, context, {}, &places);
+  }
+  LocationAttr findPlace(const llvm::CallInst &call, StringAttr file) const {
+    std::optional<llvm::FileLocRange> range =
+        places.getInstructionLocation(&call);
+    if (!range)
+      return {};
+    return FileLineColLoc::get(file, range->Start.Line + 1,
+                               range->Start.Col + 1);
+  }
+
+  llvm::AsmParserContext places;
+#else
+  auto parse(llvm::MemoryBufferRef buffer, llvm::LLVMContext &context) {
+    return llvm::parseIR(buffer, problem, context);
+  }
+  LocationAttr findPlace(const llvm::CallInst &, StringAttr) const {
+    return {};
+  }
+#endif
+
+  llvm::SMDiagnostic problem;
+};
+} // namespace
+
 static Location getLoc(const llvm::CallInst &call, StringRef fileName,
-                       const llvm::AsmParserContext &places,
-                       MLIRContext *context) {
+                       const IRParser &parser, MLIRContext *context) {
   if (const llvm::DILocation *source = call.getDebugLoc().get();
       source && source->getLine() > 0) {
     SmallString<128> path(source->getFilename());
-    llvm::sys::path::make_absolute(source->getDirectory(), path);
+    compat::make_absolute(source->getDirectory(), path);
     return FileLineColLoc::get(context, path, source->getLine(),
                                source->getColumn());
   }
-  if (std::optional<llvm::FileLocRange> range =
-          places.getInstructionLocation(&call))
-    return FileLineColLoc::get(context, fileName, range->Start.Line + 1,
-                               range->Start.Col + 1);
+  if (LocationAttr place =
+          parser.findPlace(call, StringAttr::get(context, fileName)))
+    return place;
   return NameLoc::get(StringAttr::get(
       context, fileName + ": @" + call.getFunction()->getName()));
 }
@@ -64,11 +95,11 @@ std::optional<Input> Input::read(llvm::MemoryBufferRef buffer,
   context->loadDialect<DLTIDialect, LLVM::LLVMDialect, PTXDialect>();
   StringRef fileName = buffer.getBufferIdentifier();
   Location start = FileLineColLoc::get(context, fileName, 0, 0);
-  llvm::SMDiagnostic problem;
-  llvm::AsmParserContext places;
+  IRParser parser;
   Input input;
-  input.module = llvm::parseIR(buffer, problem, llvmContext, {}, &places);
+  input.module = parser.parse(buffer, llvmContext);
   if (!input.module) {
+    const llvm::SMDiagnostic &problem = parser.problem;
     reportUnreadable(problem.getLineNo() <= 0
                          ? start
                          : FileLineColLoc::get(context, fileName,
@@ -96,7 +127,7 @@ std::optional<Input> Input::read(llvm::MemoryBufferRef buffer,
       if (auto *call = dyn_cast<llvm::CallInst>(&instruction);
           call && call->isInlineAsm())
         input.statements.push_back(
-            {call, getLoc(*call, fileName, places, context)});
+            {call, getLoc(*call, fileName, parser, context)});
   return input;
 }
 
@@ -232,7 +263,13 @@ OwningOpRef<mlir::ModuleOp> ptx::importLLVMIR(llvm::MemoryBufferRef buffer,
     return nullptr;
   dropVectorAlignments(*input->module);
   std::vector<SavedStatement> saved = numberStatements(*input);
-  NamedAttrList platform = getPlatformAttributes(*input->module, context);
+  NamedAttrList attributes = getPlatformAttributes(*input->module, context);
+  if (StringRef text = input->module->getModuleInlineAsm();
+      !compat::translatesModuleAsm && !text.empty()) {
+    attributes.set(compat::moduleAsmAttrName,
+                   Builder(context).getStrArrayAttr(text));
+    attributes.set(compat::moduleAsmMarkName, UnitAttr::get(context));
+  }
 
   registerLLVMDialectImport(*context);
   registerNVVMDialectImport(*context);
@@ -242,7 +279,7 @@ OwningOpRef<mlir::ModuleOp> ptx::importLLVMIR(llvm::MemoryBufferRef buffer,
       /*dropDICompositeTypeElements=*/false, /*loadAllDialects=*/false);
   if (!module)
     return nullptr;
-  for (NamedAttribute attribute : platform)
+  for (NamedAttribute attribute : attributes)
     (*module)->setDiscardableAttr(attribute.getName(), attribute.getValue());
   module->walk([&](LLVM::InlineAsmOp op) {
     size_t number = 0;

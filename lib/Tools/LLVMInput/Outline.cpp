@@ -17,6 +17,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Target/LLVMIR/TypeFromLLVM.h"
 #include "ptx/Conversion/PTXToNVVM/AsmEffects.h"
+#include "ptx/Support/LLVMVersion.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
@@ -61,7 +62,7 @@ Outline::Outline(const Input &input, MLIRContext *context)
 }
 
 void Outline::addSymbols(const llvm::Module &source) {
-  (*module)->setAttr(LLVM::LLVMDialect::getModuleLevelAsmAttrName(),
+  (*module)->setAttr(compat::moduleAsmAttrName,
                      builder.getStrArrayAttr({source.getModuleInlineAsm()}));
   for (const llvm::GlobalVariable &global : source.globals())
     if (global.hasName())

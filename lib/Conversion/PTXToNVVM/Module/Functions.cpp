@@ -10,6 +10,7 @@
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/IR/Threading.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "ptx/Support/LLVMVersion.h"
 #include "llvm/ADT/StringSwitch.h"
 
 #include <atomic>
@@ -172,7 +173,8 @@ static LogicalResult lowerDirective(Operation *op, LLVM::LLVMFuncOp function,
   StringRef number =
       llvm::StringSwitch<StringRef>(name)
           .Case("maxnreg", NVVMDialect::getMaxnregAttrName())
-          .Case("minnctapersm", NVVMDialect::getMinctasmAttrName()).Case("maxnctapersm", NVVMDialect::getMinctasmAttrName())
+          .Case("minnctapersm", NVVMDialect::getMinctasmAttrName())
+          .Case("maxnctapersm", NVVMDialect::getMinctasmAttrName())
           .Case("maxclusterrank", NVVMDialect::getClusterMaxBlocksAttrName())
           .Default("");
   if (!list.empty()) {
@@ -189,9 +191,8 @@ static LogicalResult lowerDirective(Operation *op, LLVM::LLVMFuncOp function,
     if (!function->hasAttr(NVVMDialect::getClusterDimAttrName()))
       function->setAttr(NVVMDialect::getClusterDimAttrName(),
                         builder.getDenseI32ArrayAttr({0}));
-  } else if (name == "blocksareclusters") {
-    function->setAttr(NVVMDialect::getBlocksAreClustersAttrName(),
-                      builder.getUnitAttr());
+  } else if (name == "blocksareclusters" && compat::hasBlocksAreClusters) {
+    function->setAttr(compat::blocksAreClustersAttrName, builder.getUnitAttr());
   } else if (name == "noreturn") {
     function.setPassthroughAttr(builder.getStrArrayAttr({"noreturn"}));
   } else if (name != "pragma" && name != "language") {

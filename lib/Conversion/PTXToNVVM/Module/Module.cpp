@@ -12,6 +12,7 @@
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
 #include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
+#include "ptx/Support/LLVMVersion.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -197,9 +198,12 @@ static LogicalResult lowerContents(ptx::ModuleOp module,
     return failure();
   lowerPositions(module, functions);
   keepSymbols(state);
-  if (!state.assembly.empty())
-    lowered->setAttr(LLVM::LLVMDialect::getModuleLevelAsmAttrName(),
+  if (!state.assembly.empty()) {
+    lowered->setAttr(compat::moduleAsmAttrName,
                      state.builder.getArrayAttr(state.assembly));
+    if (!compat::translatesModuleAsm)
+      lowered->setAttr(compat::moduleAsmMarkName, state.builder.getUnitAttr());
+  }
   return success();
 }
 

@@ -14,6 +14,7 @@
 #include "mlir/Target/LLVMIR/Export.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
 #include "ptx/Conversion/PTXToNVVM/BackEnd.h"
+#include "ptx/Support/LLVMVersion.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/DiagnosticHandler.h"
@@ -44,9 +45,13 @@ static std::string writeKernel(const Twine &directives, const Twine &body) {
 static StringRef getRegisterType(StringRef constraint) {
   return llvm::StringSwitch<StringRef>(constraint)
       .Case("b", "pred")
-      .Case("c", "b16").Case("h", "b16")
-      .Case("r", "b32").Case("f", "b32")
-      .Case("l", "b64").Case("N", "b64").Case("d", "b64")
+      .Case("c", "b16")
+      .Case("h", "b16")
+      .Case("r", "b32")
+      .Case("f", "b32")
+      .Case("l", "b64")
+      .Case("N", "b64")
+      .Case("d", "b64")
       .Case("q", "b128")
       .Default("");
 }
@@ -107,7 +112,7 @@ std::string lowering::writeAssemblySample(LLVM::InlineAsmOp op) {
 /// For an older target, LLVM would leave these directives out without a word.
 static StringRef getClusterDirectives(LLVM::LLVMFuncOp function) {
   using NVVM::NVVMDialect;
-  if (function->hasAttr(NVVMDialect::getBlocksAreClustersAttrName()))
+  if (function->hasAttr(compat::blocksAreClustersAttrName))
     return ".reqntid 1 .reqnctapercluster 1 .blocksareclusters";
   if (function->hasAttr(NVVMDialect::getClusterDimAttrName()))
     return ".reqnctapercluster 1";
@@ -118,9 +123,8 @@ static StringRef getClusterDirectives(LLVM::LLVMFuncOp function) {
 
 static bool isClusterPointer(Type type) {
   auto pointer = dyn_cast<LLVM::LLVMPointerType>(type);
-  return pointer &&
-         pointer.getAddressSpace() ==
-             static_cast<unsigned>(NVVM::NVVMMemorySpace::SharedCluster);
+  return pointer && pointer.getAddressSpace() ==
+                        getAddressSpace(ISA::StateSpace::SharedCluster);
 }
 
 /// A statement that is available wherever LLVM can write the op.

@@ -106,8 +106,7 @@ static void completeGlobal(LLVM::GlobalOp global, const DataLayout &layout) {
   // Dynamic shared memory is an empty array of bytes, which is viewed as
   // anything. Upstream defines it, and LLVM would then give it one byte.
   if (array && array.getNumElements() == 0 &&
-      global.getAddrSpace() ==
-          static_cast<unsigned>(NVVM::NVVMMemorySpace::Shared)) {
+      global.getAddrSpace() == getAddressSpace(ISA::StateSpace::Shared)) {
     if (!global.getValueOrNull() && !global.getInitializerBlock())
       global.setLinkage(LLVM::Linkage::External);
     global.setAlignment(

@@ -8,6 +8,7 @@
 #include "AsyncFlow.h"
 
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "ptx/Support/LLVMVersion.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -64,15 +65,16 @@ static void addRegionEdges(Operation *owner, Operation *source,
       addEdge(edges, getFirstOp(region));
     return addEdge(edges, owner->getNextNode());
   }
-  RegionBranchPoint point = source == owner ? RegionBranchPoint::parent()
-                                            : RegionBranchPoint(terminator);
+  RegionBranchPoint point =
+      source == owner ? RegionBranchPoint::parent()
+                      : RegionBranchPoint(compat::getBranchOrigin(terminator));
   SmallVector<RegionSuccessor, 2> successors;
   branch.getSuccessorRegions(point, successors);
   for (const RegionSuccessor &successor : successors)
     addEdge(edges,
             successor.isParent() ? owner->getNextNode()
                                  : getFirstOp(*successor.getSuccessor()),
-            branch.getSuccessorOperands(point, successor),
+            compat::getEdgeOperands(branch, point, successor, terminator),
             successor.getSuccessorInputs());
 }
 

@@ -9,6 +9,7 @@
 
 #include "Verify/OpChecker.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "ptx/Support/LLVMVersion.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -65,6 +66,13 @@ void AddressOp::build(OpBuilder &builder, OperationState &state, Value memref,
 }
 
 // Upstream's passes follow views to find all accesses to a memref. An address
-// with any other base is no view, so it names no destination.
+// with any other base is no view, so it names no destination. Where it has to,
+// it is a view of itself, of which alias analysis learns nothing.
+#if PTX_HAS_VIEW_DEST
 Value AddressOp::getViewSource() { return getMemRef(); }
 Value AddressOp::getViewDest() { return getMemRef() ? getAddress() : Value(); }
+#else
+Value AddressOp::getViewSource() {
+  return getMemRef() ? Value(getMemRef()) : getAddress();
+}
+#endif

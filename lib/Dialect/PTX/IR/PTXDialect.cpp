@@ -17,6 +17,7 @@ using namespace mlir;
 using namespace mlir::ptx;
 
 #include "ptx/Dialect/PTX/IR/PTXDialect.cpp.inc"
+#include "ptx/Support/LLVMVersion.h"
 
 namespace {
 /// Attributes and types are stored in their text form, which names modifiers
@@ -82,6 +83,7 @@ LogicalResult PTXDialect::verifyOperationAttribute(Operation *op,
     return expect(ISA::Target::lookup(text), "a target such as \"sm_80\"");
   if (name == getConvergentAttrHelper().getName() || name == volatileAttrName ||
       name == clobberAttrName || name == fragmentsAttrName ||
+      name == compat::moduleAsmMarkName ||
       name == getTexmodeIndependentAttrHelper().getName())
     return expect(isa<UnitAttr>(attribute.getValue()), "a unit attribute");
   if (name == getIdentityAttrHelper().getName())

@@ -122,7 +122,8 @@ static ParseResult parseSubtrahend(OpAsmParser &parser, StringAttr &name) {
   return parser.parseAttribute(name, parser.getBuilder().getNoneType());
 }
 
-static void printSubtrahend(OpAsmPrinter &printer, Operation *, StringAttr name) {
+static void printSubtrahend(OpAsmPrinter &printer, Operation *,
+                            StringAttr name) {
   if (name)
     printer << " - " << name;
 }

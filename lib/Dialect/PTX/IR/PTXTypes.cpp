@@ -10,6 +10,7 @@
 #include "Syntax/Keywords.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/DialectImplementation.h"
+#include "ptx/Support/LLVMVersion.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -18,6 +19,7 @@ using namespace mlir::ptx;
 #define GET_TYPEDEF_CLASSES
 #include "ptx/Dialect/PTX/IR/PTXTypes.cpp.inc"
 
+#if PTX_HAS_FOREIGN_POINTERS
 namespace {
 /// With this, the LLVM dialect takes an address for a pointer of its own. So
 /// upstream's conversions pass it on, though their type converters know nothing
@@ -39,13 +41,16 @@ struct AddressAsPointer
   }
 };
 } // namespace
+#endif
 
 void PTXDialect::registerTypes() {
   addTypes<
 #define GET_TYPEDEF_LIST
 #include "ptx/Dialect/PTX/IR/PTXTypes.cpp.inc"
       >();
+#if PTX_HAS_FOREIGN_POINTERS
   AddressType::attachInterface<AddressAsPointer>(*getContext());
+#endif
 }
 
 ParseResult ptx::parseStateSpace(AsmParser &parser, ISA::StateSpace &space) {

@@ -28,7 +28,7 @@ bool ProductData::multiply(Warp &warp, unsigned lane,
     // the metadata alike. The place of a zero does not matter.
     size_t stored = product.getSparseChunk() / 2;
     if (llvm::any_of(ArrayRef(a).slice(index * stored, stored),
-                     llvm::identity())) {
+                     [](auto bits) { return bits != 0; })) {
       warp.fail(lane, "the sparsity metadata holds the invalid code " +
                           formatHex(code));
       return false;

@@ -131,10 +131,14 @@ static ConstantRange compare(const ISA::Variant &variant,
       llvm::StringSwitch<CmpInst::Predicate>(ISA::getName(variant.get("cmp")))
           .Case("eq", CmpInst::ICMP_EQ)
           .Case("ne", CmpInst::ICMP_NE)
-          .Case("lt", isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT).Case("lo", isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT)
-          .Case("le", isSigned ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE).Case("ls", isSigned ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE)
-          .Case("gt", isSigned ? CmpInst::ICMP_SGT : CmpInst::ICMP_UGT).Case("hi", isSigned ? CmpInst::ICMP_SGT : CmpInst::ICMP_UGT)
-          .Case("ge", isSigned ? CmpInst::ICMP_SGE : CmpInst::ICMP_UGE).Case("hs", isSigned ? CmpInst::ICMP_SGE : CmpInst::ICMP_UGE);
+          .Case("lt", isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT)
+          .Case("lo", isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT)
+          .Case("le", isSigned ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE)
+          .Case("ls", isSigned ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE)
+          .Case("gt", isSigned ? CmpInst::ICMP_SGT : CmpInst::ICMP_UGT)
+          .Case("hi", isSigned ? CmpInst::ICMP_SGT : CmpInst::ICMP_UGT)
+          .Case("ge", isSigned ? CmpInst::ICMP_SGE : CmpInst::ICMP_UGE)
+          .Case("hs", isSigned ? CmpInst::ICMP_SGE : CmpInst::ICMP_UGE);
   ConstantRange holds = ConstantRange::getFull(1);
   if (sources[0].icmp(predicate, sources[1]))
     holds = APInt(1, !isComplement);
