@@ -29,11 +29,11 @@
 #include "ptx/Dialect/PTX/IR/Ties.h"
 #include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
+#include "ptx/Support/LLVMVersion.h"
 
 namespace mlir::ptx {
 #define GEN_PASS_DEF_CONVERTPTXTONVVM
 #include "ptx/Conversion/PTXToNVVM/Passes.h.inc"
-#include "ptx/Support/LLVMVersion.h"
 } // namespace mlir::ptx
 
 using namespace mlir;
