@@ -11,6 +11,8 @@
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
+#include "ptx/Dialect/PTX/IR/InstructionParts.h"
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Dialect/PTX/IR/Ties.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 
