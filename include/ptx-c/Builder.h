@@ -132,7 +132,7 @@ MLIR_CAPI_EXPORTED MlirPTXOperand mlirPTXOperandValue(MlirPTXBuilder builder,
                                                       MlirValue value);
 MLIR_CAPI_EXPORTED MlirPTXOperand mlirPTXOperandInteger(MlirPTXBuilder builder,
                                                         int64_t number);
-/// It gets the precision of the operand that it is.
+/// A literal that gets the precision of the operand which it is used as.
 MLIR_CAPI_EXPORTED MlirPTXOperand mlirPTXOperandFloat(MlirPTXBuilder builder,
                                                       double number);
 /// A special register in the instruction itself, as in `mov.u32 d, %tid.x`.

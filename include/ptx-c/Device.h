@@ -83,7 +83,7 @@ typedef struct MlirPTXStackFrame {
 /// What happened, and where.
 typedef struct MlirPTXEvent {
   MlirStringRef message;
-  /// Whether it happened in the thread that the next two name.
+  /// Whether one thread caused it. If so, `block` and `thread` name that.
   bool hasThread;
   MlirPTXDim3 block, thread;
   /// The instruction first, and then the calls that led to it.
@@ -109,12 +109,12 @@ typedef struct MlirPTXFinding {
   /// Such as "race".
   MlirStringRef kind;
   bool isError;
-  /// All but the first may be empty.
+  /// `variable`, `location` and `advice` may be empty.
   MlirStringRef message, variable, location, advice;
-  /// The one at which the hazard showed comes first.
+  /// The access that revealed the hazard comes first.
   intptr_t numAccesses;
   const MlirPTXEvent *accesses;
-  /// All of it in words, on several lines.
+  /// The whole finding as a report of several lines.
   MlirStringRef report;
 } MlirPTXFinding;
 
@@ -192,8 +192,8 @@ mlirPTXTensorMapEncodeTiled(const MlirPTXTiledTensor *tensor, void *map);
 // Modules and launches
 //===----------------------------------------------------------------------===//
 
-/// Verifies a `ptx.module`, or an op that holds just one, and loads a copy. Its
-/// context must outlive the result and the kernels of that.
+/// Verifies a `ptx.module`, or an op that holds just one, and loads a copy. The
+/// op's context must outlive the loaded module and its kernels.
 MLIR_CAPI_EXPORTED MlirPTXFault mlirPTXDeviceLoad(MlirPTXDevice device,
                                                   MlirOperation module,
                                                   MlirPTXLoadedModule *loaded);
@@ -221,14 +221,14 @@ typedef struct MlirPTXLineCounts {
   uint64_t globalRequests, globalSectors, sharedRequests, bankConflicts;
 } MlirPTXLineCounts;
 
-/// Each field that is zero has its default. So has a size whose `x` is zero,
-/// and a `y` or `z` of zero counts as 1.
+/// A field that is zero has its default, and so has a size whose `x` is zero.
+/// In any other size, a `y` or `z` of zero counts as 1.
 typedef struct MlirPTXLaunchOptions {
   /// By default, what the kernel's directives ask for, or else 1.
   MlirPTXDim3 grid, block, cluster;
   uint64_t dynamicSharedBytes;
   bool isCooperative;
-  /// Host threads; by default all cores, unless the order of blocks could show.
+  /// Host threads; by default all cores, unless results depend on block order.
   unsigned threads;
   /// How many instructions the warps of one block may issue.
   uint64_t maxSteps;

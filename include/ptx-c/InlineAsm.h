@@ -41,7 +41,7 @@ typedef struct MlirPTXAsmFinding {
   /// Such as "early-clobber".
   MlirStringRef kind;
   MlirStringRef message;
-  /// The way out; it may be empty.
+  /// How to mend the statement; may be empty.
   MlirStringRef hint;
   /// The bytes of the text that are at fault. The offset is -1 if only the
   /// constraints are.
@@ -65,7 +65,7 @@ mlirPTXCheckAsm(MlirContext context, MlirPTXAsmStatement statement,
 /// order of their types in the request, with the guard last.
 typedef struct MlirPTXAsmInstruction {
   MlirPTXAsmStatement statement;
-  /// The operand that each output is, and that each input is.
+  /// The number of the operand behind each output, and behind each input.
   intptr_t numResults, numInputs;
   const unsigned *results, *inputs;
 } MlirPTXAsmInstruction;

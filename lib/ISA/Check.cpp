@@ -376,7 +376,7 @@ SmallVector<Term> ptx::ISA::inferDestinations(const Match &match,
   }
   if (!hasDestination)
     return {};
-  // Each of the vectors may be one register.
+  // No form takes the vectors as fragments, so try each as one register.
   if (llvm::any_of(results, std::mem_fn(&ValueInfo::numElements)))
     return inferDestinations(match, sources, numResults);
   SmallVector<Term> guess(numResults, Term::get(Kind::Result));

@@ -52,7 +52,7 @@ unsigned ptx::ISA::countFragmentRegisters(const ValueInfo &value,
     // A value of one register belongs to the scalar operand that may follow.
     if (count == 1 && spec.optional)
       continue;
-    // To extend or cut several elements as one number would be a surprise.
+    // A part may go into a wider register only if it is a single element.
     std::optional<ValueInfo> part = getPartInfo(value, count);
     if (part && fits(*part, takesWider && count == value.numElements))
       return count;

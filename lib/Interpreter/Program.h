@@ -73,8 +73,8 @@ struct Behavior {
 
   Kind kind = Kind::Unsupported;
   Members members = Members::Active;
-  /// Whether it can show the order in which blocks run. An instruction with
-  /// addresses does so only if one of them may be global.
+  /// Whether its results can depend on the order in which blocks run. For an
+  /// instruction with addresses, that holds only if one of them may be global.
   bool showsOrder = false;
   Action action = nullptr;
 };
@@ -84,7 +84,7 @@ struct Instruction {
   /// If it is set, it runs instead of `action`, on the registers at `offsets`.
   semantics::RowKernel kernel = nullptr;
   std::array<uint32_t, semantics::maxRowKernelOperands> offsets{};
-  /// It runs in the lanes where the guard differs from `guardInversion`.
+  /// The instruction runs in the lanes of `guard ^ guardInversion`.
   Register guard = Register::getZero(RowKind::Predicate);
   LaneMask guardInversion = allLanes;
   /// For a jump, where to; for a call, the index of its site; for a collective,

@@ -54,7 +54,7 @@ static FailureOr<Demand> mergeTargets(Modules modules) {
   SmallVector<Demand> demands;
   for (ptx::ModuleOp module : modules) {
     demands.push_back({module.getTarget(), module.getLoc()});
-    // It would hold for the text of the later modules too.
+    // A `ptx.target` would apply to later modules too, so it joins the header.
     module.walk([&](TargetOp change) {
       demands.push_back({change.getTarget(), change.getLoc()});
       change.erase();

@@ -349,7 +349,7 @@ LogicalResult linker::resolveSymbols(Modules modules) {
     }
     if (isValid && symbols.size() > 1) {
       mergeAlignments(chosen, symbols);
-      // It may now be needed above the declaration that gave it its linkage.
+      // It may now be used above the declaration that gave it its linkage.
       if (auto function = dyn_cast<FuncOp>(chosen.op))
         function.setLinkage(chosen.linkage);
       else if (auto kernel = dyn_cast<KernelOp>(chosen.op))

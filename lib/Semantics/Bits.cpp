@@ -186,7 +186,7 @@ static Arithmetic decodeDotProduct(Opcode opcode, ModifierReader &modifiers) {
   });
 }
 
-/// Every `mov` cuts the bits of its sources into its results.
+/// Any `mov` joins the bits of its sources, and cuts them up among its results.
 static Arithmetic decodeMove(ModifierReader &modifiers) {
   unsigned width = ISA::getBitWidth(modifiers.takeType("t"));
   unsigned lanes = modifiers.takeCount("vec");

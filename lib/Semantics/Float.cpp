@@ -204,7 +204,7 @@ static Arithmetic decodeDivision(ModifierReader &modifiers) {
   modifiers.take("full");
   bool viaReciprocal = modifiers.take("approx");
   auto divide = [=](double a, double b) {
-    // Such a divisor's reciprocal is subnormal, and is flushed.
+    // So large a divisor has a subnormal reciprocal, which is flushed to 0.
     if (viaReciprocal && std::fabs(b) > 0x1p126)
       return a * std::copysign(0.0, b);
     return mode.divide(a, b);

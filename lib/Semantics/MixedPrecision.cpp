@@ -72,7 +72,7 @@ private:
 
   bool overflowsToNaN(double value) const {
     const FloatFormat &format = dType.format;
-    // Half of the value rounds in the same way, but does not saturate so soon.
+    // `encode` saturates, so test for overflow by rounding half of the value.
     return format.specials == FloatFormat::Specials::OnlyNaN &&
            2 * format.decode(format.encode(std::fabs(value) / 2, rounding)) >
                format.decode(format.getLargest());

@@ -76,7 +76,7 @@ public:
   }
 
   Packing packing;
-  /// `.ue5m3` keeps this one, whose sign is beyond its eight bits.
+  /// The default is the format of `.ue5m3`, whose sign lies beyond its 8 bits.
   FloatFormat format{5, 3, FloatFormat::Specials::OnlyNaN};
   bool flushes;
 

@@ -147,8 +147,8 @@ bool ptx::isFitForMLIRReader(StringRef contents) {
   return findMLIRObjection(contents).first.empty();
 }
 
-/// After a type, MLIR's parser reports a malformed token, skips it and
-/// succeeds.
+/// Fails after any error. MLIR's parser alone would report a malformed token
+/// after a type, skip it, and succeed.
 static OwningOpRef<mlir::ModuleOp> parseMLIR(llvm::SourceMgr &sourceMgr,
                                              MLIRContext *context) {
   bool hasError = false;

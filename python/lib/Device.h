@@ -17,8 +17,8 @@
 
 namespace mlir::ptx::python {
 
-/// A device that Python's threads share. Its own lock is held during a launch,
-/// which may need the GIL. So Python's threads wait here instead.
+/// A device that Python's threads share. A launch holds the device's own lock
+/// and may need the GIL, so threads wait on this class's lock, without the GIL.
 class SharedDevice {
 public:
   explicit SharedDevice(const interpreter::DeviceOptions &options)

@@ -22,7 +22,7 @@ using namespace mlir::ptx;
 static std::atomic<unsigned> busyThreads;
 static std::atomic<bool> hasPythonEnded;
 
-// Inlined into a destructor, the unwinding would abort before it got here.
+// Inlined into a destructor, this could not catch the unwinding of the thread.
 LLVM_ATTRIBUTE_NOINLINE void
 python::callPython(llvm::function_ref<void()> work) {
   bool hasReturned = false;
@@ -62,7 +62,7 @@ void python::withGIL(llvm::function_ref<void()> work) {
 void python::lockWithoutGIL(std::mutex &mutex) {
   if (mutex.try_lock())
     return;
-  // The holder may sleep for ever, so the exit must not wait for this thread.
+  // The holder may sleep for ever, so this wait must not make the thread busy.
   PyThreadState *thread = PyEval_SaveThread();
   mutex.lock();
   callPython([&] { PyEval_RestoreThread(thread); });

@@ -77,8 +77,8 @@ static ISA::Binding bind(Access &access, InstructionOpInterface op) {
   return std::move(*binding);
 }
 
-/// The spelling and mnemonic; whether it reads, and writes, memory; its place.
-/// The users of a value may be other ops than instructions.
+/// The spelling and mnemonic; whether it reads, and writes, memory; its line.
+/// The op need not be an instruction, since other ops use values too.
 static std::tuple<std::string, std::string, bool, bool, unsigned>
 getFacts(const OpHandle &handle) {
   Access access(handle.state);

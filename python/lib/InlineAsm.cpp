@@ -13,7 +13,7 @@ using namespace mlir;
 using namespace mlir::ptx;
 using namespace mlir::ptx::python;
 
-/// The interpreter's lock guards it, since no function here releases that.
+/// The GIL guards this context, since no function in this file releases it.
 static MLIRContext *getContext() {
   static auto *context = new MLIRContext(MLIRContext::Threading::DISABLED);
   return context;

@@ -92,7 +92,7 @@ static OwnedModule read(Access &access, StringRef text, StringRef name) {
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(text, name),
                              SMLoc());
-  // This says what is wrong with it.
+  // For unfit text, `loadModule` is called only to emit the reason.
   if (!isFitForMLIRReader(text) &&
       !loadModule(sources, &access->context, /*isPTX=*/false))
     access.check(failure(), "PTXSyntaxError");

@@ -16,7 +16,7 @@ Source = tuple[_native.State, str, int, str]
 
 
 class Memory:
-    """An allocation, mapping or variable. `owner` ends it when this object is gone."""
+    """An allocation, mapping or variable. It lasts as long as `owner`, which this keeps alive."""
 
     def __init__(self, address: int, owner: object, release: Callable[[], object] | None) -> None:
         self.address, self._owner, self._release = address, owner, release

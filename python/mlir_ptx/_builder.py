@@ -153,7 +153,7 @@ class Label(Operand):
 
 
 def targets(labels: Sequence[Label], table: str = "") -> Operand:
-    """The table of `brx.idx`. Export writes it, unless `branch_targets` has, with this name."""
+    """The labels of a `brx.idx`. Export writes a table, unless `branch_targets` placed `table`."""
     return Operand("targets", table, *map(as_operand, labels))
 
 

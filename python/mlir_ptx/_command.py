@@ -10,7 +10,7 @@ from . import _native
 
 
 def _find(variable: str, pattern: str) -> str:
-    """The variable, or else the file in NVIDIA's wheels. Empty leaves the search to the library."""
+    """The path in the environment variable, or else a file of NVIDIA's wheels, or else empty."""
     installed = Path(__file__).parents[1].glob(f"nvidia/cu*/{pattern}")
     return os.environ.get(variable) or str(max(installed, default=""))
 
@@ -24,7 +24,7 @@ def find_libdevice() -> str:
 
 
 def _run(main: Callable[[list[bytes]], int]) -> int:
-    # Python's handlers would never get their turn.
+    # Python's signal handlers cannot run until the command returns.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if ptxas := find_ptxas():

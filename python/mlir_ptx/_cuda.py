@@ -43,7 +43,7 @@ def _call(function: Any, *arguments: object, error: type[DeviceError] = DeviceEr
 
 
 def _release(context: Any, function: Any, handle: object, owner: object) -> None:
-    """After a fault every call fails, and nobody could act on that here."""
+    """Ignores errors: after a fault every call fails, and a finalizer cannot report that."""
     driver.cuCtxPushCurrent(context)
     function(handle)
     driver.cuCtxPopCurrent()

@@ -74,7 +74,7 @@ class LinkError(Error):
 
 
 class Place(NamedTuple):
-    """A line or column that is not known is 0."""
+    """A place in a file. A line or column that is not known is 0."""
 
     file: str
     line: int
@@ -123,7 +123,7 @@ class TranspileError(Error):
 
 
 class StaleHandleError(Error):
-    """What a handle named is gone."""
+    """The instruction, block or value that a handle named no longer exists."""
 
 
 class PTXWarning(UserWarning):

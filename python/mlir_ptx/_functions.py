@@ -47,12 +47,12 @@ class Function(Symbol):
 
     @property
     def registers(self) -> list[Value]:
-        """Those that its body declares. Of a parsed range such as `%r<9>`, only the used ones."""
+        """The registers that its body declares; of a parsed range like `%r<9>`, the used ones."""
         return [Value(handle) for handle in self._state.declared(self.name, True)]
 
     @property
     def variables(self) -> list[Value]:
-        """Those that its body declares."""
+        """The variables that its body declares."""
         return [Value(handle) for handle in self._state.declared(self.name, False)]
 
     def graph(self) -> Graph:
@@ -60,7 +60,7 @@ class Function(Symbol):
         return Graph(self._state.graph(self.name))
 
     def add_parameter(self, parameter: Parameter) -> Value:
-        """Adds what `param` gives as the last parameter. Nothing may call a device function yet."""
+        """Adds a last parameter, made by `param`. Raises if a device function is already used."""
         cursor = located(_native.Cursor.in_module(self._state))
         return Value(cursor.add_parameter(self.name, parameter))
 
@@ -84,5 +84,5 @@ class Function(Symbol):
 
 
 def _loadable(type: str) -> str:
-    """`ld` has no type for halves."""
+    """The type with which `ld` reads a parameter. It has no `.f16`."""
     return "b16" if type == "f16" else type

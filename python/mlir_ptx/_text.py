@@ -37,7 +37,7 @@ def _format_address_of(name: str, generic: bool, offset: int | None, mask: int) 
 
 def format_operand(kind: str, parts: Sequence[Any]) -> str:
     """The text of an operand, which need not stand in any instruction yet."""
-    # `str` of a function is all of its text.
+    # A symbol stands for its name here, since `str` of a function is all of its text.
     parts = [part.name if getattr(part, "kind", "") == "symbol" else part for part in parts]
     match kind:
         case "address":

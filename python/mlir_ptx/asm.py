@@ -177,7 +177,7 @@ class _Instruction:
                 raise _at_caller(f"'{spelling}' reads an operand for which only a type is given")
 
     def get_value(self, at: int) -> Any:
-        """A type stands for a destination that is undefined if the guard fails."""
+        """The operand as a value. A guarded destination that is only a type starts undefined."""
         operand = self.operands[at]
         if isinstance(operand, self.ir.Type):
             return self.ir.Operation.create("llvm.mlir.undef", [operand]).result
@@ -190,7 +190,7 @@ def _at_caller(message: str) -> VerificationError:
 
 
 def _has_property(ir: Any, name: str) -> bool:
-    """Whether `llvm.inline_asm` knows a unit attribute; others are printed outside of `<{}>`."""
+    """Whether `llvm.inline_asm` has this property. Only properties are printed inside `<{}>`."""
     empty = ir.StringAttr.get("")
     attributes = {"asm_string": empty, "constraints": empty, name: ir.UnitAttr.get()}
     probe = ir.Operation.create("llvm.inline_asm", attributes=attributes, ip=False)

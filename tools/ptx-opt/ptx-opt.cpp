@@ -146,7 +146,7 @@ struct Job {
   LogicalResult tryWithoutLocations(PassManager &passes, mlir::ModuleOp module,
                                     raw_ostream &os);
 
-  /// Then the process is about to end, which frees memory at no cost.
+  /// If so, the process ends after this job, and the IR need not be freed.
   bool isOnlyJob() const { return config.inputSplitMarker().empty(); }
 
   DialectRegistry &registry;

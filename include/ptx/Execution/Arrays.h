@@ -28,7 +28,7 @@ struct ElementType {
 
 /// What the caller knows of an array.
 struct ArrayType {
-  /// One without gaps, whose last index varies fastest.
+  /// An array without gaps, whose last index varies fastest.
   static ArrayType getDense(ElementType element, ArrayRef<int64_t> shape);
 
   bool isDense() const;
@@ -69,13 +69,13 @@ struct SourceParameter {
 
   /// In MLIR's syntax.
   std::string type;
-  /// That of a scalar, or of a memref's elements.
+  /// The type of a scalar, or of a memref's elements.
   std::optional<ElementType> element;
   /// Present for each memref that an array can fill.
   std::optional<MemRef> memref;
 };
 
-/// The parameters of a kernel that was lowered. Those of PTX have none.
+/// A kernel's parameters before lowering. Absent if it was given as PTX.
 using SourceSignature = std::optional<SmallVector<SourceParameter, 0>>;
 
 /// As in "scale(f32, memref<?xf32>)"; or the demangled name with the parameters

@@ -50,7 +50,7 @@ struct MmaDescriptor {
   /// What follows `.kind::` in the instruction, such as "f16".
   StringRef kind;
   int64_t m = 0, n = 0;
-  /// It follows from the kind, except that those of 4 bits also take 96.
+  /// K follows from the kind, except that the kinds of 4 bits also take 96.
   std::optional<int64_t> k;
   DataType dType = DataType::None, aType = DataType::None,
            bType = DataType::None;

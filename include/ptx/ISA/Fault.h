@@ -36,7 +36,7 @@ struct Fault {
       : message(message.str()), place(place), index(index) {}
 
   std::string message;
-  /// The way out, if the message does not hold it.
+  /// How to mend it, if the message does not say.
   std::string hint;
   Place place;
   unsigned index;

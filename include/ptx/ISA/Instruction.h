@@ -29,7 +29,7 @@ struct Slot {
   StringLiteral name;
   ArrayRef<Modifier> members;
   bool optional;
-  /// It must follow the stem at once.
+  /// The modifier must stand directly after the stem.
   bool attached;
 };
 

@@ -82,7 +82,7 @@ class Match {
 public:
   Match(const Instruction &instruction, StringRef chain);
 
-  /// More modifiers than any form has slots.
+  /// A bound on the length of a chain; no form has this many slots.
   static constexpr unsigned maxModifiers = 32;
 
   const Instruction &getInstruction() const { return *instruction; }

@@ -84,7 +84,7 @@ struct Availability {
   };
   ArrayRef<Alternative> alternatives;
 
-  /// Whether it holds for some, or for every, value of the unknown parts.
+  /// Whether the platform has it for some, or for all, values of unknown parts.
   bool mayCover(const Platform &platform) const;
   bool mustCover(const Platform &platform) const;
 

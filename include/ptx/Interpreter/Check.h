@@ -60,15 +60,15 @@ struct Finding {
   std::string variable;
   /// As in "byte 16 of the shared variable 'tile'"; may be empty.
   std::string location;
-  /// The one at which the hazard showed comes first.
+  /// The access that revealed the hazard comes first.
   std::vector<Access> accesses;
   /// What would mend it, such as the missing synchronisation; may be empty.
   std::string advice;
 };
 
-/// Keeps quiet about findings of which a function, a file, a `file:line` or the
-/// variable contains the pattern. In that, `*` stands for any text, and `^` and
-/// `$` for the start and the end.
+/// Hides each finding in which the pattern occurs in a function, a file, a
+/// `file:line` or the variable. In a pattern, `*` stands for any text, and `^`
+/// and `$` for the start and the end.
 struct Suppression {
   bool matches(const Finding &finding) const;
 
@@ -108,7 +108,7 @@ public:
   ~Checker();
 
   const CheckOptions &getOptions() const;
-  /// Those that are not suppressed, in the order in which they were made.
+  /// The findings that are not suppressed, oldest first.
   std::vector<Finding> getFindings() const;
   CheckSummary getSummary() const;
   /// Drops the finding if its kind is not wanted, or if it is known already.
@@ -122,7 +122,7 @@ private:
   std::unique_ptr<State> state;
 };
 
-/// Prints a report of several lines, each with its end.
+/// Prints a report of several lines, which ends with a line feed.
 void printFinding(raw_ostream &os, const Finding &finding);
 llvm::json::Value toJSON(const Finding &finding);
 bool fromJSON(const llvm::json::Value &value, Finding &finding,

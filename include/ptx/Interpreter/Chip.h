@@ -35,7 +35,7 @@ struct Chip {
 
   /// 90 for sm_90 and sm_90a.
   unsigned number;
-  /// That of a typical product with this chip.
+  /// The count in a typical product with this chip.
   unsigned multiprocessors;
   unsigned maxBlocksPerMultiprocessor;
   unsigned maxThreadsPerMultiprocessor;

@@ -84,7 +84,7 @@ struct KernelInfo {
   std::optional<uint64_t> maxClusterSize;
   /// From `.explicitcluster` and `.blocksareclusters`.
   bool needsCluster = false, gridCountsClusters = false;
-  /// These two are 0 in a module's list, which decodes no kernel.
+  /// These two are 0 in `LoadedModule::getKernels`, which decodes no kernel.
   uint64_t staticSharedBytes = 0, localBytes = 0;
 };
 
@@ -141,15 +141,15 @@ public:
   explicit Device(const DeviceOptions &options = {});
 
   const DeviceOptions &getOptions() const;
-  /// Of `DeviceOptions::memoryBytes`.
+  /// How much of `DeviceOptions::memoryBytes` is not allocated.
   uint64_t getFreeBytes() const;
 
   /// Zeroed memory, far from all other. No address is handed out twice.
   llvm::Expected<DeviceAddress> allocate(uint64_t size);
   /// Zeroed memory that the host reaches at the same address.
   llvm::Expected<DeviceAddress> allocateUnified(uint64_t size);
-  /// Lets kernels work on `memory` in place until it is freed. A part of it is
-  /// at the same distance from the result as from its start.
+  /// Lets kernels work on `memory` in place until it is freed. Gives the
+  /// device's address of its first byte.
   llvm::Expected<DeviceAddress> map(MutableArrayRef<uint8_t> memory);
   /// The same at the host's own address. Fails if a part is mapped already.
   llvm::Error mapUnified(MutableArrayRef<uint8_t> memory);

@@ -121,7 +121,7 @@ Fault takeFault(llvm::Error error);
 
 /// Prints a numbered line for each frame, and for each place of inlining.
 void printStack(raw_ostream &os, ArrayRef<StackFrame> stack);
-/// Prints the summary, the stack and the notes, each line with its end.
+/// Prints the summary, the stack and the notes, and a final line feed.
 void printFault(raw_ostream &os, const Fault &fault);
 /// Reports the fault as an error with notes. `context` is that of the module.
 void emitFault(MLIRContext *context, const Fault &fault);

@@ -84,7 +84,7 @@ struct LaunchOptions {
   std::function<void(StringRef)> onPrint;
   /// Called many times a second. Returning false stops the run with an error.
   std::function<bool(const Progress &)> onProgress;
-  /// Gets a line, without its end, for each instruction of the chosen thread.
+  /// Gets a line, without a line feed, for each step of the traced thread.
   std::function<void(StringRef)> onTrace;
   Dim3 tracedBlock = {0, 0, 0};
   Dim3 tracedThread = {0, 0, 0};
@@ -95,7 +95,7 @@ struct LaunchOptions {
   /// the memory that `grid.sync()` needs.
   bool isCooperative = false;
   /// Host threads. With 0, a device uses all cores unless the kernel's results
-  /// could show the order of its blocks. A run that is traced, profiled or
+  /// could depend on the order of its blocks. A run that is traced, profiled or
   /// checked uses one. With several, `onPrint` may be called on any of them.
   unsigned threads = 0;
   /// The launch adds its counts to this.

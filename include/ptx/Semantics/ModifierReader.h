@@ -13,7 +13,7 @@
 namespace mlir::ptx::semantics {
 
 /// Hands out the modifiers of an instruction and remembers which were asked
-/// for, so that one which a decoder does not know is refused and not ignored.
+/// for, so that a modifier which a decoder does not know is never ignored.
 class ModifierReader {
 public:
   explicit ModifierReader(const ISA::Variant &variant)

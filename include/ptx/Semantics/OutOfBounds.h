@@ -12,8 +12,8 @@
 
 namespace mlir::ptx::semantics {
 
-/// Each 16 bits of an element that a tensor copy fills with NaN. The manual
-/// leaves them out; these are the bits that others have measured on a B200.
+/// The pattern that a tensor copy repeats to fill an element with NaN. The
+/// manual does not give it; these are the bits that others measured on a B200.
 constexpr uint16_t outOfBoundsNaN = 0x7ff7;
 
 } // namespace mlir::ptx::semantics

@@ -29,7 +29,8 @@ Analysis::Analysis(AsmStatement given, MLIRContext *context)
   parse();
 }
 
-/// Lower is better. An error at a guess may hide one that is the author's.
+/// Rates a guess for the unknown immediates; lower is better. Errors at the
+/// guess count against it, since they may hide an error of the author's.
 static std::pair<size_t, size_t> rate(const Snippet &snippet,
                                       const Expansion &expansion) {
   return {snippet.countErrors(),
@@ -39,7 +40,7 @@ static std::pair<size_t, size_t> rate(const Snippet &snippet,
 }
 
 void Analysis::parse() {
-  // Between them, these suit nearly every operand that takes few numbers.
+  // Nearly every operand that allows only a few numbers takes one of these.
   for (int64_t guess : {1, 16, 0, 32, 128}) {
     std::optional<Expansion> expanded =
         Expansion::get(statement.text, *operands, guess, findings);
@@ -191,8 +192,7 @@ void Analysis::warn(Kind kind, TextRange place, const Twine &message,
 // Errors
 //===----------------------------------------------------------------------===//
 
-/// The way out of a problem, in terms of operands and constraints if it has to
-/// do with one.
+/// How to mend a problem, in terms of operands and constraints where possible.
 std::string Analysis::getHint(const Snippet::Problem &problem) const {
   StringRef token = problem.place.in(expansion->text).trim("[] ");
   unsigned number = 0;
@@ -300,7 +300,7 @@ void Analysis::checkEffects() {
                                 : ", and drop the attribute that limits its "
                                   "memory effects";
   for (auto op : snippet.function.getBody().getOps<InstructionOpInterface>()) {
-    // A branch within the statement is nothing to LLVM.
+    // LLVM does not see a branch within the statement, so it is no effect.
     if (isa<BraOp, BrxIdxOp>(*op))
       continue;
     const ISA::Variant &variant = *op.getBinding().variant;

@@ -54,7 +54,7 @@ public:
   const Operands &getOperands() const { return *operands; }
   /// The number of the operand that each argument of a snippet stands for.
   ArrayRef<unsigned> getArgumentOperands() const { return argumentOperands; }
-  /// Whether the text takes a guess for an immediate.
+  /// Whether a guessed number stands in for an immediate that is not known.
   bool hasGuess() const { return expansion->hasGuess(); }
   /// The text read anew, if possible with registers of their values' types.
   Snippet parseWithTypes() const;

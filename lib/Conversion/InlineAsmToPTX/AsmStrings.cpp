@@ -101,7 +101,7 @@ static std::string nameTypes(StringRef text, SmallVectorImpl<Type> &types,
     text = text.substr(word.end() - text.begin());
     Type type = isRegisterTypeName(word) ? parseType(word, context) : Type();
     if (!type || !isValueType(type)) {
-      // Only the types may stand for operands.
+      // A `$` in the request must not be taken for the name of an operand.
       named += word.starts_with("$") ? "_" + word.str() : word.str();
       continue;
     }

@@ -123,7 +123,7 @@ static bool repair(Site &site) {
     addEarlyClobbers(getOrCreateInlineAsm(site), analysis.getEarlyOutputs());
   if (analysis.has(Kind::Convergence))
     markConvergent(getOrCreateInlineAsm(site));
-  // Side effects at least keep the links of a carry chain, and their order.
+  // Side effects keep LLVM from dropping or reordering a carry chain's links.
   bool lacksOrder =
       site.sharesCarry && !analysis.getDeclaredEffects().isVolatile;
   if (!lacksOrder && !analysis.has(Kind::SideEffects) &&

@@ -71,7 +71,8 @@ AsmFinding inline_asm::describeMisfit(unsigned number, const Operand &operand) {
           widthsHint.str(), std::nullopt};
 }
 
-/// A narrow integer may do; that depends on how the text uses its register.
+/// Whether the type can go into the register. A narrower integer may, which
+/// depends on how the text uses the register.
 static bool mayFit(Type type, unsigned width) {
   if (auto pointer = dyn_cast<LLVM::LLVMPointerType>(type)) {
     // The addresses of the other spaces have no more than 32 bits in use.
@@ -84,7 +85,8 @@ static bool mayFit(Type type, unsigned width) {
          (type.isInteger() && getPlainWidth(type) < width);
 }
 
-/// Whether LLVM takes the constraint, though only memory or any operand fits.
+/// Whether the constraint is valid for LLVM, but of a kind that PTX has no use
+/// for: a label, several alternatives, memory, or "any operand".
 static bool isUnusual(const Constraint &constraint) {
   return constraint.Type == llvm::InlineAsm::isLabel ||
          constraint.isMultipleAlternative ||

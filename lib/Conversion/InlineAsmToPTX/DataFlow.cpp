@@ -118,7 +118,7 @@ void Analysis::DataFlow::solve(Region &body) {
     State state = states.lookup(block);
     for (auto op : block->getOps<InstructionOpInterface>()) {
       step(op, state);
-      // The threads that would lack a value may have ended.
+      // No thread gets past this instruction, so no output is undefined below.
       if (!op.getGuard() && mayHaveEffect(op, Effects::EndsThread))
         state.defined.set();
     }

@@ -49,7 +49,7 @@ struct Operand {
   Kind kind = Kind::Register;
   bool isOutput = false;
   bool isEarlyClobber = false;
-  /// The operand at the other end of a tie.
+  /// The input that is tied to this output, or the output of this input.
   std::optional<unsigned> tie;
   /// For a register: its constraint, and its bits.
   char letter = 0;

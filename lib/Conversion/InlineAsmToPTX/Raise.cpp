@@ -56,7 +56,7 @@ static Value convert(OpBuilder &builder, Location loc, Value value, Type type) {
   return convert(builder, loc, value, type);
 }
 
-/// Lets the addresses that take a pointer's bits take the pointer.
+/// Makes the `ptx.address` ops that use a pointer's bits use the pointer.
 static void usePointer(LLVM::PtrToIntOp bits) {
   ISA::ValueInfo pointer = getValueInfo(bits.getArg());
   if (ISA::getBitWidth(pointer.type) != getPlainWidth(bits.getType()))
@@ -171,7 +171,7 @@ static SmallVector<Value> insertBody(ValueForm &form, Operation *op,
     return getOutputs();
   }
 
-  // Any other region may be limited to one block.
+  // Other regions may allow only one block, so the blocks get their own region.
   auto wrapper = scf::ExecuteRegionOp::create(
       builder, op->getLoc(), ValueRange(form.outputs).getTypes());
   body.cloneInto(&wrapper.getRegion(), mapping);
@@ -199,7 +199,7 @@ static void replace(LLVM::InlineAsmOp op, ValueForm &form) {
        llvm::zip_equal(body.getArguments(), form.inputs)) {
     if (!input ||
         (argument.use_empty() && !llvm::is_contained(form.outputs, argument))) {
-      // Cloning makes no argument of one that is mapped.
+      // `cloneInto` leaves out a block argument that is already mapped.
       mapping.map(argument, argument);
       continue;
     }
@@ -321,7 +321,7 @@ public:
 private:
   struct Attempt {
     std::vector<std::pair<Location, std::string>> remarks;
-    /// If a wait was raised, the IR from before all changes.
+    /// A copy of the IR from before all changes; null unless a wait was raised.
     OwningOpRef<Operation *> original;
   };
 

@@ -257,8 +257,8 @@ static bool namesCarryReader(StringRef text) {
   });
 }
 
-/// The links of a chain may stand in different functions until LLVM inlines
-/// those. So any statement that writes the flag may be one.
+/// The links of a carry chain may stand in different functions until LLVM
+/// inlines those. So any statement that writes the flag may be such a link.
 static void findSharedCarries(MutableArrayRef<Site> sites) {
   auto readsCarry = [](const Site &site) {
     return site.analysis.isUnderstood()

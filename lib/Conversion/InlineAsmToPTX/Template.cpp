@@ -38,7 +38,7 @@ LogicalResult Expansion::appendEscape(StringRef source, TextRange place,
     return failure();
   };
   if (inner == "$") {
-    // The names of operands must not be taken by the author's own.
+    // `$$0` must not become `$0`, which is our name for an operand.
     StringRef rest = source.substr(place.getEnd());
     append(!rest.empty() && llvm::isDigit(rest.front()) ? "$_" : "$", place);
     return success();

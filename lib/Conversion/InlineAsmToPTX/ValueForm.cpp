@@ -72,7 +72,7 @@ static llvm::Error checkOps(Region &body) {
   }
   if (body.getOps<EndOp>().empty())
     return createStringError("control never leaves it");
-  // LLVM may drop a loop in which no instruction can be volatile.
+  // A loop of branches alone has no op to be volatile, so LLVM may drop it.
   if (!body.hasOneBlock() &&
       llvm::all_of(body.getOps<InstructionOpInterface>(),
                    [](Operation *op) { return isa<BraOp>(op); }))
@@ -253,7 +253,7 @@ static void keepDeclaration(ValueForm &form, bool clobbers) {
   if (!hasEffects || !form.getBody().hasOneBlock())
     llvm::for_each(pure, declare);
 
-  // A copy stands for each register that the statement only holds in place.
+  // A register that the statement names but leaves alone gets a volatile copy.
   auto hold = [&](Value value) {
     Value copy = createCopy(builder, loc, value);
     declare(copy.getDefiningOp());

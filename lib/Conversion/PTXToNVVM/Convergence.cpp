@@ -47,9 +47,10 @@ static bool isInDeviceCode(Operation *op) {
   return findPlatformOwner(op) && !isInHostCode(op);
 }
 
-/// A call needs one whatever its callee holds, since other threads may be
-/// changing that. An indirect one needs it anywhere, because the translation
-/// to LLVM IR sees only the ops that have an attribute of ours.
+/// A call needs an identity whatever its callee holds, since other threads may
+/// be changing the callee. An indirect call needs one even where no blocks can
+/// merge, because the translation to LLVM IR shows us only the ops that have an
+/// attribute of ours.
 static bool needsIdentity(Operation *op) {
   auto call = dyn_cast<CallOpInterface>(op);
   if (!call)

@@ -39,9 +39,9 @@ namespace mlir::ptx {
 using namespace mlir;
 using namespace mlir::ptx;
 
-/// Assembly does not say what it needs, so the module must.
+/// Records each module's version and target, which assembly will not show.
 static LogicalResult recordPlatforms(mlir::ModuleOp root) {
-  // An inner module would take what is recorded for an outer one as stated.
+  // All choose before any records, or an inner module would inherit the choice.
   SmallVector<lowering::PlatformChoice, 0> choices;
   for (const ModuleNeeds &needs : ModuleNeeds::collect(root))
     if (!isa<ptx::ModuleOp>(needs.getModule()) &&
@@ -53,7 +53,7 @@ static LogicalResult recordPlatforms(mlir::ModuleOp root) {
 
 /// Leaves only ops that have patterns, in modules that state their platform.
 static LogicalResult lowerModules(mlir::ModuleOp root) {
-  // The conversion driver would leave the ops of such blocks as they are.
+  // The conversion driver skips unreachable blocks, whose ops would remain.
   IRRewriter rewriter(root.getContext());
   root.walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (isa<FunctionOpInterface>(op))

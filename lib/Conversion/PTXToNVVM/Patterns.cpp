@@ -68,8 +68,8 @@ struct CompositeLowering : OpTraitConversionPattern<Composite> {
       rewriter.modifyOpInPlace(op, [&] { use.set(bits); });
     }
     SmallVector<Value> results = expandCompositeOp(rewriter, op);
-    // Replacements take effect later, but a chain must see now that its flag
-    // is read.
+    // The driver replaces uses only later. Until then, a copy gives each carry
+    // flag a use, so that the lowering of its chain keeps it.
     for (auto [result, old] : llvm::zip(results, op->getResults()))
       if (result.getType().isInteger(1) && !old.use_empty())
         result = InstructionParts(getContext(), getCopySpelling(1))
@@ -142,7 +142,7 @@ struct SymbolLowering : OpConversionPattern<SymbolOp> {
   }
 };
 
-/// So does an address, unless it is passed on as a value.
+/// An address becomes part of the text too, unless it is passed on as a value.
 struct AddressLowering : OpConversionPattern<AddressOp> {
   using OpConversionPattern::OpConversionPattern;
   LogicalResult

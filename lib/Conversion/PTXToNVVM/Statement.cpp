@@ -38,7 +38,7 @@ CarryChain ptx::findCarryChain(InstructionOpInterface first) {
       continue;
     auto next = dyn_cast<InstructionOpInterface>(op);
     OpOperand *carry = next ? getCarryIn(next) : nullptr;
-    // Inside a statement, no flag is in a predicate and nothing can be tied.
+    // In one statement, no result can be a later op's predicate or old value.
     auto isOutOfReach = [&](OpOperand &operand) {
       return &operand != carry && isResult(operand.get()) &&
              (operand.get().getType().isInteger(1) ||
@@ -131,7 +131,7 @@ void StatementBuilder::addResults(InstructionOpInterface op,
 }
 
 std::string StatementBuilder::addSymbol(SymbolOp symbol) {
-  // LLVM has no value for this one, only a name.
+  // A variable that only the module's assembly declares has just its name.
   if (auto name = symbol->getAttrOfType<StringAttr>(
           PTXDialect::NameAttrHelper::getNameStr()))
     return escapeAsmText(name);
@@ -151,7 +151,7 @@ std::string StatementBuilder::addInput(Value value, bool exactWidth,
   return assembly.addInput(convert.value(value), exactWidth, numParts);
 }
 
-/// Adding all ones carries unless the other addend is 0.
+/// Sets the carry flag to a value: adding all ones carries unless it is 0.
 void StatementBuilder::printFlagRestore(Value flag) {
   std::optional<APInt> bits = getConstantBits(flag);
   std::string addend =

@@ -28,7 +28,7 @@ static llvm::FixedVectorType *getRegistersType(Type *type) {
   auto *vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
   if (!vector)
     return nullptr;
-  // That of a vector of pointers is 0.
+  // A vector of pointers has the width 0 here, and so is left alone.
   unsigned width = vector->getPrimitiveSizeInBits().getFixedValue();
   if (width <= registerWidth || width % registerWidth != 0)
     return nullptr;
@@ -46,7 +46,7 @@ static bool isArrayOfVectors(Type *type) {
 
 /// The type whose elements become phis; null if the phi is to stay.
 static Type *getShape(PHINode *phi) {
-  // What a terminator gives cannot be taken apart in front of it.
+  // An `invoke` ends its block, so there is no place to split its result.
   if (llvm::any_of(phi->incoming_values(), llvm::IsaPred<llvm::InvokeInst>))
     return nullptr;
   Type *type = phi->getType();

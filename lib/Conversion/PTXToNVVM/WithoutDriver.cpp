@@ -36,7 +36,7 @@ struct FunctionContents {
   SmallVector<InstructionOpInterface> instructions;
   /// Symbols and addresses.
   SmallVector<Operation *> textual;
-  /// Those that have no operands, and are left to their patterns.
+  /// The ops that have no operands, which are left to their patterns.
   SmallVector<Operation *> leaves;
 };
 } // namespace
@@ -104,7 +104,7 @@ StatementCache::describe(InstructionOpInterface op,
         return std::nullopt;
       input = address.getBase();
     }
-    // These become part of the text.
+    // Constants and symbols are written into the text, which then differs.
     if (!input.getType().isIntOrFloat() || getConstantBits(input))
       return std::nullopt;
     inputs.push_back(replacements.lookupOrDefault(input));

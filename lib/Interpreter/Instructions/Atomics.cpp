@@ -22,7 +22,7 @@ public:
   Atomic(Opcode opcode, ModifierReader &modifiers)
       : layout(modifiers, getDefaultAccess()),
         hasResult(opcode == Opcode::Atom), compares(modifiers.take("cas")) {
-    // Only a single in global memory is flushed.
+    // Subnormal numbers are flushed only for `.f32`, and only in global memory.
     bool flushes = !modifiers.take("noftz") && layout.type == DataType::F32;
     DataType word = layout.type == DataType::B128 ? DataType::B64 : layout.type;
     inShared = semantics::decodeCombiner(modifiers, word, false);

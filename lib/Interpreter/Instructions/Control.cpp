@@ -73,7 +73,7 @@ static bool fitsSignature(const CallSite &site, const Function &callee) {
           (callee.unsized && numArguments == callee.parameters.size() + 1));
 }
 
-/// The argument ends the stack, so that an access past it faults.
+/// Puts the argument at the end of the stack, so that an access past it faults.
 static void passUnsized(Warp &warp, unsigned lane,
                         const UnsizedParameter &parameter,
                         ArrayRef<uint8_t> argument) {
@@ -228,7 +228,7 @@ Behavior decodeControl(Opcode opcode, ModifierReader &modifiers) {
     modifiers.take("u32");
     return makeEffect(
         [](Warp &warp, const Instruction &, LaneMask) { warp.notePoll(); });
-  // There are no counters, no other grids, and registers enough.
+  // The device has no event counters, concurrent grids or limit on registers.
   case Opcode::Pmevent:
   case Opcode::Griddepcontrol:
   case Opcode::Setmaxnreg:

@@ -72,7 +72,7 @@ static Word querySize(const ImageObject &object, unsigned level) {
   return object.image.getSize(level)[Axis];
 }
 
-/// PTX counts wrap, mirror, clamp_ogl, clamp_to_edge and clamp_to_border.
+/// PTX's order is wrap, mirror, clamp_ogl, clamp_to_edge and clamp_to_border.
 template <unsigned Axis>
 static Word queryAddressMode(const ImageObject &object, unsigned) {
   switch (object.sampler.addressModes[Axis]) {

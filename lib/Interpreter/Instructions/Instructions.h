@@ -16,8 +16,8 @@ using ISA::DataType;
 using ISA::Opcode;
 using semantics::ModifierReader;
 
-/// For an instruction that is no Arithmetic. It runs if the result is not
-/// Unsupported, and the reader then has no unsupported modifier.
+/// Decodes an instruction that is no Arithmetic. The device can run it unless
+/// the result is Unsupported, or the reader is left with an unknown modifier.
 Behavior decodeBehavior(Opcode opcode, ModifierReader &modifiers);
 
 // Each gives Unsupported for an instruction of another family.

@@ -58,7 +58,7 @@ void OperandLoader::describe(Source &source) {
     }
     Value value = getInput(at);
     os << getName(value);
-    // A call's results come after its line in the trace.
+    // A call is traced before the callee runs, so its results are not shown.
     bool isWritten = binding.operands[at]->isWritten();
     if (isWritten && op.getOpcode() == Opcode::Call)
       return;

@@ -160,7 +160,7 @@ void FunctionLoader::loadParameters() {
 }
 
 static bool mayShowOrder(Opcode opcode, ArrayRef<Operand> operands) {
-  // Its answer comes from the grid, whatever memory receives it.
+  // Its result depends on which clusters have started, whatever its operands.
   if (opcode == Opcode::ClusterlaunchcontrolTryCancel)
     return true;
   auto addresses = llvm::make_filter_range(
@@ -282,7 +282,7 @@ void FunctionLoader::loadBlock(Block &block, Block *next) {
 void FunctionLoader::resolveJumps() {
   for (const auto &[pc, blocks] : jumps) {
     Instruction &jump = program.code[pc];
-    // Lanes that go round a loop first wait at its end for the others in it.
+    // A backward jump goes to the loop's end, where lanes wait for each other.
     for (Block *block : blocks) {
       Pc start = starts.lookup(block);
       jump.targets.push_back(start <= pc ? loopEnds.lookup_or(block, start)

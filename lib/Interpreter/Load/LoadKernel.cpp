@@ -154,7 +154,7 @@ unsigned KernelLoader::getFunctionIndex(Operation *op) {
     function.name = SymbolTable::getSymbolName(op).str();
     if (cast<FunctionOpInterface>(op).isExternal())
       function.systemCall = SystemCall::lookup(function.name);
-    // What they print and allocate depends on who calls first.
+    // What `vprintf` prints and `malloc` gives depends on the order of blocks.
     program.showsOrder |=
         function.systemCall && function.name != "__assertfail";
   }
@@ -234,7 +234,7 @@ void KernelLoader::finishRegisters() {
 }
 
 llvm::Expected<Program> KernelLoader::load(KernelOp kernel) {
-  // The rows of all the warps of a block then take 8 GiB.
+  // At this limit, the register files of one block take 8 GiB.
   constexpr uint32_t maxRows = 1 << 21;
 
   program.info = describeKernel(kernel);

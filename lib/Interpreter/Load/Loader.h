@@ -46,7 +46,7 @@ public:
   /// Says that the function runs, and so must be decoded.
   void noteCall(Operation *function, Location use);
   void noteIndirectCall() { hasIndirectCall = true; }
-  /// The number that collectives share if they can meet.
+  /// A number that is equal for the collectives that can synchronize together.
   uint32_t getMeeting(const ISA::Variant &variant);
   /// An index into Program::files.
   uint32_t getFile(StringRef name);
@@ -70,8 +70,8 @@ private:
 
   /// The shared and local variables at module scope that the kernel uses.
   DenseMap<Operation *, Operand> variables;
-  /// A shared address holds the block's rank, and the start of dynamic shared
-  /// memory is known last. So both are offsets from a register.
+  /// Shared addresses are offsets from these two, since they depend on the
+  /// block's rank, and on a start of dynamic memory that is known only last.
   Register sharedBase, dynamicSharedBase;
   /// By whether they are dynamic, their offset, and their kind.
   std::map<std::tuple<bool, Word, RowKind>, Register> sharedAddresses;

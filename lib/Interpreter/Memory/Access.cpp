@@ -43,7 +43,7 @@ struct Segment {
     return space == StateSpace::Const || space == StateSpace::Param;
   }
   void cover(MutableArrayRef<uint8_t> memory, Word firstAddress) {
-    // An empty piece still takes an access of no bytes.
+    // Empty memory needs a pointer too, since an access of no bytes is valid.
     static uint8_t nothing;
     bytes = memory.empty() ? &nothing : memory.data();
     start = firstAddress;

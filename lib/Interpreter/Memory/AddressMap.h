@@ -45,7 +45,7 @@ public:
       : firstWindow(Word(1) << (addressSize == 64 ? 39 : 24)),
         windowShift(addressSize == 64 ? 32 : 24) {}
 
-  /// What an address in the space adds to become generic.
+  /// The number to add to an address of the space to make it generic.
   constexpr Word getWindowBase(StateSpace space) const {
     if (space == StateSpace::SharedCluster)
       space = StateSpace::Shared;

@@ -21,13 +21,13 @@ constexpr Word minAlignment = 512;
 /// Hosts put their own memory between these, so unified memory may lie there.
 constexpr Word hostRangeStart = Word(1) << 46, hostRangeEnd = Word(1) << 48;
 
-/// Global memory starts where a pointer cut to 32 bits misses it, if it can.
+/// With 64 bits, memory starts so high that a pointer cut to 32 bits faults.
 GlobalMemory::GlobalMemory(unsigned addressSize)
     : addressSize(addressSize), next(Word(1) << (addressSize == 64 ? 40 : 28)) {
 }
 
-/// The unmapped bytes after an allocation. The widest gap is beyond a 32-bit
-/// offset, and is no round number, which a wrong stride might be.
+/// The unmapped bytes after an allocation. The widest gap exceeds any 32-bit
+/// offset. No gap is a round number, so a wrong stride is unlikely to cross it.
 static Word getGap(unsigned addressSize, GlobalMemory::Origin origin) {
   if (origin == GlobalMemory::Origin::Heap)
     return addressSize == 64 ? 0x123000 : 0x1000;

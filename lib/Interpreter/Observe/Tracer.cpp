@@ -86,7 +86,7 @@ void Tracer::printInstruction(Warp &warp, const Instruction &instruction,
   llvm::raw_string_ostream os(line);
   os << source.place.line << ": " << source.text;
 
-  // Results say most. An instruction that has none shows its sources.
+  // The trace shows an instruction's results, or its sources if it has none.
   bool showsResults = llvm::any_of(
       source.registers, std::mem_fn(&Source::NamedRegister::isWritten));
   StringRef separator = "  // ";

@@ -9,8 +9,8 @@
 
 namespace mlir::ptx::interpreter {
 
-/// An operation may finish at any time, so this bounds the memory that they
-/// take.
+/// Bounds the queue's memory. Past it the oldest operation finishes early,
+/// which the manual allows at any time.
 constexpr size_t maxPendingOperations = 4096;
 
 void AsyncQueue::issue(Warp &warp, AsyncOperation operation) {
@@ -81,7 +81,7 @@ void AsyncQueue::finishBefore(Iterator end, const Warp &warp, LaneMask lanes,
 
 void AsyncQueue::waitForGroups(Warp &warp, LaneMask lanes, AsyncStream stream,
                                Word pending, bool onlyReads) {
-  // Going back in time, each lane stops at its first mark that is not pending.
+  // Each lane skips its `pending` newest groups, and finishes the older ones.
   NarrowWords marks{};
   for (auto at = operations.end(); lanes != 0 && at != operations.begin();) {
     --at;

@@ -16,7 +16,7 @@ namespace mlir::ptx::interpreter {
 
 /// The operations that one kind of commit or wait covers.
 enum class AsyncStream : uint8_t {
-  /// Only the mbarriers that it signals tell of its end.
+  /// No wait covers the operation; only its mbarriers show that it has ended.
   None,
   Copy,
   BulkGroup,

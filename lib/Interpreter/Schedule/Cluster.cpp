@@ -9,7 +9,7 @@
 
 namespace mlir::ptx::interpreter {
 
-/// A cluster hands back after this many steps, or this much polling.
+/// A cluster's turn ends after this many steps, or this much polling.
 constexpr uint64_t stepsPerTurn = 1 << 18;
 constexpr uint64_t pollingPerTurn = 30 * Cluster::repeatedPollWeight;
 

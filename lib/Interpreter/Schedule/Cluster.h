@@ -20,7 +20,7 @@ struct ThreadBlock {
   ThreadBlock(Cluster &cluster, unsigned rank);
 
   void start(const Dim3 &blockIndex);
-  /// Opens the barriers that wait for no one.
+  /// Opens each barrier at which all expected threads have arrived.
   void openBarriers();
   /// Called when its last thread has exited.
   void finish();
@@ -62,11 +62,11 @@ public:
     Faulted
   };
 
-  /// Makes it the cluster with this number.
+  /// Resets this object to run the grid's cluster with this number.
   void start(uint64_t clusterNumber, uint64_t time);
   /// `gridEvents` changes whenever another cluster may have written memory.
   State run(uint64_t gridEvents);
-  /// Opens the cluster's barrier if it waits for no one.
+  /// Opens the cluster's barrier if all expected threads have arrived.
   void openBarrier();
   /// Faults, and says who waits for what.
   void failDeadlock();

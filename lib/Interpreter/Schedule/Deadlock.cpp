@@ -55,7 +55,7 @@ static std::string explainMbarrier(Cluster &cluster, Word address) {
       int(barrier.phase), barrier.describeCounts());
 }
 
-/// The threads that might have ended a loop.
+/// Names the threads that could have ended a spin loop, for the report.
 static std::string getCompany(const Cluster &cluster) {
   if (getVolume(cluster.grid.clusters) > 1 && cluster.globalAccesses != 0)
     return "running blocks";

@@ -154,7 +154,7 @@ void Worker::run() {
     llvm::erase(resident, nullptr);
     if (!allWait)
       continue;
-    // Those that wait may do so for a cluster that has faulted or is dropped.
+    // The waiting clusters may depend on one that has faulted or was dropped.
     if (crew.hasFault())
       return;
 

@@ -98,7 +98,7 @@ void initializeMbarrier(Warp &warp, unsigned lane, Word address, int64_t count,
 }
 
 void invalidateMbarrier(Warp &warp, unsigned lane, Word address) {
-  // A pipeline often leaves the last releases of its stages unawaited.
+  // Pipelines often do not wait for their last arrivals, so finish those first.
   while (warp.cluster.async.finishNextFor(address))
     ;
   uint8_t *bytes = accessBits(warp, lane, address, Access::Write);
@@ -125,7 +125,7 @@ std::optional<Mbarrier> updateMbarrier(Warp &warp, unsigned lane, Word address,
   after.expected -= update.drops;
   after.transactions += update.expectedBytes - update.completedBytes;
   after.hasReport |= update.reports && after.isLayoutV1;
-  // Work that nobody has waited for may still end the last phase.
+  // Too many arrivals may belong to the next phase, once pending work has run.
   if (after.pending < 0 && warp.cluster.async.finishNextFor(address))
     return warp.hasFaulted() ? std::nullopt
                              : updateMbarrier(warp, lane, address, update);

@@ -16,17 +16,17 @@ struct Grid;
 
 /// A barrier of a block or a cluster. Its owner decides when it opens.
 struct Rendezvous {
-  /// Gives a warp that has waited its results.
+  /// Writes the results of a waiting warp when the barrier opens.
   using Release = void (*)(Warp &, LaneMask, const Rendezvous &);
 
   void arrive(Warp &warp, LaneMask lanes);
   /// The lanes stay at their instruction until it opens.
   void wait(Warp &warp, LaneMask lanes, Release release = nullptr);
-  /// Lets lanes go past their instruction, for an opening that has been.
+  /// Moves lanes past their instruction once the barrier has opened for them.
   void leave(Warp &warp, LaneMask lanes) const;
   void open(const Grid &grid);
 
-  /// Of threads; 0 for all that have not exited.
+  /// How many threads must arrive; 0 for all that have not exited.
   uint32_t expected = 0;
   unsigned arrivedWarps = 0;
   /// The threads that have given a predicate, and those for which it holds.

@@ -29,7 +29,8 @@ bool SpinDetector::isSpinning(const Cluster &cluster, uint64_t events) {
     isProven = false;
   }
   unsigned phase = ++quietRounds % 4096;
-  // A first, short look finds the usual loops, which repeat at once.
+  // States are hashed in two windows: a short, early one for the usual loops,
+  // which repeat at once, and a longer one for the others.
   if ((phase < 8 || phase >= 12) && (phase < 64 || phase >= 128))
     states.clear();
   else if (!isProven)

@@ -240,7 +240,7 @@ void Warp::notePoll(StateSpace space, Word address) {
 }
 
 void Warp::noteFailedWait(LaneMask lanes, Word mbarrier) {
-  // Nothing that the mbarrier needs can happen before others have run.
+  // Only other threads can complete the phase, so end this slice soon.
   polls += pollsPerSlice / 2;
   failedWait = {mbarrier, getFirstLane(lanes), currentPc, cluster.events};
 }
@@ -263,12 +263,12 @@ bool Warp::runSlice() {
   polls = 0;
   while (getReady() && !fault) {
     Group group = pickGroup();
-    // Lanes that part or meet are getting somewhere.
+    // Lanes that diverge or reconverge are making progress, so reset the polls.
     if (std::exchange(running, group.lanes) != group.lanes)
       polls = 0;
     if (cluster.clock >= sliceEnd || polls >= pollsPerSlice) {
       endSlice(running);
-      // Lanes that have stepped back leave room for others to work.
+      // A slice of polling still counts as work if other lanes can run next.
       return polls < pollsPerSlice || (getReady() & ~yielded & ~running);
     }
     if (grid.isObserved())

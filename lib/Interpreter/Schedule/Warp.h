@@ -53,8 +53,8 @@ public:
   }
   Words getAddresses(const Operand &operand) const;
 
-  /// The instruction at which a lane stands that is not running. In the action
-  /// of a collective or of control flow, that holds for all lanes.
+  /// The instruction at which a lane stands. The lane must not be running,
+  /// unless the caller is the action of a collective or of control flow.
   const Instruction &getInstruction(unsigned lane) const {
     return program.code[pcs[lane]];
   }
@@ -112,7 +112,7 @@ public:
   /// For a lane at a collective, whom it waits for.
   NarrowWords members{};
   /// The lanes that have arrived at the cluster's barrier in its current phase,
-  /// and those that have still to wait for the last one.
+  /// and those whose phase is complete but that have not yet waited for it.
   LaneMask arrivedAtCluster = 0, mayPassCluster = 0;
   /// Lanes that let the others go first, because they may be waiting for them.
   LaneMask yielded = 0;

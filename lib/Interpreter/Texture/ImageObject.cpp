@@ -17,7 +17,7 @@ namespace mlir::ptx::interpreter {
 using Kind = ImageObject::Kind;
 using Shape = Image::Shape;
 
-/// A small number that is passed by mistake is then no handle.
+/// Handles start high, so that a small number passed by mistake is refused.
 static constexpr uint64_t firstHandle = 0x10001;
 
 Dim3 Image::getSize(unsigned level) const {

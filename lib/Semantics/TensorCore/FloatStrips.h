@@ -14,8 +14,8 @@
 
 namespace mlir::ptx::semantics::tensor {
 
-/// The exponent of a zero, with which it never has the largest in a group, and
-/// that of an infinity or NaN, with which it always has, even beside a zero.
+/// Stand-in exponents. That of zero is never the largest of a group; that of an
+/// infinity or NaN always is, even in a product with zero.
 constexpr int zeroExponent = -4096, nonFiniteExponent = 16384;
 
 /// A subnormal number has the exponent of the least normal one.
@@ -84,7 +84,7 @@ public:
 
 private:
   unsigned fractionWidth, padding, signPosition;
-  /// The last two are magnitudes, without the padding.
+  /// `largest` and `infinity` are bit patterns without the sign and padding.
   int bias, largest, infinity;
 };
 

@@ -114,7 +114,7 @@ std::string Compilation::generate(llvm::Module &module) const {
     machine.setOptLevel(llvm::CodeGenOptLevel::Less);
   std::string text = generatePTX(module, machine);
   restorePrototypes(text);
-  // LLVM has written the nearest that it knows.
+  // LLVM wrote the nearest version and target that it knows; restore ours.
   setHeader(text, ".version", platform.version->str());
   setHeader(text, ".target",
             (platform.target->name +
@@ -136,7 +136,7 @@ FailureOr<std::string> Compilation::runLLVM(Problems &problems,
       failed(problems.checkIR(*module)))
     return failure();
   applyMathFlags(*module, findNVVMTarget(device));
-  // The optimizer would assume more than the back end declares.
+  // Otherwise the optimizer assumes more alignment than the back end declares.
   for (llvm::GlobalVariable &global : module->globals())
     if (!global.getAlign() && !global.isDeclaration())
       global.setAlignment(module->getDataLayout().getPreferredAlign(&global));

@@ -44,7 +44,7 @@ static LogicalResult link(llvm::Module &module,
   if (!library)
     return emitError(loc) << "cannot read '" << name
                           << "' as LLVM IR: " << why.getMessage();
-  // libdevice has those of NVIDIA's own compiler, about which LLVM would warn.
+  // libdevice has another triple and data layout, about which LLVM would warn.
   library->setTargetTriple(module.getTargetTriple());
   library->setDataLayout(module.getDataLayout());
   auto internalize = [](llvm::Module &all, const llvm::StringSet<> &linked) {
@@ -163,7 +163,7 @@ static void answerReflection(llvm::Function &reflect, bool flushes,
 void ptx::applyMathFlags(llvm::Module &module, NVVM::NVVMTargetAttr target) {
   bool isFast = target && target.hasFastMath();
   bool flushes = isFast || (target && target.hasFtz());
-  // Imported IR has the answer of the compiler that wrote it.
+  // Imported IR may ask for flushing by a module flag of its own.
   auto *flag = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(
       module.getModuleFlag("nvvm-reflect-ftz"));
   for (StringRef name : {"__nvvm_reflect", "llvm.nvvm.reflect"})

@@ -37,7 +37,7 @@ using namespace mlir::ptx::llvm_input;
 // Reading
 //===----------------------------------------------------------------------===//
 
-/// IR does not say which LLVM it needs, so a newer one looks like a mistake.
+/// IR does not state its version, so newer IR cannot be told from invalid IR.
 static void reportUnreadable(Location loc, StringRef why) {
   emitError(loc) << "this LLVM IR is invalid, or too new for the LLVM "
                  << LLVM_VERSION_MAJOR << " that reads it: " << why.rtrim();
@@ -139,7 +139,7 @@ CallEffects::CallEffects(const llvm::CallInst &call)
     memory = "inaccessible";
   else if (call.onlyReadsMemory())
     memory = "read";
-  // To LLVM the clobber is enough, but MLIR looks only at the flag.
+  // For LLVM a memory clobber is enough, but MLIR looks only at side effects.
   const auto *assembly = cast<llvm::InlineAsm>(call.getCalledOperand());
   hasSideEffects = assembly->hasSideEffects() ||
                    (assembly->getConstraintString().contains("~{memory}") &&
@@ -239,7 +239,7 @@ static std::vector<SavedStatement> numberStatements(Input &input) {
   for (auto [call, loc] : input.statements) {
     auto *assembly = cast<llvm::InlineAsm>(call->getCalledOperand());
     CallEffects effects(*call);
-    // These values would let LLVM drop a volatile statement that it keeps now.
+    // Lowered again, `ptx.memory` would let LLVM drop this volatile statement.
     if (assembly->hasSideEffects() && effects.memory != "inaccessible" &&
         !call->willReturn())
       effects.memory = "";

@@ -102,7 +102,7 @@ Value Outline::getOperand(llvm::Value *source, Location loc) {
     return LLVM::ConstantOp::create(builder, loc, type, integer->getValue());
   if (isa<llvm::GlobalVariable, llvm::Function>(source) && source->hasName())
     return LLVM::AddressOfOp::create(builder, loc, type, source->getName());
-  // These stand for some constant, and for some value that is none.
+  // Poison stands for any other constant, and a cast for any other value.
   if (isa<llvm::Constant>(source))
     return LLVM::PoisonOp::create(builder, loc, type);
   return UnrealizedConversionCastOp::create(builder, loc, type, ValueRange())

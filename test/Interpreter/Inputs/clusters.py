@@ -17,7 +17,12 @@ out = Buffer("I", [0] * 8 * 4)
 launch(FILE, "ring", out, grid=8, block=48)
 for block in range(8):
     neighbor = block // 4 * 4 + (block + 1) % 4
-    assert out.values[4 * block :][:4] == [100 + neighbor, neighbor % 4, 48 * 4 * (block % 4 == 0), 1]
+    assert out.values[4 * block :][:4] == [
+        100 + neighbor,
+        neighbor % 4,
+        48 * 4 * (block % 4 == 0),
+        1,
+    ]
 
 out = Buffer("I", [0] * 2)
 launch(FILE, "handshake", out, grid=2, block=64)

@@ -56,7 +56,7 @@ struct AsmFinding {
 
   Kind kind;
   std::string message;
-  /// The way out; empty if the message holds it.
+  /// How to mend the statement; empty if the message says so already.
   std::string hint;
   /// In the statement's text. Empty if the constraints alone are at fault.
   std::optional<TextRange> place;

@@ -23,7 +23,7 @@ namespace mlir::ptx {
 
 /// What LLVM may assume about a statement.
 struct AsmEffects {
-  /// Those of one instruction in the given form.
+  /// The effects of one instruction in the given form.
   static AsmEffects of(InstructionOpInterface op, const ISA::Variant &variant);
 
   AsmEffects &operator|=(const AsmEffects &other);

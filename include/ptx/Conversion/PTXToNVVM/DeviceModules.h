@@ -17,11 +17,11 @@ namespace mlir::ptx {
 /// `gpu.container_module`. All else is host code.
 SmallVector<Operation *> getDeviceModules(mlir::ModuleOp root);
 
-/// The one that has this name, or the only one if the name is empty. If there
-/// is no such module, this emits an error.
+/// The module of device code that has this name, or the only one if the name is
+/// empty. If there is no such module, this emits an error.
 FailureOr<Operation *> findDeviceModule(mlir::ModuleOp root, StringRef name);
 
-/// Gives an error to each op of a lowered module that LLVM cannot take, as to
+/// Emits an error at each op of a lowered module that LLVM cannot take, and at
 /// each definition with linkage whose name PTX cannot spell. Ops for which
 /// `mayRemain` holds are left to later passes, and so are the casts they need.
 LogicalResult checkLowered(Operation *module,

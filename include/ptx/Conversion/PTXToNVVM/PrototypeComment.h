@@ -26,7 +26,7 @@ namespace mlir::ptx::prototype_comment {
 
 constexpr llvm::StringLiteral prefix = "// ptx.prototype ";
 constexpr llvm::StringLiteral separator = ";";
-/// It stands for the name of a parameter or callee.
+/// The placeholder for the name of a parameter or callee.
 constexpr llvm::StringLiteral anyName = "_";
 
 } // namespace mlir::ptx::prototype_comment

@@ -13,7 +13,7 @@
 namespace mlir::ptx {
 
 /// Gives the parts of one `ptx.kernel` or `ptx.func` as canonical PTX, with the
-/// names that export would give them. It is void once the function changes.
+/// names that export would give them. Changing the function invalidates it.
 ///
 /// Value form is shown as it is, for people to read: SSA values have their
 /// names in MLIR, and what PTX cannot say stands in comments.

@@ -34,7 +34,7 @@ struct Snippet {
   struct Problem {
     TextRange place;
     std::string message;
-    /// The way out, if the message does not hold it.
+    /// How to mend it, if the message does not say.
     std::string hint;
     bool isWarning;
   };

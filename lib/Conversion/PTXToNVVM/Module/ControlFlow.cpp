@@ -214,7 +214,7 @@ LogicalResult lowering::lowerControlFlow(const ModuleState &state,
   for (Operation &op : function.getBody().getOps())
     if (isa<BraOp, BrxIdxOp, CallOp, EndOp, FallthroughOp, RetOp>(op))
       ops.push_back(&op);
-  // Splitting a block costs as much as follows the split.
+  // Splitting a block moves all ops after the split, so this goes backwards.
   ControlLowering lowering(state, function, frame);
   for (Operation *op : llvm::reverse(ops)) {
     if (!isa<CallOp>(op))
@@ -257,7 +257,7 @@ void lowering::lowerPragmas(LLVM::LLVMFuncOp function, bool forbidsUnrolling) {
     AsmEffects effects;
     effects.isVolatile = true;
     for (StringRef text : pragma.getStrings().getAsValueRange<StringAttr>()) {
-      // A mask is for the next load, and LLVM might put another in its place.
+      // `used_bytes_mask` is dropped, as LLVM may change which load follows it.
       if (text == noUnrollPragma)
         heads.insert(pragma->getBlock());
       else if (!text.starts_with("used_bytes_mask"))

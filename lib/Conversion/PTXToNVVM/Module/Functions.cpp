@@ -185,9 +185,9 @@ static LogicalResult lowerDirective(Operation *op, LLVM::LLVMFuncOp function,
   } else if (!number.empty()) {
     function->setAttr(number, builder.getI32IntegerAttr(numbers.front()));
   } else if (name == "explicitcluster") {
-    // LLVM writes it for any size of cluster, and alone for 0. It would also
-    // derive the ranges of special registers from that 0, so such a kernel
-    // reads them in assembly.
+    // LLVM writes `.explicitcluster` with any cluster size, and alone for the
+    // size 0. It would also derive the ranges of special registers from that 0,
+    // so such a kernel reads them in assembly.
     if (!function->hasAttr(NVVMDialect::getClusterDimAttrName()))
       function->setAttr(NVVMDialect::getClusterDimAttrName(),
                         builder.getDenseI32ArrayAttr({0}));
@@ -281,8 +281,8 @@ FailureOr<LLVM::LLVMFuncOp> lowering::lowerFunction(ModuleState &state,
   auto function = LLVM::LLVMFuncOp::create(
       state.builder, old.getLoc(), signature.name, getFunctionType(signature),
       old.isExternal() ? LLVM::Linkage::External : getLLVMLinkage(linkage));
-  // ptxas decides what to inline, as it did before; and any callee may hold a
-  // barrier.
+  // Inlining is left to ptxas, as it is for the original PTX. Any function may
+  // hold a barrier, so each is convergent.
   function.setNoInline(!signature.isKernel);
   function.setConvergent(true);
   function.setNoUnwind(true);

@@ -258,7 +258,8 @@ static LogicalResult declareInAssembly(ModuleState &state) {
 }
 
 LogicalResult lowering::lowerGlobals(ModuleState &state) {
-  // Neither kind of variable can name one of the other.
+  // A global of LLVM and one in the module's assembly cannot name each other.
+  // So variables that are connected by initializers all go the same way.
   llvm::EquivalenceClasses<Operation *> groups;
   DenseSet<Operation *> circular = findCircular(state);
   SmallVector<std::pair<GlobalOp, std::optional<InitialValue>>, 0> globals;

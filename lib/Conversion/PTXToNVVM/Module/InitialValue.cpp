@@ -34,7 +34,7 @@ struct Flattener {
 } // namespace
 
 void Flattener::addNumber(Term::Kind kind, int64_t bits) {
-  // Otherwise the meaning is the assembler's to say.
+  // For any other pair of literal and type, only the assembler knows the bits.
   isExpressible &= kind == Term::Kind::Integer
                        ? size <= 8
                        : dataType == ISA::DataType::F32 ||

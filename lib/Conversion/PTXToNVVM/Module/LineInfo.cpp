@@ -16,7 +16,7 @@ using namespace mlir::ptx;
 void lowering::lowerPositions(ptx::ModuleOp module,
                               ArrayRef<LLVM::LLVMFuncOp> functions) {
   MLIRContext *context = module.getContext();
-  // LLVM doubles each backslash, as the compiler that wrote the path has done.
+  // The paths have doubled backslashes, and LLVM would double them again.
   std::map<int64_t, std::string> paths;
   for (auto file : module.getOps<FileOp>())
     paths[file.getIndexAttr().getInt()] =

@@ -33,7 +33,7 @@ LLVM::LLVMPointerType lowering::getPointerType(MLIRContext *context,
                                     getAddressSpace(space).value_or(0));
 }
 
-/// The module's own, unless its version is older than any that LLVM writes.
+/// The module's platform, raised if its version is older than LLVM can write.
 static FailureOr<ISA::Platform> choosePlatform(ptx::ModuleOp module,
                                                bool mayChangeTarget) {
   constexpr ISA::Version oldestVersion(3, 2);

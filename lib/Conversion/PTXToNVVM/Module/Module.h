@@ -74,9 +74,9 @@ LogicalResult lowerGlobals(ModuleState &state);
 
 /// Whether the op declares a `.reg` or `.local` variable at module scope.
 bool isThreadVariable(Operation *op);
-/// Gives each function a variable of its own for each of those that it uses.
+/// Gives each function its own copy of each such variable that it uses.
 LogicalResult localizeThreadVariables(ModuleState &state);
-/// Joins these again, once the functions are lowered.
+/// After lowering, replaces a callee's copies by pointers to its caller's.
 LogicalResult passThreadVariables(ModuleState &state,
                                   ArrayRef<LLVM::LLVMFuncOp> functions);
 
@@ -89,8 +89,8 @@ void findExposedFunctions(ModuleState &state);
 /// fails if that cannot be mended. `lowered` is null for an alias.
 LogicalResult keepPrototype(ModuleState &state, FuncOp function,
                             LLVM::LLVMFuncOp lowered);
-/// These do the same for a call through a pointer. The call must follow the
-/// mark at once, and go to the address that it returns.
+/// These do what `keepPrototype` does, for an indirect call. The call must
+/// directly follow the mark, and go to the address that the mark returns.
 LogicalResult checkIndirectCall(CallOp call, const Signature &callee);
 Value markPrototype(OpBuilder &builder, Location loc, Value address,
                     const Signature &callee);
@@ -127,7 +127,7 @@ public:
   /// The return parameter, if it is a variable.
   Value getReturnVariable() const { return returnVariable; }
 
-  /// Leaves only symbols as the variables of an instruction, and no indexing.
+  /// Rewrites `op` so that it has no indexing, and no variables but symbols.
   LogicalResult lowerOperands(InstructionOpInterface op);
   void eraseVariables();
 

@@ -39,7 +39,7 @@ void lowering::addUpstreamDialects(DialectRegistry &registry) {
 static void populateScalarPatterns(RewritePatternSet &patterns) {
   populateGpuRewritePatterns(patterns);
   populateGpuSubgroupIdPatterns(patterns);
-  // A shuffle of 64 bits becomes two, so it is only for what needs it.
+  // A 64-bit shuffle takes two instructions, so 32-bit patterns are preferred.
   for (auto [bits, benefit] : {std::pair(32, 1), std::pair(64, 0)}) {
     populateGpuBreakDownSubgroupReducePatterns(patterns, bits, benefit);
     populateGpuLowerSubgroupReduceToShufflePatterns(patterns, warpSize, bits,

@@ -68,7 +68,7 @@ static Sum split(Value value, std::optional<StateSpace> space) {
   return std::nullopt;
 }
 
-/// Two such offsets are too close for an address of 32 bits to wrap around.
+/// Whether the offset is too small to make an address of 32 bits wrap around.
 static bool isSmall(int64_t offset) { return llvm::isInt<31>(offset); }
 
 static MemoryLocation locate(Value base, int64_t offset,
@@ -169,7 +169,7 @@ static MemoryLocation locate(Operation *op,
     return address ? MemoryLocation::of(address, space)
                    : MemoryLocation{space, nullptr, 0, std::nullopt};
   }
-  // Other ops name one address even if they order all memory, as atomics do.
+  // An atomic of another dialect names one address, but may order all memory.
   if (address && isa<LLVM::LoadOp, LLVM::StoreOp>(op))
     return MemoryLocation::of(address);
   return {};

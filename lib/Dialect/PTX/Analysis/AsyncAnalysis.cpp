@@ -174,7 +174,7 @@ void AsyncAnalysis::Solver::checkUse(Operation *user, Value value,
 
 void AsyncAnalysis::Solver::startInstruction(InstructionOpInterface op,
                                              State &state) {
-  // The newest instruction is the last to complete, unless its guard fails.
+  // This start replaces the carrier's earlier ages, unless its guard may fail.
   auto restart = [&](Carrier carrier, Ages Status::*ages) {
     Status &status = state[getNumber(carrier)];
     status.*ages = (op.getGuard() ? status.*ages : 0) | 1;
@@ -394,7 +394,7 @@ AsyncAnalysis::getValuesToKeep(Operation *wait,
   if (found == waits.end())
     return kept;
   for (Value value : found->second.released) {
-    // A value that the wait cannot name gets its register from its source.
+    // If the value does not dominate the wait, keep the one that it is tied to.
     while (value && !dominance.properlyDominates(value, wait))
       value = getTiedSource(value);
     if (value && !matchPattern(value, m_Constant()) &&

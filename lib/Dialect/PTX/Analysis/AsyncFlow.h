@@ -15,13 +15,13 @@ namespace mlir::ptx {
 /// The control flow of blocks, regions and calls as one graph of ops.
 class AsyncFlow {
 public:
-  /// Control goes on at `next`, where each of `to` is the same one of `from`.
+  /// Control goes on at `next`, where `to[i]` has the value of `from[i]`.
   struct Edge {
     Operation *next;
     ValueRange from, to;
   };
 
-  /// Calls are ops like any other.
+  /// A graph that does not follow calls.
   AsyncFlow() = default;
   /// Calls in `root` lead into each function in it that may reach an op of
   /// `interesting`, and its returns lead back to all of those calls.

@@ -19,9 +19,9 @@ class LiveBlocks {
 public:
   explicit LiveBlocks(Region &body);
 
-  /// For a register or value that the blocks `definitions` overwrite and that
-  /// is live at the start of `readers`, visits runs that hold the blocks at
-  /// whose end it is live. Each of `definitions` is a run of its own.
+  /// Finds the blocks at whose end a register or value is live, given the
+  /// blocks that overwrite it and those at whose start it is read. Visits them
+  /// as runs of consecutive blocks; each of `definitions` is a run of its own.
   void find(ArrayRef<unsigned> definitions, ArrayRef<unsigned> readers,
             function_ref<void(unsigned first, unsigned last)> visit) const;
 
@@ -30,7 +30,7 @@ private:
                               SmallVectorImpl<unsigned> &found) const;
 
   std::vector<SmallVector<unsigned, 2>> predecessors;
-  /// From each of these on, every block can reach that one by forward edges.
+  /// Each block from `runStarts[b]` to `b` can reach `b` by forward edges.
   std::vector<unsigned> runStarts;
   /// A segment tree with the first and last predecessor of each range of
   /// blocks.

@@ -44,7 +44,8 @@ static SmallVector<uint64_t, 24> getKey(InstructionOpInterface op,
     add(result.getType());
   for (Value operand : op->getOperands()) {
     add(operand.getType());
-    // An address is checked by what it is made of. Small numbers are no types.
+    // The check also reads an address's operands. Their count is too small a
+    // number to be confused with a type's pointer.
     if (!isa<AddressType>(operand.getType()))
       continue;
     if (auto address = operand.getDefiningOp<AddressOp>()) {

@@ -211,8 +211,8 @@ void CallOp::setCalleeFromCallable(CallInterfaceCallable callee) {
 
 OperandRange CallOp::getArgOperands() { return getArgOperandsMutable(); }
 
-/// The pointer of an indirect call stands among these; no analysis resolves
-/// one.
+/// For an indirect call these include the pointer to the callee. That does no
+/// harm, since no analysis resolves such a call.
 MutableOperandRange CallOp::getArgOperandsMutable() {
   return {*this, 0, getSyntax().getNumInputs() - !getCallee()};
 }

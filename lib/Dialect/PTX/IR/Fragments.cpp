@@ -159,8 +159,8 @@ void UnpackOp::print(OpAsmPrinter &printer) {
           << getParts().front().getType();
 }
 
-// These two are no folders, since `--sccp` needs a folder to give its own
-// operands. In a block that cannot be reached, each op may use the other.
+// These two are patterns, since `--sccp` lets a folder give only the op's own
+// operands. In an unreachable block, a pack and an unpack may use each other.
 
 LogicalResult PackOp::canonicalize(PackOp op, PatternRewriter &rewriter) {
   auto source = op.getParts().front().getDefiningOp<UnpackOp>();

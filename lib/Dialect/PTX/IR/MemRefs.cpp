@@ -66,8 +66,8 @@ void AddressOp::build(OpBuilder &builder, OperationState &state, Value memref,
 }
 
 // Upstream's passes follow views to find all accesses to a memref. An address
-// with any other base is no view, so it names no destination. Where it has to,
-// it is a view of itself, of which alias analysis learns nothing.
+// with any other base is no view, so it names no destination. In MLIR 21 it
+// must, and is a view of itself, from which alias analysis learns nothing.
 #if PTX_HAS_VIEW_DEST
 Value AddressOp::getViewSource() { return getMemRef(); }
 Value AddressOp::getViewDest() { return getMemRef() ? getAddress() : Value(); }

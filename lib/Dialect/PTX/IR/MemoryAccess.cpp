@@ -57,7 +57,7 @@ static void readTerm(Operation *op, const Term &term, bool mayBeWider,
   // A store converts a wider float, and does not cut it.
   bool isExtended = mayBeWider && ISA::isIntegerOrBits(lane.type) &&
                     isa<IntegerType>(type) && getBitWidth(type) <= 64;
-  // The bits of a narrow lane may be copied, which needs one register.
+  // Up to 8 bytes may be copied by one `mov`, which cannot take a fragment.
   if (isa<RegisterType, VariableType>(type) ||
       (lane.size <= 8 && isa<VectorType>(type) && !isValueType(type)) ||
       !(lane.isExact() || isExtended) ||

@@ -83,7 +83,7 @@ struct LinearCSE : PassWrapper<LinearCSE, OperationPass<>> {
   void runOnOperation() override {
     auto &dominance = getAnalysis<DominanceInfo>();
     getOperation()->walk([&](Block *block) {
-      // Elsewhere, an op that has been hashed could use a later one.
+      // In other blocks an op could use a later one, and so change its hash.
       if (dominance.hasSSADominance(block) &&
           dominance.isReachableFromEntry(block))
         mergeWithinBlock(block);
@@ -130,7 +130,7 @@ static void inlineOnlyCall(CallOp call, FuncOp callee) {
 /// MLIR's inliner starts at the end of a chain, and so simplifies and moves
 /// each op once for each function above it. From the start, each op moves once.
 static void inlineChains(ptx::ModuleOp module) {
-  // MLIR's inliner sees more, since it simplifies first. It keeps these levels.
+  // The top levels are left to MLIR's inliner, which simplifies callees first.
   constexpr unsigned shallowLevels = 8;
   struct Link {
     Operation *function;

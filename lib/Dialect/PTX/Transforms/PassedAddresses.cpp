@@ -106,7 +106,7 @@ static void retype(Value value, Operation *near) {
     if (!isUsedInBrackets(use))
       continue;
     OpBuilder builder(use.getOwner());
-    // The new use goes to the front of the list, which this loop has left.
+    // The new use of `value` goes to the list's front, so the loop skips it.
     use.set(AddressOp::create(builder, use.getOwner()->getLoc(), type, value,
                               IntegerAttr()));
   }

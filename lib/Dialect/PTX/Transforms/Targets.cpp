@@ -59,7 +59,7 @@ static std::string describe(const Need &need) {
   return isa<ptx::ModuleOp>(op) ? "the header" : "this";
 }
 
-/// Some needs that rule out as many targets as all do, with none to spare.
+/// A minimal set of the module's needs that allows the same targets as all do.
 static SmallVector<Need, 0> findTargetDeciders(const ModuleNeeds &module) {
   SmallVector<Need, 0> deciders(module.getNeeds());
   Targets allowed = getTargets(module.getSupport());
@@ -143,7 +143,7 @@ static LogicalResult checkObstacles(const ModuleNeeds &module, Version version,
     ISA::MaybeFault fault = checkOp(op, platform);
     if (!fault)
       fault = checkSymbolUses(op, lookup, platform);
-    // The old target, which these name, is about to go.
+    // The header and `ptx.target` name the old target, which will be replaced.
     bool namesOldTarget =
         isa<TargetOp>(op) || (isa<ptx::ModuleOp>(op) &&
                               ptx::getSupport(op).contains(version, target));

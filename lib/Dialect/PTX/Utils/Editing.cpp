@@ -21,7 +21,7 @@ LogicalResult ptx::eraseSymbol(RewriterBase &rewriter, Operation *symbol) {
         return emitError(use.getUser()->getLoc())
                << "cannot erase '" << name.getValue()
                << "', which is used here";
-  // A later symbol of this name has nothing to do with these.
+  // Forward declarations go too, or a new symbol of this name would get them.
   for (Operation &op : llvm::make_early_inc_range(*symbol->getBlock()))
     if (isa<ForwardFuncOp, ForwardGlobalOp>(op) && op.getAttr("name") == name)
       rewriter.eraseOp(&op);

@@ -113,7 +113,7 @@ static Behavior decodeReplace(ModifierReader &modifiers) {
   });
 }
 
-/// The warp makes one copy. Its fence is nothing, as accesses are in order.
+/// The whole warp makes one copy. Accesses are in order, so it needs no fence.
 static void copyMap(Warp &warp, const Instruction &copy, LaneMask lanes) {
   unsigned lane = getFirstLane(lanes);
   auto access = [&](Access kind, const Operand &address) {

@@ -31,7 +31,7 @@ using Receivers = SmallVector<Receiver, 2>;
 /// What one thread's instruction has left to be done.
 struct Transfer {
   struct Side {
-    /// Its size is that of each run.
+    /// The size of this access is ignored, since each run has its own.
     MemoryAccess access;
     Runs runs;
   };

@@ -41,7 +41,7 @@ static bool hasRows(const Layout &layout) {
   });
 }
 
-// These skip the register file's own copies, which would take as long again.
+// These copy rows directly; RegisterFile's accessors would double the time.
 LLVM_ATTRIBUTE_ALWAYS_INLINE static void load(const RegisterFile &file,
                                               Register reg, Lanes &words) {
   if (reg.kind == RowKind::Narrow)

@@ -13,7 +13,7 @@
 
 namespace mlir::ptx::interpreter::matrix {
 
-/// That of a sparse product's B of 128 by 8.
+/// The largest tile is the B of a sparse product, with 128 by 8 elements.
 constexpr unsigned maxTileSize = 1024;
 
 /// A matrix with one word for each element, as the tensor core takes it.
@@ -31,8 +31,8 @@ public:
 
   unsigned getNumElements() const { return layout.positions.size(); }
 
-  /// Leaves other bits above each element. Registers beyond those that the
-  /// matrix needs are ignored.
+  /// The bits above each element in the tile are arbitrary. Registers beyond
+  /// those that the matrix needs are ignored.
   void read(const RegisterFile &file, ArrayRef<Register> registers,
             uint32_t *tile) const {
     readNarrow(layout, file, registers, tile);

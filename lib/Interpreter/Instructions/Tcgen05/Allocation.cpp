@@ -153,7 +153,7 @@ Behavior decodeTcgen05Allocation(Opcode opcode, ModifierReader &modifiers) {
     if (!checkGroup(warp, 0, groupSize) || !checkColumnCount(warp, range))
       return;
     if (frees) {
-      // It is ordered after the warp's own accesses.
+      // The warp's own pending loads and stores finish before it frees memory.
       for (AsyncStream stream :
            {AsyncStream::TensorLoad, AsyncStream::TensorStore})
         warp.cluster.async.waitForAll(warp, lanes, stream);

@@ -17,7 +17,7 @@ constexpr unsigned numQuarters = 4, lanesPerQuarter = 32;
 
 /// A place in tensor memory, or the distance between two.
 struct Cell {
-  /// CUTLASS keeps the number of a byte in the two highest bits of an address.
+  /// Ignores the two highest bits, in which CUTLASS keeps a byte's number.
   static Cell fromAddress(uint32_t address) {
     return {address >> 16 & 0x3fff, address & 0xffff};
   }

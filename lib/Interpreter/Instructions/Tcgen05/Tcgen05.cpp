@@ -63,7 +63,7 @@ void issueToTensorCore(Warp &warp, unsigned thread, AsyncOperation::Step work) {
 static Behavior decodeCommit(ModifierReader &modifiers) {
   takeAccess(modifiers);
   takeGroupSize(modifiers);
-  // To arrive only when the whole product has ended is late, but not wrong.
+  // `sync_restrict` allows an earlier arrival, but a late one is valid too.
   modifiers.skip(
       {"mbarrier::arrive::one", "sync_restrict::shared::read::mma::a", "b64"});
   bool multicasts = modifiers.takeSlot("multicast") != ISA::Modifier::None;

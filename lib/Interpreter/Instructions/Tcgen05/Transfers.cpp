@@ -123,7 +123,8 @@ std::optional<Runs> Transfer::findRuns(Warp &warp,
   unsigned numLanes = shape == TransferShape::Lanes32x32b ? 32 : 16;
   unsigned firstOwn = warp.index % numQuarters * lanesPerQuarter;
   // The hardware ignores which quarter an address names. Programs that rely on
-  // that name the first, or count on past the last. Any other is a mistake.
+  // that name quarter 0, or count on past the last; any other quarter than the
+  // warp's own is taken for a mistake.
   unsigned withinQuarter = base.lane % lanesPerQuarter;
   unsigned firstNamed = base.lane % tensorLanes - withinQuarter;
   if ((firstNamed != 0 && firstNamed != firstOwn) ||

@@ -98,7 +98,7 @@ void ModulePrinter::printHeader(const Layout::Part *layout) {
 }
 
 void ModulePrinter::print(raw_ostream &os) {
-  // Only the two ends of a file may have these.
+  // First strip the marks and bytes that only the ends of a file may have.
   StringRef text = getLayoutText(module).value_or("");
   bool usesCarriageReturns =
       text.consume_front(StringRef(&layout::carriageReturnMark, 1));
@@ -107,7 +107,7 @@ void ModulePrinter::print(raw_ostream &os) {
   Layout layout = Layout::parse(text.drop_back(nulBytes.size()));
 
   printFunctions();
-  // Growing would copy the text, and touch twice the pages.
+  // Reserve the space, since growing would copy the text and touch more pages.
   size_t size = 0;
   for (const PrintedFunction &printed : functions.values())
     size += printed.writer.getText().size();
@@ -229,7 +229,7 @@ Operation *ModulePrinter::printOp(Operation *op) {
     } else if (!symbol || written.contains(symbol) ||
                (op == symbol && getLayoutText(op) == "" &&
                 isDeclaredInBody(signature->name))) {
-      // It is gone, or is defined above, or only a body declared it.
+      // The function is erased, or is defined above, or was declared in a body.
       return op;
     } else {
       printFunctionDeclaration(op, Margin::AfterEmptyLine);

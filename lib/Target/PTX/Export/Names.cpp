@@ -181,7 +181,7 @@ void FunctionNames::declare(Name &name, unsigned scope) {
   }
   if (name.name.empty())
     return;
-  // A function's name is its identity, so the other one must yield.
+  // A function cannot be renamed, so the name that clashes with it is.
   if (Name *clash =
           visible.lookup(name.name, /*onlyInnermost=*/true).declaration)
     rename(isa_and_nonnull<ForwardFuncOp>(name.op) ? *clash : name);

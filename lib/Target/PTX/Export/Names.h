@@ -18,9 +18,9 @@
 
 namespace mlir::ptx {
 
-/// The IR says what each operand and branch refers to; names, scopes and the
-/// places of declarations are only wishes. This keeps them where the text will
-/// resolve as the IR does, and repairs them where it would not.
+/// The IR says what each operand and branch refers to; its names, scopes and
+/// places of declarations are only preferences. This keeps those with which the
+/// text resolves as the IR does, and changes the others.
 class FunctionNames {
 public:
   FunctionNames(FunctionOpInterface function, const SymbolTable &symbols);
@@ -30,7 +30,7 @@ public:
   /// The name of an input that is no address or special register. Empty if it
   /// has none, as in value form.
   StringRef getName(Value value, SmallVectorImpl<char> &storage) const;
-  /// Whether anything in the function or module wishes for this name.
+  /// Whether anything in the function or module asks for this name.
   bool isTaken(StringRef name) const;
 
   /// The label that a branch to the block uses.
@@ -108,8 +108,8 @@ private:
   NameScopes<Name> visible, visibleLabels;
   std::vector<Operation *> hoisted;
   llvm::SetVector<StringAttr> usedSymbols;
-  /// Every name wished for, and each of them without its last digits, with the
-  /// first declaration that wishes for it.
+  /// Every name that the IR asks for, also without its last digits, and the
+  /// first declaration that asks for it.
   DenseMap<StringRef, Name *> taken;
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver{allocator};

@@ -352,7 +352,7 @@ void Printer::printFunctionDeclaration(Operation *op, Margin margin) {
   std::optional<Signature> signature = Signature::of(op);
   if (!signature)
     return;
-  // A definition that is being declared ahead of itself lends no layout.
+  // A declaration that is made from a definition does not use its layout.
   bool isDefinition = op->getNumRegions() > 0 && !op->getRegion(0).empty();
   if (isDefinition && signature->isKernel)
     signature->directives.clear();

@@ -138,7 +138,7 @@ void Writer::phrase(StringRef piece, Gap gap, Meaning isSame) {
   }
   const Layout::Slot &slot = slots->consume_front();
   if (gap != Gap::Joined && !slot.leading.empty()) {
-    // One character is no comment.
+    // A fast path: a single character cannot hold a comment.
     if (slot.leading.size() == 1 && !needsNewline)
       text += slot.leading.front();
     else

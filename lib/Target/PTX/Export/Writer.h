@@ -114,7 +114,7 @@ private:
 
   /// Where the last token starts in `text`.
   size_t tokenStart = 0;
-  /// The first statement is canonical, so it wants a line of its own.
+  /// The first statement is canonical, so `append` starts a new line for it.
   bool startsOwnLine = false;
 };
 

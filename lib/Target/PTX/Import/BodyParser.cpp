@@ -36,7 +36,7 @@ ParsedBody BodyParser::parse() {
   }
   if (tokens.keepsLayout())
     parsed.layout = builder.getStringAttr(tokens.getLayout());
-  // A label that was not reached may well exist.
+  // If parsing stopped early, a missing label may stand in the unread text.
   if (isComplete)
     closeScope();
   finishBody();
@@ -214,7 +214,7 @@ void BodyParser::declareVariable(const Qualifiers &qualifiers,
     return finish(op, name);
   }
 
-  // It gets its results when the body ends, and it is known which are used.
+  // Its results are added at the end of the body, once the used ones are known.
   auto op = RegOp::create(
       builder, loc, TypeRange(), name.text, type,
       builder.getI64IntegerAttr(static_cast<int64_t>(*declarator.count)),

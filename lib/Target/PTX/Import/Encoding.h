@@ -12,7 +12,7 @@
 
 namespace mlir::ptx {
 
-/// Why the text is not worth parsing, to follow "this file"; else empty.
+/// Why the text is not even parsed, as words to follow "this file"; or empty.
 std::string findReasonToRefuse(StringRef text);
 
 /// Whether carriage returns alone end the lines.

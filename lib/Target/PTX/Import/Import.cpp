@@ -94,7 +94,7 @@ static void parse(ImportState &state, StringRef text, Block &parent,
   ModuleParser outline(state, text);
   outline.parse(parent);
 
-  // Bodies are started in order, so those left out have no error to be shown.
+  // Bodies start in order, so stopping at the error limit loses no early error.
   std::vector<ParsedBody> bodies(outline.bodies.size());
   std::atomic<uint64_t> numErrors = 0;
   (void)failableParallelForEachN(
@@ -147,7 +147,7 @@ OwningOpRef<mlir::ModuleOp> ptx::importPTX(StringRef text, StringRef fileName,
 
   OwningOpRef<mlir::ModuleOp> module = mlir::ModuleOp::create(state.fileStart);
   parse(state, text, *module->getBody(), problems);
-  // Which statement passed the limit depends on the threads.
+  // This names no statement, as the one that passes the limit varies by run.
   if (state.numImpliedNames > limits::maxImpliedNames)
     return refuse("has ranges, or tables used again, that stand for too many "
                   "variables and labels; there can be at most " +

@@ -209,7 +209,7 @@ ParseResult Parser::parseDirectives(Signature &signature) {
   while (tokens.at(Token::Kind::DotWord)) {
     const auto *directive =
         ISA::FunctionDirective::lookup(tokens.peek().text.drop_front());
-    // After a function's declaration, this starts the next statement.
+    // After a device function's header, a `.pragma` is a statement of its own.
     if (directive && directive->endsWithSemicolon && !signature.isKernel)
       break;
     if (!directive) {

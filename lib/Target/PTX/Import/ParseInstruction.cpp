@@ -246,7 +246,7 @@ void BodyParser::createInstruction(const ResolvedSpelling &resolved,
     branches.emplace_back(op, operands.targets);
   if (auto table = dyn_cast<BrxIdxOp>(op); table && operands.targets) {
     table.setTable(operands.targets->name.text);
-    // Without them, each question about a successor would make the sizes anew.
+    // Storing the sizes saves computing them for each query about a successor.
     table.setSuccessorSizes(SmallVector<int32_t>(successors.size(), 0));
   }
   auto call = dyn_cast<CallOp>(op);

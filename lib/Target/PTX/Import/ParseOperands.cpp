@@ -316,7 +316,7 @@ ParseResult BodyParser::parseOperands(const ISA::Match *match) {
   if (tokens.at(";"))
     return success();
   using Shape = ISA::OperandSpec::Shape;
-  // These shapes look like others, so the instruction must say which it has.
+  // Labels and lists look like other operands, so the form tells them apart.
   auto expects = [&](Shape shape, size_t position) {
     ArrayRef<ISA::Operand> wanted = match->getVariants().front().getOperands();
     return position < wanted.size() && wanted[position].spec->shape == shape;

@@ -94,7 +94,7 @@ Snippet ptx::parseSnippet(StringRef text, ArrayRef<SnippetName> names,
       parameters.emplace_back().text = name;
       continue;
     }
-    // A symbol is visible from its token on.
+    // A symbol is visible from its token on, so place that at the text's start.
     Token start;
     start.text = text.take_front(0);
     state.symbols[name] = {GlobalOp::create(builder, loc, name, type, nullptr,

@@ -17,7 +17,7 @@ namespace mlir::ptx {
 struct Constant {
   ISA::Term::Kind kind = ISA::Term::Kind::Integer;
   int64_t bits = 0;
-  /// Matters only within an expression.
+  /// Signedness matters only to the operators of an enclosing expression.
   bool isUnsigned = false;
 
   bool isInteger() const { return kind == ISA::Term::Kind::Integer; }

@@ -38,7 +38,7 @@ size_t Lexer::getCommentLength(StringRef text) {
 }
 
 namespace {
-/// A set of bytes that takes one load to ask.
+/// A set of bytes, whose membership test is a single load.
 struct ByteSet {
   constexpr ByteSet(std::string_view members) {
     for (char member : members)

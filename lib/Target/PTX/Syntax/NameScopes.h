@@ -143,7 +143,7 @@ private:
       return hash ^ hash >> 16;
     }
     static bool isEqual(StringRef a, StringRef b) {
-      // Empty keys include the table's own two.
+      // DenseMap's two reserved keys are empty, and need its own comparison.
       if (a.empty() || a.size() > maxShort || a.size() != b.size())
         return DenseMapInfo::isEqual(a, b);
       return std::equal(a.begin(), a.end(), b.begin(), std::equal_to<>());

@@ -112,7 +112,7 @@ ParseResult TargetList::parse(TokenStream &tokens) {
                       word))
       return failure();
     if (!ISA::lookupTargetOption(word.text)) {
-      // An unknown name must reach the check, whatever follows it.
+      // Keep an unknown architecture, so that a later one cannot hide it.
       if (architecture.text.empty() || ISA::Target::lookup(architecture.text))
         architecture = word;
     } else if (architecture.text.empty()) {

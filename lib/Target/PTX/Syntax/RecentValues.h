@@ -23,7 +23,7 @@ public:
     return slots[hash * 0x9E3779B97F4A7C15 >> (64 - IndexBits)];
   }
 
-  /// For a `T` that can be null.
+  /// The kept value if it is wanted, or else a new one. `T` must have a null.
   template <typename Predicate, typename Maker>
   T get(uint64_t hash, Predicate isWanted, Maker make) {
     T &slot = getSlot(hash);

@@ -34,8 +34,8 @@ public:
     SmallVector<Value, 0> released;
   };
 
-  /// The use of a result after a wait that completes it, and that it does not
-  /// pass through. Nothing keeps a compiler from moving the use above the wait.
+  /// A use of a result that is below its wait, but does not take the value from
+  /// that wait. Nothing keeps a compiler from moving such a use above the wait.
   struct Bypass {
     Operation *start;
     Operation *wait;

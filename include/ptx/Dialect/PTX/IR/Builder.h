@@ -94,8 +94,8 @@ public:
   BuilderOperand(Value value);
   /// Several values are a vector, so `st.v4` takes what `ld.v4` gives.
   BuilderOperand(const Built &built);
-  /// What stands in another instruction, be it a value, a literal or a group.
-  /// A destination gives what that instruction wrote there.
+  /// An operand of another instruction, be it a value, a literal or a group. If
+  /// it is a destination, it gives what that instruction wrote there.
   BuilderOperand(const InstructionOperand &operand);
   /// A destination that is a result of this type.
   BuilderOperand(Type type);
@@ -119,7 +119,7 @@ public:
   struct Node {
     ISA::Term term;
     Value value;
-    /// Of a result; null if the table is to say.
+    /// The type of a result; null if it is to be inferred from the table.
     Type type;
     /// The value or integer, with the offset, stands in brackets.
     bool isAddress = false;
@@ -144,7 +144,7 @@ private:
   std::string problem;
 };
 
-/// An instruction that waits for its sources:
+/// A new instruction, which is made when it is called with its sources:
 ///
 ///   b("ld.global.f32").when(inside).otherwise(zero)(b.address(at))
 class InstructionBuilder {
@@ -325,8 +325,8 @@ public:
   //   Block *loop = b.label(b.getI32Type());
   //   b.place(loop, start);
   //   Value next = b("add.s32")(loop->getArgument(0), 1);
-  //   b("bra").when(b("setp.lt.s32")(next, 10))(PTXBuilder::Operand(loop,
-  //   next));
+  //   Value again = b("setp.lt.s32")(next, 10);
+  //   b("bra").when(again)(PTXBuilder::Operand(loop, next));
 
   /// A block to branch to, which must be placed once.
   Block *label(TypeRange argumentTypes = {});
@@ -377,7 +377,7 @@ private:
   /// Moves the ops from the insertion point on to `next`, and goes on there.
   void continueIn(Block *next);
 
-  /// Null unless the builder was made from one.
+  /// Null unless the builder was made from a rewriter.
   RewriterBase *rewriter = nullptr;
   SymbolTableCollection *symbolTables = nullptr;
   bool registerForm = false;

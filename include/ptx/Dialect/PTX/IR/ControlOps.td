@@ -106,9 +106,10 @@ def PTX_BranchTargetsOp
   let assemblyFormat = "$name $labels attr-dict";
 }
 
-/// A call is a branch without successors to MLIR's liveness analysis, which
-/// then keeps all of its operands. Otherwise `--remove-dead-values` erases the
-/// value of each argument that the callee does not use, and leaves the call.
+/// A call implements BranchOpInterface, with no successors, so that MLIR's
+/// liveness analysis keeps all of its operands. Otherwise
+/// `--remove-dead-values` erases the value of each argument that the callee
+/// does not use, and leaves the call.
 def PTX_CallOp : PTX_InstructionOp<Call, [
     DeclareOpInterfaceMethods<BranchOpInterface>,
     DeclareOpInterfaceMethods<CallOpInterface>, SymbolUserOpInterface]> {

@@ -24,10 +24,10 @@ struct Identity {
   bool operator!=(const Identity &other) const { return this != &other; }
 };
 
-/// Does the same for an op without that property: gives it a `ptx.identity`
-/// attribute that no other op has, and says whether that changed the op. A
-/// clone shares the attribute until this is called for both. The `ptx` dialect
-/// must be loaded.
+/// Keeps an op that has no Identity property from being merged: gives it a
+/// `ptx.identity` attribute that no other op has, and says whether that changed
+/// the op. A clone shares the attribute until this is called for both ops. The
+/// `ptx` dialect must be loaded.
 bool ensureIdentity(Operation *op);
 
 /// Whether MLIR's block merging could unite the op's block with another.

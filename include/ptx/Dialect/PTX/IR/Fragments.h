@@ -25,9 +25,9 @@ inline bool isWideVectorType(Type type) {
   return isFragmentType(type) && !isValueType(type);
 }
 
-/// The registers that hold a vector where no instruction says, as in a wait: 32
-/// bits each, or one for each element. It is 0 for a type that is no vector or
-/// that is best left in one register.
+/// How many registers hold a vector if no operand of a form decides it, as in a
+/// wait: one for each 32 bits, or for each element. It is 0 for a type that is
+/// no vector, or that is best left in one register.
 unsigned countDefaultRegisters(Type type);
 
 /// The type of each of `numParts` equal parts: the element, or a vector of one

@@ -99,9 +99,9 @@ class InstructionAccessors
                                    detail::CommonAccessors<ConcreteType>>,
       public detail::CompatibleResults {
 public:
-  /// Makes a checked op with the usual destinations, or gives null after a
-  /// diagnostic: `FmaOp::create(rewriter, loc, "rn.f32", {x, 2.0,
-  /// add.getB()})`.
+  /// Makes a checked op with the usual destinations; null after a diagnostic:
+  ///
+  ///   FmaOp::create(rewriter, loc, "rn.f32", {x, 2.0, add.getB()});
   static ConcreteType create(OpBuilder &builder, Location loc,
                              const Chain &modifiers,
                              ArrayRef<BuilderOperand> sources) {

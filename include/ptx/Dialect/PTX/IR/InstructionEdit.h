@@ -29,7 +29,7 @@ public:
   /// Puts a modifier that the op lacks into its usual place. That may make it
   /// another op, as `.nc` makes a `ptx.ld` a `ptx.ld.global.nc`.
   InstructionEdit &add(ISA::Modifier modifier);
-  /// The op must have the modifier that goes.
+  /// These two fail unless the op has the modifier that they take away.
   InstructionEdit &remove(ISA::Modifier modifier);
   InstructionEdit &replace(ISA::Modifier from, ISA::Modifier to);
   /// Fills a slot, whatever it held. None empties it.
@@ -74,7 +74,7 @@ private:
   InstructionOpInterface op;
   /// The spelling, split at its dots.
   SmallVector<std::string> segments;
-  /// By the index of the term that goes. An operand without terms removes it.
+  /// New operands, by the index of the term they replace. Empty ones remove it.
   llvm::SmallDenseMap<unsigned, BuilderOperand, 2> replaced;
   SmallVector<std::pair<ISA::OperandName, BuilderOperand>, 1> added;
   std::optional<BuilderOperand> sources;

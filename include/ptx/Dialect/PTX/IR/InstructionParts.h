@@ -44,7 +44,7 @@ struct InstructionParts {
   Guard guard = Guard::None;
   Value predicate;
   SmallVector<Value, 2> oldValues;
-  /// Those of the destinations, of the updated inputs, and the implicit ones.
+  /// The types of the destinations, updated inputs and implicit results.
   SmallVector<Type, 2> resultTypes;
   SmallVector<std::pair<Block *, SmallVector<Value, 0>>, 0> successors;
   /// The callee of a call or the table of a branch, and discardable attributes.

@@ -11,8 +11,8 @@
 //   InstructionOperand x;
 //   int64_t count;
 //   auto shifted = m_Instruction<ShlOp>(m_Operand(&x), m_AnyInteger(&count));
-//   matchPattern(op, m_Instruction<OrOp>(shifted,
-//   m_Integer(1)).inEitherOrder())
+//   auto odd = m_Instruction<OrOp>(shifted, m_Integer(1)).inEitherOrder();
+//   if (matchPattern(op, odd)) ...
 //
 //===----------------------------------------------------------------------===//
 

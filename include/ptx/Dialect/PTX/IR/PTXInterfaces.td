@@ -89,7 +89,7 @@ def PTX_InstructionOpInterface : OpInterface<"InstructionOpInterface"> {
 }
 
 /// Keeps an op from being merged with any other; see Convergence.h. It holds no
-/// data, so text may leave it out and bytecode does.
+/// data, so it is optional in text, and absent from bytecode.
 def PTX_IdentityProp : Property<"::mlir::ptx::Identity", "identity of an op"> {
   let defaultValue = "::mlir::ptx::Identity()";
   let convertToAttribute = "(void)$_storage; return UnitAttr::get($_ctxt);";

@@ -36,9 +36,9 @@ LogicalResult verifySymbolUses(Operation *op, SymbolTableCollection &tables);
 
 } // namespace mlir::ptx
 
-// Conversion patterns ask the adaptor of `ptx.address` for `getBase()`, and ODS
-// cannot add a method to an adaptor. So this puts one beside a generated
-// getter.
+// Downstream conversion patterns call `getBase()` on the adaptor of
+// `ptx.address`, but ODS cannot add a method to an adaptor. So this macro
+// appends that method to the generated `getBaseAndIndices()`.
 #define getBaseAndIndices()                                                    \
   getBaseAndIndices() { return getODSOperands(0); }                            \
   template <typename = void>                                                   \

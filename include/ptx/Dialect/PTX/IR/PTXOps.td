@@ -28,7 +28,7 @@ def PTX_Checked : NativeOpTrait<"Checked"> {
 defvar PTX_Marker =
     MemoryEffects<[MemAlloc<Resource<"::mlir::ptx::TextResource">>]>;
 
-/// Likewise by `checkSymbolUses`.
+/// An op that names symbols, which `checkSymbolUses` verifies.
 defvar PTX_UsesSymbols = [PTX_Checked, SymbolUserOpInterface];
 defvar PTX_VerifySymbolUses = [{
   LogicalResult verifySymbolUses(SymbolTableCollection &tables) {

@@ -16,7 +16,7 @@ namespace mlir::ptx {
 std::unique_ptr<Pass> createLinearCSE();
 
 /// `--ptx-inline-chains`: inlines deep chains of functions that are each called
-/// once. Run before MLIR's inliner, it spares that one cubic time.
+/// once. Run it before MLIR's inliner, which takes cubic time on such chains.
 std::unique_ptr<Pass> createInlineChains();
 
 } // namespace mlir::ptx

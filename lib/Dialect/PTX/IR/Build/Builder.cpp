@@ -256,7 +256,7 @@ Operation *PTXBuilder::declare(Operation *op) {
 }
 
 RegOp PTXBuilder::createTemporary(RegisterType type) {
-  // Each goes on top, where the next one finds its number.
+  // Each temporary is declared first, so the next one finds the last number.
   Block &entry = getInsertionBlock()->getParent()->front();
   auto last = entry.empty() ? nullptr : dyn_cast<RegOp>(entry.front());
   StringRef name = last ? last.getName() : "";
@@ -377,7 +377,7 @@ LogicalResult PTXBuilder::place(Block *label, ValueRange arguments) {
                 getInsertionPoint() == current->begin();
   bool hasEnded = current && getInsertionPoint() == current->end() &&
                   current->mightHaveTerminator();
-  // No values reach the label from a place that control cannot reach.
+  // Control does not fall into the label, so there are no arguments to check.
   if (label && (isDead || hasEnded))
     arguments = label->getArguments();
   if (failed(checkBranch(label, arguments)))
@@ -387,7 +387,7 @@ LogicalResult PTXBuilder::place(Block *label, ValueRange arguments) {
   continueIn(label);
   unreachable = nullptr;
   if (isDead) {
-    // A conversion erases blocks only once it has succeeded.
+    // In a dialect conversion, only its own rewriter may erase the block.
     IRRewriter eraser(*this);
     (rewriter ? *rewriter : eraser).eraseBlock(current);
   } else if (!hasEnded) {

@@ -15,7 +15,7 @@ namespace mlir::ptx::detail {
 
 using Node = BuilderOperand::Node;
 
-/// All operands of an instruction, as they might be.
+/// A candidate for all operands of an instruction, which may be invalid.
 struct Draft {
   SmallVector<Node, 8> nodes;
   /// It has no variant unless the operands are valid.
@@ -26,7 +26,7 @@ struct Draft {
   }
   /// Appends the terms and the inputs to those of `parts`.
   void addOperandsTo(InstructionParts &parts) const;
-  /// Those of the destinations, and those that follow from the form.
+  /// The types of the destinations, then of the results that the form implies.
   SmallVector<Type, 2> getResultTypes(MLIRContext *context,
                                       ValueRange implicit) const;
 };
@@ -40,7 +40,7 @@ public:
 
   /// Without `destinations`, the draft has the usual ones.
   Draft run(ArrayRef<Node> destinations, ArrayRef<Node> sources) const;
-  /// Checks the draft, and gives its open literals their precision.
+  /// Checks the draft, and gives floating-point literals their precision.
   void bind(Draft &draft) const;
 
   /// Of a direct call.

@@ -175,7 +175,7 @@ InstructionEdit::build(OpBuilder &builder,
   const ISA::Instruction *instruction = ISA::Instruction::resolve(spelling);
   if (!instruction)
     return ISA::explainUnknownInstruction(spelling);
-  // The attribute would keep its match, but takes only a well-formed chain.
+  // ModifiersAttr would cache the match, but the chain may be too wrong for it.
   ISA::Match match(*instruction, instruction->getChain(spelling));
   if (match.getFault())
     return match.getFault();

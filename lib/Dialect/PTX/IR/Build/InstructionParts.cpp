@@ -113,7 +113,7 @@ static std::optional<Term> getLiteral(APInt bits, const Term &term,
   if (term.prefix == Term::Prefix::Not)
     bits.flipAllBits();
 
-  // A literal would choose the first of several types.
+  // If the operand allows several types, a literal is read as the first.
   DataType type = operand.types.front();
   unsigned width = ISA::getBitWidth(type);
   if (width > 64 || width == 0 || width > bits.getBitWidth() ||

@@ -45,7 +45,7 @@ static LogicalResult respell(InstructionOpInterface op,
     return failure();
   auto modifiers = ModifiersAttr::get(
       op.getContext(), written.getInstruction().getChain(spelling));
-  // The order comes from one form, and might not suit another of the chain's.
+  // The new order is that of one form, and must still match the same forms.
   const ISA::Match &usual = modifiers.match(op.getOpcode());
   if (usual.getCanonicalSpelling() != usual.getSpelling() ||
       !llvm::equal(written.getVariants(), usual.getVariants(),
@@ -234,7 +234,7 @@ static bool canMerge(Block *block) {
   if (!before || before == block || before->getNumSuccessors() != 1 ||
       !isa<BraOp, FallthroughOp>(before->getTerminator()))
     return false;
-  // These apply to the text below them, wherever control goes.
+  // These markers apply to the text below them, so their block must not move.
   return block == before->getNextNode() ||
          llvm::none_of(
              *block, llvm::IsaPred<LocOp, ScopeBeginOp, ScopeEndOp, TargetOp>);

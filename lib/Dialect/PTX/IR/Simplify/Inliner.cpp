@@ -44,11 +44,11 @@ static bool canStandFor(CallOp call, OpOperand &operand,
   if (isReturnParameter(call, operand) &&
       llvm::count(call.getArgOperands(), actual) > 1)
     return false;
-  // With its address, the callee could change a copy of its own.
+  // Through an escaped address, the callee could change the caller's variable.
   return llvm::all_of(parameter.getUsers(), [&](Operation *user) {
     if (isa<AddressOp>(user))
       return llvm::all_of(user->getUsers(), accessesMemory);
-    // An index counts elements.
+    // In `a[i]`, the index counts elements, so both must have the same size.
     return accessesMemory(user) &&
            formal.getElementSize() == variable.getType().getElementSize();
   });
@@ -78,7 +78,7 @@ static bool canInlineOp(Operation *op, Region *destination,
     return !wouldBeCloned || space == StateSpace::Local ||
            space == StateSpace::Param;
   }
-  // It may be for the caller's results, which would then not pass through it.
+  // A wait may be for the caller's results, which would then bypass it.
   if (op->getNumResults() == 0 && isa<FuncOp>(op->getParentOp()) &&
       mayHaveEffect(dyn_cast<InstructionOpInterface>(op),
                     ISA::Effects::AwaitsResults))

@@ -23,7 +23,8 @@ using namespace mlir::ptx;
 using ISA::StateSpace;
 using ISA::Term;
 
-/// The call may have been in a block that is gone, or had a guard that fails.
+/// Makes a `.param` variable `.local` once no call names it, as when the call
+/// was in a dead block or had a guard that always fails.
 static LogicalResult releaseParameter(VarOp variable,
                                       PatternRewriter &rewriter) {
   if (variable.getType().getSpace() != StateSpace::Param ||

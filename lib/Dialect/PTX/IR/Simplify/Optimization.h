@@ -80,8 +80,8 @@ std::optional<uint64_t> getExactLiteral(const ISA::Term &term,
 /// Whether the instruction starts, fences or awaits asynchronous results.
 bool isAsynchronous(InstructionOpInterface op);
 
-/// Whether such an instruction gives the value or holds it in a register of its
-/// own. Where that register is written matters, so the op that writes it stays.
+/// Whether an asynchronous instruction gives the value, or needs it in its own
+/// register. Where the value is written matters, so its writer must stay.
 bool isAsynchronousRegister(Value value);
 
 /// Whether a `.pragma` before the load says which of its bytes are used.

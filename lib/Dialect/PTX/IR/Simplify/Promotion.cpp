@@ -223,7 +223,8 @@ struct AccessModel : PromotableMemOpInterface::FallbackModel<AccessModel> {
 // Addresses and variables
 //===----------------------------------------------------------------------===//
 
-/// Stands for the stores of its block, by storing what the slot already holds.
+/// Tells `--mem2reg` that the address's block stores to the slot, on behalf of
+/// the address's users. The value that it reports is the one already there.
 struct AddressModel
     : PromotableMemOpInterface::ExternalModel<AddressModel, AddressOp> {
   bool storesTo(Operation *op, const MemorySlot &slot) const {
@@ -256,8 +257,9 @@ struct AddressModel
     return true;
   }
 
-  /// The pass has the address on its list of allocators, so it must live until
-  /// its own turn. A dead load secures that turn, which no unused slot gets.
+  /// The pass still has the address on its list of slots, so it cannot be
+  /// erased yet. A dead load makes the pass visit it later, since unused slots
+  /// are skipped.
   DeletionKind removeBlockingUses(Operation *op, const MemorySlot &,
                                   const Uses &, OpBuilder &builder, Value,
                                   const DataLayout &) const {
@@ -312,8 +314,8 @@ struct AllocatorModel
                           OpBuilder &) const {
     if (initial && initial.use_empty())
       initial.getDefiningOp()->erase();
-    // The address of a variable stays as the use that gives the variable a
-    // turn.
+    // An address of a variable stays, since the pass would skip the variable if
+    // it had no use.
     if (isa<AddressOp>(op) && op->getNumOperands() > 0)
       return cast<PromotableAllocationOpInterface>(op);
     op->erase();

@@ -76,7 +76,7 @@ void OpChecker::checkLinkage(std::optional<Linkage> linkage,
 
 void OpChecker::checkStorage(Operation *op, const Storage &storage) {
   StringRef name = storage.name.getValue();
-  // The stem of a range need only be a name with its digits.
+  // The stem of a range, such as `%`, need only be a name once digits follow.
   auto range = dyn_cast<RegOp>(op);
   checkName(range && range.getCount() && !name.empty() ? (name + "0").str()
                                                        : name.str());

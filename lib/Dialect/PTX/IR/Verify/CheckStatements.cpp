@@ -20,7 +20,7 @@ using ISA::Feature;
 using ISA::Term;
 
 void OpChecker::check(Operation *op) {
-  // These are frequent, and it is slow to find that an op lacks an interface.
+  // These ops are frequent, so they skip the slow test for an interface.
   if (auto address = dyn_cast<AddressOp>(op))
     return checkOp(address);
   if (auto data = dyn_cast<DataOp>(op))
@@ -141,7 +141,7 @@ void OpChecker::checkInstruction(InstructionOpInterface op) {
               : "the successors do not match the operands");
   if (isa<RetOp>(*op))
     checkReturn(op, op.getImplicitOperands().getTypes());
-  // MLIR's analyses take an op with a successor for no return.
+  // MLIR's analyses do not see a return in an op that has a successor.
   require(!syntax.isGuarded() || syntax.getNumImplicit() == 0,
           "a 'ptx.ret' with values cannot be guarded; branch to it instead");
   checkSuccessors(op);

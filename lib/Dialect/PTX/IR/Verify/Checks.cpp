@@ -104,7 +104,7 @@ static const ISA::Target *findLaterTarget(Operation *op) {
   const ISA::Target *target = nullptr;
   if (auto module = op->getParentOfType<ptx::ModuleOp>())
     module.walk<WalkOrder::PreOrder>([&](Operation *earlier) {
-      // It may not have been verified yet.
+      // The `ptx.target` may be unverified so far, and lack its attribute.
       if (auto change = dyn_cast<TargetOp>(earlier);
           change && change.getTargetAttr())
         target = ISA::Target::lookup(change.getTarget());

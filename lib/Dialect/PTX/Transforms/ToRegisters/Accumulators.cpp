@@ -19,7 +19,7 @@ static bool isAccumulator(BlockArgument argument) {
   });
 }
 
-/// Whether the value is surely not in flight, and has no register to spare.
+/// Whether it is a constant, or has other uses and is surely not in flight.
 static bool needsCopy(Value value) {
   auto source = value.getDefiningOp<InstructionOpInterface>();
   if (!source)

@@ -10,7 +10,7 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
-/// Adding all ones carries unless the other addend is 0.
+/// Sets the carry flag to a value: adding all ones carries unless it is 0.
 static Value restore(OpBuilder &builder, Location loc, Value carry) {
   MLIRContext *context = builder.getContext();
   Type word = builder.getI32Type();

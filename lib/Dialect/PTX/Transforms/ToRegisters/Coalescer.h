@@ -43,7 +43,7 @@ private:
     Position definition = 0;
     /// For each use, the number of its block and the first position after it.
     SmallVector<std::pair<unsigned, Position>, 2> uses;
-    /// That of the whole class, for a leader.
+    /// For a leader, the live range of its whole class.
     LiveRange range;
   };
 
@@ -65,9 +65,9 @@ private:
 /// The ties for which a copy may be needed. A wait has none.
 SmallVector<Tie, 2> getCopiedTies(InstructionOpInterface op);
 
-/// What the register of `operand` holds while its op reads: if the same value
-/// is tied to a result, it is read from there. An address gives its base, which
-/// may be null.
+/// The value whose register an op reads for `operand`. That is the result to
+/// which the operand is tied, if there is one. For an address it is the base,
+/// which may be null.
 Value getValueRead(Value operand, const DenseMap<Value, Value> &tiedResults);
 DenseMap<Value, Value> getTiedResults(ArrayRef<Tie> ties);
 

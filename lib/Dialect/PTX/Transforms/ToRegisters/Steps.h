@@ -38,7 +38,7 @@ void assignRegisters(Region &body);
 /// Gives each inlined position the earlier `ptx.loc` that ptxas wants for it.
 void repairPositions(Region &body);
 
-/// Makes 0 of each address in a debug section whose name is gone.
+/// Replaces by 0 each address in a debug section whose name is gone.
 void clearDanglingReferences(ptx::ModuleOp module);
 
 } // namespace mlir::ptx::to_registers

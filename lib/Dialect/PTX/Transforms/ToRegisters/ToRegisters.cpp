@@ -106,7 +106,8 @@ static Operation *createMov(OpBuilder &builder, SregOp op) {
       .create(builder, op.getLoc());
 }
 
-/// A pointer has the role of an address by its type, and a register does not.
+/// Wraps each pointer that is used as an address in a `ptx.address`, since the
+/// register that replaces it will not show that role by its type.
 static void bracketPointers(InstructionOpInterface op) {
   auto isPointer = [](Value value) { return getValueInfo(value).isPointer; };
   if (llvm::none_of(op->getOperands(), isPointer))
@@ -142,7 +143,7 @@ static void simplifyOperands(Region &body) {
 
   for (auto op :
        llvm::make_early_inc_range(body.getOps<InstructionOpInterface>())) {
-    // The register that an asynchronous instruction writes is the one to read.
+    // A wait's results stay in the registers of the values that it passes on.
     if (mayHaveEffect(op, ISA::Effects::AwaitsResults))
       op->replaceAllUsesWith(op.getImplicitOperands());
     bracketPointers(op);
@@ -203,7 +204,7 @@ LogicalResult ptx::convertToRegisters(ptx::ModuleOp module) {
   if (failed(failableParallelForEach(module.getContext(), functions, convert)))
     return failure();
 
-  // Other threads have been reading these.
+  // Signatures change last, since the parallel step reads those of callees.
   module.walk([](Operation *op) {
     if (hasValueParameters(op))
       setParameters(op, to_registers::withRegisterParameters(

@@ -90,7 +90,7 @@ void CallMatcher::addArgument(const Term &term, Type formal) {
     actual = createConstant(before, loc, term, getValueTypeOf(type));
   Value passed = actual;
   if (matches(actual.getType(), formal)) {
-    // It stays.
+    // The argument is passed as it is.
   } else if (auto variable = dyn_cast<VariableType>(formal)) {
     createStore(before, loc, passed = createVariable(variable), actual);
   } else if (isa<VariableType>(actual.getType())) {

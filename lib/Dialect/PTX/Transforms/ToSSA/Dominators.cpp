@@ -50,7 +50,7 @@ Frontiers::Frontiers(const DominatorTree &tree) : nodes(tree.getNodes()) {
     for (Block *successor : node.block->getSuccessors()) {
       unsigned target = *tree.getNumber(successor);
       unsigned depth = nodes[target].depth;
-      // The previous edge to the target serves the dominators that both have.
+      // An earlier edge to this target covers the dominators that both share.
       if (unsigned last = std::exchange(lastSources[target], number);
           last != never)
         depth = std::max<unsigned>(depth, llvm::upper_bound(dominators, last) -

@@ -5,7 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Each thread has its own, and all functions share it: a `.local` variable.
+// A register at module scope is private to a thread and shared by all of its
+// functions. So is a `.local` variable, which takes its place.
 //
 //===----------------------------------------------------------------------===//
 
@@ -48,7 +49,7 @@ static void useCopy(Operation *user, Value symbol, RegisterType type) {
                                     address.getOffsetAttr()));
     }
   }
-  // The callee may have changed a register that a call only reads.
+  // Store only after a write, or a call's own change to the variable is lost.
   auto instruction = dyn_cast<InstructionOpInterface>(user);
   if (!mayWrite || !instruction || !hasEffect<MemoryEffects::Write>(user, copy))
     return;

@@ -15,8 +15,8 @@ namespace mlir::ptx::to_ssa {
 /// Replaces each register at module scope by a `.local` variable.
 void demoteGlobalRegisters(ptx::ModuleOp module);
 
-/// Makes each operand of the call what its parameter is: a register or value of
-/// that type, or a `.param` variable.
+/// Converts each operand of the call to the kind of its parameter: a register
+/// or value of that type, or a `.param` variable.
 void matchParameters(CallOp call, const Signature &callee);
 
 /// Drops the layout, and the labels and scopes that nothing needs any more.

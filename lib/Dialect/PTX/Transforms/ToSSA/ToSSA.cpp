@@ -35,7 +35,7 @@ void to_ssa::dropText(Region &body, const DenseSet<StringAttr> &debugNames) {
   // Each open scope, and whether it declares something.
   SmallVector<std::pair<Operation *, bool>> scopes;
   for (Operation &op : llvm::make_early_inc_range(body.getOps())) {
-    // It would keep equal ops from being merged.
+    // The layout attribute would keep equal ops from being merged.
     if (!op.getRawDictionaryAttrs().empty())
       op.removeDiscardableAttr(layoutName);
     auto label = dyn_cast<LabelOp>(op);
@@ -109,7 +109,7 @@ LogicalResult ptx::convertToSSA(ptx::ModuleOp module) {
   if (failed(failableParallelForEach(module.getContext(), functions, convert)))
     return failure();
 
-  // Other threads have been reading these.
+  // Signatures change last, since the parallel step reads those of callees.
   module.walk<WalkOrder::PreOrder>([](Operation *op) {
     convertSignature(op);
     return isa<FuncOp, KernelOp>(op) ? WalkResult::skip()
