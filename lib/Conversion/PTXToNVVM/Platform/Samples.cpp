@@ -14,6 +14,7 @@
 #include "mlir/Target/LLVMIR/Export.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
 #include "ptx/Conversion/PTXToNVVM/BackEnd.h"
+#include "ptx/Dialect/PTX/IR/PTXDialect.h"
 #include "ptx/Support/LLVMVersion.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
