@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 root, scratch = map(Path, sys.argv[1:])
@@ -45,6 +46,21 @@ def check_quoted(block):
     assert any(block in file.read_text() for file in files), f"not in the example:\n{block}"
 
 
+def find_anchors(page):
+    """The anchors of the headings, as GitHub makes them: a repeated one gets a number."""
+    text = re.sub(r"^```.*?^```$", "", page.read_text(), flags=re.M | re.S)
+    headings = re.findall(r"^#+ (.*)", text, flags=re.M)
+    counts = Counter(re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings)
+    return {f"{name}-{i}" if i else name for name, count in counts.items() for i in range(count)}
+
+
+def check_links(page, text):
+    for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", text):
+        target = page.parent / path if path else page
+        assert target.exists(), f"{page}: no {path}"
+        assert not anchor or anchor in find_anchors(target), f"{page}: no {path}#{anchor}"
+
+
 checks = {
     "console": check_console,
     "mlir": lambda block: check_input("ptx-opt", block),
@@ -64,6 +80,5 @@ for page in [root / "README.md", *sorted((root / "docs").rglob("*.md"))]:
             seen.add(language)
         elif page.name == "tutorial.md" and language in {"cpp", "drr", "pdll"}:
             check_quoted(block)
-    for link in re.findall(r"\]\(([\w./-]+\.md)", text):
-        assert (page.parent / link).exists(), f"{page}: no {link}"
+    check_links(page, text)
 assert seen >= {"console", "mlir", "tablegen"}
