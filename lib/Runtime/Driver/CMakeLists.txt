@@ -1,6 +1,6 @@
 # Apart, for the fuzzer.
-ptx_llvm_libraries(llvm_libraries Object Support)
-add_library(PTXRuntimeImage STATIC Image.cpp)
+ptx_llvm_libraries(llvm_libraries DebugInfoDWARF Object Support)
+add_library(PTXRuntimeImage STATIC Image.cpp SourceLines.cpp)
 ptx_configure_runtime(PTXRuntimeImage)
 target_include_directories(PTXRuntimeImage SYSTEM PRIVATE ${MLIRPTX_LZ4_INCLUDE_DIR})
 target_link_libraries(PTXRuntimeImage PUBLIC PTXMachine ${llvm_libraries} ${MLIRPTX_LZ4_LIBRARY})
@@ -39,7 +39,7 @@ ptx_add_stand_in(PTXCudaDriver
   NAME cuda
   SOVERSION 1
   EXPORTS cu[A-Z]*
-  HEADERS cuda.h cudaTypedefs.h
+  HEADERS cuda.h cudaProfilerTypedefs.h cudaTypedefs.h
   LATE_SOURCES Tables.cpp
   LINK_LIBS PTXRuntimeImage PTXRuntimeImport ${CMAKE_DL_LIBS}
 )

@@ -24,6 +24,8 @@ using llvm::support::ulittle32_t;
 using llvm::support::ulittle64_t;
 using ptx::ISA::Target;
 
+using Cubin = llvm::object::ELF64LEFile;
+
 namespace {
 /// The start of a fat binary. Its entries follow.
 struct FatbinHeader {
@@ -53,23 +55,23 @@ struct Entry {
   StringRef content;
 };
 
-/// Keeps the best of the PTX texts that it is shown.
+/// Chooses among an image's PTX texts the one that suits a chip best.
 class Choice {
 public:
   explicit Choice(unsigned chip) : chip(chip) {}
 
-  void consider(StringRef text);
+  void consider(StringRef text, SourceLines lines = {});
   /// Whether code for this chip could be better than what has been found.
   bool wants(unsigned number) const {
     return !best || (number >= best->number && number <= chip);
   }
   bool isEmpty() const { return !best; }
-  llvm::Expected<std::string> take();
+  llvm::Expected<ExtractedPTX> take();
 
 private:
   unsigned chip;
   const Target *best = nullptr, *unfit = nullptr;
-  std::string bestText;
+  ExtractedPTX bestPTX;
 };
 } // namespace
 
@@ -113,25 +115,24 @@ static std::pair<unsigned, int> getRank(const Target &target) {
   return {target.number, target.suffix == 'a' ? 2 : target.suffix == 'f'};
 }
 
-void Choice::consider(StringRef text) {
+void Choice::consider(StringRef text, SourceLines lines) {
   const Target *target = findTarget(text);
   if (target && !runsOn(*target, chip)) {
     unfit = target;
     return;
   }
-  // Text whose target is unknown is kept, for the importer to say what is
-  // wrong.
+  // Text with an unknown target is kept, so that the importer reports it.
   if (!target)
     target = &Target::all().front();
   if (!best || getRank(*target) > getRank(*best)) {
     best = target;
-    bestText = text;
+    bestPTX = {text.str(), std::move(lines)};
   }
 }
 
-llvm::Expected<std::string> Choice::take() {
+llvm::Expected<ExtractedPTX> Choice::take() {
   if (best)
-    return std::move(bestText);
+    return std::move(bestPTX);
   if (unfit)
     return makeError(Fault::Kind::NotFound,
                      llvm::formatv("code for {0} does not run on sm_{1}; pass "
@@ -142,37 +143,77 @@ llvm::Expected<std::string> Choice::take() {
       llvm::formatv(
           "a binary holds no PTX, and machine code cannot run here; "
           "build with 'nvcc -gencode arch=compute_{0},code=compute_{0}'"
-          ", or with MLIR's 'cubin-format=isa'",
+          ", MLIR's 'cubin-format=isa', or ptxas's '-lineinfo'",
           chip));
+}
+
+/// The section of this name, or null.
+static llvm::Expected<const Cubin::Elf_Shdr *> findSection(const Cubin &cubin,
+                                                           const Twine &name) {
+  auto sections = cubin.sections();
+  if (!sections)
+    return sections.takeError();
+  std::string wanted = name.str();
+  for (const Cubin::Elf_Shdr &section : *sections) {
+    llvm::Expected<StringRef> found = cubin.getSectionName(section);
+    if (!found)
+      return found.takeError();
+    if (*found == wanted)
+      return &section;
+  }
+  return nullptr;
+}
+
+/// The contents of a section, which are empty if there is no such section.
+template <typename T>
+static llvm::Expected<ArrayRef<T>> readSection(const Cubin &cubin,
+                                               const Twine &name) {
+  llvm::Expected<const Cubin::Elf_Shdr *> section = findSection(cubin, name);
+  if (!section)
+    return section.takeError();
+  if (!*section)
+    return ArrayRef<T>();
+  return cubin.getSectionContentsAsArray<T>(**section);
+}
+
+/// The same for debug data, whose damage must not keep the code from running.
+template <typename T>
+static ArrayRef<T> readDebugSection(const Cubin &cubin, const Twine &name) {
+  return llvm::expectedToOptional(readSection<T>(cubin, name))
+      .value_or(ArrayRef<T>());
+}
+
+static LineSection readLineSection(const Cubin &cubin, StringRef name) {
+  LineSection section;
+  section.bytes = llvm::toStringRef(readDebugSection<uint8_t>(cubin, name));
+  // Which of the two kinds ptxas writes depends on the chip.
+  for (const auto &rel : readDebugSection<Cubin::Elf_Rel>(cubin, ".rel" + name))
+    section.relocations[rel.r_offset] = {rel.getSymbol(/*isMips64EL=*/false),
+                                         0};
+  for (const auto &rel :
+       readDebugSection<Cubin::Elf_Rela>(cubin, ".rela" + name))
+    section.relocations[rel.r_offset] = {rel.getSymbol(/*isMips64EL=*/false),
+                                         uint64_t(rel.r_addend)};
+  return section;
 }
 
 /// With `-lineinfo` or `-g`, ptxas keeps the PTX, with a null after each line.
 static llvm::Error considerCubin(StringRef image, Choice &choice) {
   // The reader needs aligned bytes.
   auto copy = llvm::MemoryBuffer::getMemBufferCopy(image);
-  auto refuse = [](llvm::Error error) {
-    return damaged(toString(std::move(error)));
-  };
-  auto file = llvm::object::ELF64LEFile::create(copy->getBuffer());
-  if (!file)
-    return refuse(file.takeError());
-  auto sections = file->sections();
-  if (!sections)
-    return refuse(sections.takeError());
-  for (const auto &section : *sections) {
-    llvm::Expected<StringRef> name = file->getSectionName(section);
-    if (!name)
-      return refuse(name.takeError());
-    if (*name != ".nv_debug_ptx_txt")
-      continue;
-    auto bytes = file->getSectionContents(section);
-    if (!bytes)
-      return refuse(bytes.takeError());
-    std::string text(bytes->begin(), bytes->end());
-    llvm::replace(text, '\0', '\n');
-    choice.consider(text);
-    break;
-  }
+  llvm::Expected<Cubin> cubin = Cubin::create(copy->getBuffer());
+  if (!cubin)
+    return damaged(toString(cubin.takeError()));
+  auto bytes = readSection<char>(*cubin, ".nv_debug_ptx_txt");
+  if (!bytes)
+    return damaged(toString(bytes.takeError()));
+  if (bytes->empty())
+    return llvm::Error::success();
+  std::string text(bytes->begin(), bytes->end());
+  llvm::replace(text, '\0', '\n');
+  choice.consider(
+      text, recoverSourceLines(text, readLineSection(*cubin, ".debug_line"),
+                               readLineSection(*cubin, ".nv_debug_line_sass")));
   return llvm::Error::success();
 }
 
@@ -234,7 +275,8 @@ static llvm::Error considerFatbin(StringRef image, Choice &choice) {
       return damaged("an entry does not fit into it");
   }
 
-  // The copy in a cubin lacks the source lines, so it is the last resort.
+  // The PTX in a cubin has lost some source positions, so it is the last
+  // resort.
   for (unsigned kind : {EntryHeader::ptxKind, EntryHeader::cubinKind}) {
     // The latest chips usually come last, and then the rest stay compressed.
     for (const Entry &entry : llvm::reverse(entries)) {
@@ -273,8 +315,8 @@ StringRef ptx::runtime::measureImage(const void *start) {
   return {bytes, header.e_shoff + size_t(header.e_shnum) * header.e_shentsize};
 }
 
-llvm::Expected<std::string> ptx::runtime::extractPTX(StringRef image,
-                                                     unsigned chip) {
+llvm::Expected<ExtractedPTX> ptx::runtime::extractPTX(StringRef image,
+                                                      unsigned chip) {
   Choice choice(chip);
   if (image.starts_with(FatbinHeader::magicBytes)) {
     if (llvm::Error error = considerFatbin(image, choice))

@@ -10,6 +10,7 @@
 #include "Support/Settings.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Linker/Link.h"
 #include "ptx/Target/PTX/Export.h"
 #include "ptx/Tools/Driver.h"
@@ -38,6 +39,45 @@ static MLIRContext &getContext() {
   return *context;
 }
 
+/// Adds a `.loc` wherever the source line changes. A statement whose source
+/// line is unknown gets its own place in the PTX, as it would otherwise be
+/// taken for part of the line before.
+static void addSourceLines(ptx::ModuleOp module, const Source &source) {
+  const SourceLines &lines = source.lines;
+  if (lines.positions.empty() || !module.getOps<ptx::FileOp>().empty())
+    return;
+  auto builder = OpBuilder::atBlockEnd(module.getBody());
+  // The indices of `.file` start at 1, and the PTX itself comes last.
+  int64_t numFiles = 0;
+  auto addFile = [&](StringRef path) {
+    ptx::FileOp::create(builder, module.getLoc(), ++numFiles,
+                        builder.getStringAttr(path), IntegerAttr(),
+                        IntegerAttr());
+  };
+  llvm::for_each(lines.files, addFile);
+  addFile(source.name);
+
+  for (auto function : module.getOps<FunctionOpInterface>()) {
+    std::array<int64_t, 3> current = {};
+    for (Operation &op : function.getFunctionBody().getOps()) {
+      auto place = op.getLoc()->findInstanceOf<FileLineColLoc>();
+      if (!place ||
+          isa<ptx::LabelOp, ptx::RegOp, ptx::SymbolOp, ptx::VarOp>(op))
+        continue;
+      std::array<int64_t, 3> position = {numFiles, place.getLine(), 0};
+      if (auto known = lines.positions.find(place.getLine());
+          known != lines.positions.end())
+        position = {known->second.file + 1, known->second.line, 0};
+      if (std::exchange(current, position) == position)
+        continue;
+      builder.setInsertionPoint(&op);
+      ptx::LocOp::create(builder, op.getLoc(),
+                         builder.getDenseI64ArrayAttr(position), StringAttr(),
+                         IntegerAttr(), DenseI64ArrayAttr());
+    }
+  }
+}
+
 namespace {
 /// Reads modules, and gathers the errors about them with their lines.
 class Reader {
@@ -49,7 +89,12 @@ public:
     main.AddNewSourceBuffer(
         llvm::MemoryBuffer::getMemBuffer(*sources.getMemoryBuffer(id)),
         SMLoc());
-    return ptx::loadModule(main, &getContext(), isPTX);
+    OwningOpRef<mlir::ModuleOp> root =
+        ptx::loadModule(main, &getContext(), isPTX);
+    if (root)
+      for (auto module : root->getOps<ptx::ModuleOp>())
+        addSourceLines(module, source);
+    return root;
   }
   llvm::Error takeError() {
     return llvm::createStringError(StringRef(log).rtrim());
@@ -86,8 +131,7 @@ ptx::runtime::linkSources(ArrayRef<Source> sources) {
   return text;
 }
 
-/// What the command prints when it is given a file with the PTX. A command of
-/// its own keeps LLVM's back end out of this library, and can be the user's.
+/// Runs the command on a file with the PTX, and gives what it prints.
 static llvm::Expected<std::string> rewrite(StringRef command, StringRef text) {
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
@@ -143,7 +187,11 @@ static llvm::Expected<ImportedModule> load(const Source &source, bool isPTX,
 
 static llvm::Expected<ImportedModule> loadRewritten(const Source &source,
                                                     Device &device) {
-  llvm::Expected<std::string> text = rewrite(getSettings().rewrite, source.ptx);
+  // Only the text reaches the command, so source lines are written into it.
+  llvm::Expected<std::string> text =
+      source.lines.positions.empty() ? source.ptx : linkSources(source);
+  if (text)
+    text = rewrite(getSettings().rewrite, *text);
   if (!text)
     return text.takeError();
   bool isPTX = ptx::looksLikePTX(*text);

@@ -12,6 +12,7 @@
 #ifndef PTX_LIB_RUNTIME_DRIVER_IMPORT_H
 #define PTX_LIB_RUNTIME_DRIVER_IMPORT_H
 
+#include "Driver/SourceLines.h"
 #include "ptx/Interpreter/Device.h"
 
 namespace mlir::ptx::runtime {
@@ -20,11 +21,13 @@ struct Source {
   /// What diagnostics call it.
   std::string name;
   std::string ptx;
+  /// Stands in for the `.loc` lines that PTX from a cubin lacks.
+  SourceLines lines = {};
 };
 
 struct ImportedModule {
   interpreter::LoadedModule loaded;
-  /// That of `.target`: 80 for sm_80.
+  /// The chip that `.target` names: 80 for sm_80.
   unsigned target;
 };
 

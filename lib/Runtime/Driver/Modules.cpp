@@ -10,7 +10,6 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <cstdio>
-
 #include <fatbinary_section.h>
 
 using namespace mlir;
@@ -20,7 +19,7 @@ using namespace mlir::ptx::runtime;
 CUresult JitOptions::verify() const {
   PTX_REQUIRE(count == 0 || (names && values));
   for (CUjit_option name : ArrayRef(names, count))
-    PTX_REQUIRE(name < CU_JIT_NUM_OPTIONS);
+    PTX_REQUIRE(unsigned(name) < CU_JIT_NUM_OPTIONS);
   return CUDA_SUCCESS;
 }
 
@@ -32,7 +31,7 @@ CUresult JitOptions::finish(llvm::Error error, CUresult code) const {
   auto writeLog = [&](CUjit_option bufferName, CUjit_option sizeName,
                       const std::string &text) {
     void **buffer = find(bufferName), **size = find(sizeName);
-    // The size is an `unsigned` in the place of a pointer.
+    // The option's value holds the size itself, and does not point to it.
     auto room = static_cast<unsigned>(size ? toAddress(*size) : 0);
     if (!buffer || !*buffer || room == 0)
       return;
@@ -55,14 +54,19 @@ CUresult ptx::runtime::readBytes(StringRef image, const JitOptions &options,
   PTX_TRY(options.verify());
   static unsigned count = 0;
   source.name = "<module " + std::to_string(++count) + ">";
-  llvm::Error error =
-      extractPTX(image, Driver::get().getChip().number).moveInto(source.ptx);
-  if (!error)
+  llvm::Expected<ExtractedPTX> found =
+      extractPTX(image, Driver::get().getChip().number);
+  if (found) {
+    source.ptx = std::move(found->text);
+    source.lines = std::move(found->lines);
     return CUDA_SUCCESS;
-  Fault fault = takeFault(std::move(error));
-  return options.finish(makeError(fault), fault.kind == Fault::Kind::NotFound
-                                              ? CUDA_ERROR_NO_BINARY_FOR_GPU
-                                              : CUDA_ERROR_INVALID_IMAGE);
+  }
+  Fault fault = takeFault(found.takeError());
+  if (fault.kind != Fault::Kind::NotFound)
+    return options.finish(makeError(fault), CUDA_ERROR_INVALID_IMAGE);
+  // A GPU may run this binary, so the program need not expect the error.
+  markRunAsFailed();
+  return options.finish(makeError(fault), CUDA_ERROR_NO_BINARY_FOR_GPU);
 }
 
 /// With `nvcc -rdc`, only the fat binaries from before the link have PTX.
@@ -116,7 +120,7 @@ CUresult ptx::runtime::loadSource(const Source &source,
 Module &Module::create(Context &context, ImportedModule code) {
   Driver &driver = Driver::get();
   Module &module = driver.create<Module>(&context, std::move(code));
-  // The functions go with the module, and not with the context.
+  // The module destroys its functions, so no context owns them.
   for (const KernelInfo &kernel : module.code.loaded.getKernels())
     module.functions.push_back(
         &driver.create<Function>(nullptr, module, kernel));

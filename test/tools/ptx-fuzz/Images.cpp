@@ -12,11 +12,16 @@ using namespace mlir;
 
 void ptx::fuzz::fuzzImage(Session &session, StringRef input) {
   for (unsigned chip : {80, 90, 103}) {
-    llvm::Expected<std::string> text = runtime::extractPTX(input, chip);
-    if (text)
-      session.require(!StringRef(*text).contains('\0'), "PTX has no null");
-    else
-      session.require(!toString(text.takeError()).empty(),
+    llvm::Expected<runtime::ExtractedPTX> found =
+        runtime::extractPTX(input, chip);
+    if (!found) {
+      session.require(!toString(found.takeError()).empty(),
                       "an error gives a reason");
+      continue;
+    }
+    session.require(!StringRef(found->text).contains('\0'), "PTX has no null");
+    for (auto [line, position] : found->lines.positions)
+      session.require(position.file < found->lines.files.size(),
+                      "a source line has a file");
   }
 }
