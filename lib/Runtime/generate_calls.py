@@ -130,6 +130,8 @@ def main() -> None:
 
     headers = Headers(arguments.headers)
     defined = find_defined(arguments.nm, arguments.objects)
+    # Some calls have their type in these headers, and their declaration only in a toolkit's.
+    headers.symbols |= defined & set(headers.versions)
     aliases = headers.find_aliases(defined)
     files = {
         "Stubs.cpp": write_stubs(headers.symbols - defined - set(aliases), headers),

@@ -82,7 +82,7 @@ static runtime::Settings getSettings(const Flags &flags) {
 }
 
 static std::string findLibraryDir(StringRef toolDir) {
-  // The first serves a build tree and a wheel.
+  // The first path is that of a build tree or a wheel.
   for (StringRef relative :
        {"../lib/ptx-exec", MLIRPTX_INSTALLED_LIBRARY_DIR}) {
     SmallString<128> dir;
@@ -157,7 +157,7 @@ int main(int argc, char **argv) {
     fail("cannot start a process: " + toString(status.takeError()));
   if (!hasFailed)
     exitLike(*status);
-  // This tells an enclosing ptx-exec.
+  // An enclosing ptx-exec must fail too.
   runtime::markRunAsFailed();
   return 1;
 }

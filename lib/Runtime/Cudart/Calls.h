@@ -29,8 +29,6 @@ inline cudaError_t toError(cudaError_t error) { return error; }
 /// Makes a failure the thread's last error, and returns it.
 cudaError_t record(cudaError_t error);
 inline cudaError_t record(CUresult result) { return record(toError(result)); }
-/// Ends the error that a kernel's fault has left for every thread.
-void clearStickyError();
 
 /// Returns from the calling function if `call`, of either API, fails.
 #define RETURN_IF_FAILED(call)                                                 \
@@ -74,7 +72,8 @@ cudaError_t callDriverFor(int device, CUresult (*function)(Parameters...),
   return record(function(toDriver<Parameters>(arguments)...));
 }
 
-/// Completes work that was put into the default stream with this result.
+/// Waits for the default stream, unless the call that put work into it has
+/// failed.
 inline cudaError_t waitFor(cudaError_t result) {
   return result ? result : callDriver(cuStreamSynchronize, nullptr);
 }

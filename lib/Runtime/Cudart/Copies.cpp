@@ -38,8 +38,6 @@ static cudaError_t checkDirection(cudaMemcpyKind kind, bool isFromDevice,
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size,
                             cudaMemcpyKind kind, cudaStream_t stream) {
   RETURN_IF_FAILED(checkDirection(kind, false, false));
-  if (!size)
-    return bindContext();
   if (readsDevice(kind) && !writesDevice(kind))
     return callDriver(cuMemcpyDtoHAsync, to, from, size, stream);
   if (writesDevice(kind) && !readsDevice(kind))
@@ -68,18 +66,22 @@ cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from,
       cudaMemcpyPeerAsync(to, toDevice, from, fromDevice, size, nullptr));
 }
 
-// The attributes are hints, which copies that run in order have no use for.
+// Only the headers of CUDA 13.2 and later declare this call.
+extern "C" cudaError_t cudaMemcpyWithAttributesAsync(void *to, const void *from,
+                                                     size_t size,
+                                                     cudaMemcpyAttributes *,
+                                                     cudaStream_t stream) {
+  return cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream);
+}
+
 cudaError_t cudaMemcpyBatchAsync(void *const *targets,
                                  const void *const *sources,
                                  const size_t *sizes, size_t count,
-                                 cudaMemcpyAttributes *, size_t *, size_t,
+                                 cudaMemcpyAttributes *attributes,
+                                 size_t *starts, size_t numAttributes,
                                  cudaStream_t stream) {
-  if (!targets || !sources || !sizes || !stream || stream == cudaStreamLegacy)
-    return record(cudaErrorInvalidValue);
-  for (size_t i = 0; i < count; ++i)
-    RETURN_IF_FAILED(cudaMemcpyAsync(targets[i], sources[i], sizes[i],
-                                     cudaMemcpyDefault, stream));
-  return cudaSuccess;
+  return callDriver(cuMemcpyBatchAsync, targets, sources, sizes, count,
+                    attributes, starts, numAttributes, stream);
 }
 
 static cudaError_t findPartOfVariable(const void *symbol, size_t offset,
@@ -157,7 +159,7 @@ static cudaError_t copyBox(const Corner &to, const Corner &from,
                            cudaStream_t stream) {
   RETURN_IF_FAILED(checkDirection(kind, from.array, to.array));
   if (!extent.width || !extent.height || !extent.depth)
-    return bindContext();
+    return callDriver(cuStreamQuery, stream);
   for (const Corner *corner : {&to, &from}) {
     if (!corner->array == !corner->memory.ptr)
       return record(cudaErrorInvalidValue);
@@ -368,8 +370,7 @@ cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t toX, size_t toY,
 
 cudaError_t cudaMemsetAsync(void *to, int value, size_t size,
                             cudaStream_t stream) {
-  return size ? callDriver(cuMemsetD8Async, to, value, size, stream)
-              : bindContext();
+  return callDriver(cuMemsetD8Async, to, value, size, stream);
 }
 
 cudaError_t cudaMemset(void *to, int value, size_t size) {
@@ -378,8 +379,6 @@ cudaError_t cudaMemset(void *to, int value, size_t size) {
 
 cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width,
                               size_t height, cudaStream_t stream) {
-  if (!width || !height)
-    return bindContext();
   return callDriver(cuMemsetD2D8Async, to, pitch, value, width, height, stream);
 }
 
@@ -390,8 +389,8 @@ cudaError_t cudaMemset2D(void *to, size_t pitch, int value, size_t width,
 
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
                               cudaStream_t stream) {
-  if (!extent.width || !extent.height)
-    return bindContext();
+  if (!extent.width || !extent.height || !extent.depth)
+    return callDriver(cuStreamQuery, stream);
   if (extent.depth > 1 && extent.height > to.ysize)
     return record(cudaErrorInvalidValue);
   for (size_t z = 0; z < extent.depth; ++z) {

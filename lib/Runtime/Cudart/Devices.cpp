@@ -11,38 +11,43 @@
 
 using namespace mlir::ptx::cudart;
 
-/// Retains the primary context if the runtime does not hold an active one.
+static bool isPrimaryContextActive() {
+  unsigned flags = 0;
+  int isActive = 0;
+  cuDevicePrimaryCtxGetState(0, &flags, &isActive);
+  return isActive != 0;
+}
+
+/// Retains the primary context on first use, and again after a reset.
 static cudaError_t getPrimaryContext(CUcontext &context) {
   static std::mutex mutex;
   static CUcontext primary = nullptr;
   std::lock_guard lock(mutex);
-  unsigned flags = 0;
-  int isActive = 0;
-  RETURN_IF_FAILED(cuDevicePrimaryCtxGetState(0, &flags, &isActive));
-  if (!primary || !isActive) {
+  if (!primary || !isPrimaryContextActive())
     RETURN_IF_FAILED(cuDevicePrimaryCtxRetain(&primary, 0));
-    // The program may have reset it through the driver.
-    clearStickyError();
-  }
   context = primary;
   return cudaSuccess;
 }
 
-/// The primary context, if the runtime made it current in this thread.
-static thread_local CUcontext boundContext = nullptr;
-
 static cudaError_t bindPrimaryContext() {
-  RETURN_IF_FAILED(getPrimaryContext(boundContext));
-  return record(cuCtxSetCurrent(boundContext));
+  CUcontext primary = nullptr;
+  RETURN_IF_FAILED(getPrimaryContext(primary));
+  return record(cuCtxSetCurrent(primary));
 }
 
 cudaError_t mlir::ptx::cudart::bindContext() {
   RETURN_IF_FAILED(cuInit(0));
-  CUcontext current = nullptr;
-  RETURN_IF_FAILED(cuCtxGetCurrent(&current));
-  // Any thread may have reset the primary context since the last call.
-  return current && current != boundContext ? cudaSuccess
-                                            : bindPrimaryContext();
+  CUcontext context = nullptr;
+  RETURN_IF_FAILED(cuCtxGetCurrent(&context));
+  if (!context)
+    return bindPrimaryContext();
+  // A context that works while the primary one is inactive is the program's
+  // own.
+  CUdevice device = 0;
+  if (!isPrimaryContextActive() && cuCtxGetDevice(&device) == CUDA_SUCCESS)
+    return cudaSuccess;
+  // Any other may be the primary one, which the program can release or reset.
+  return getPrimaryContext(context);
 }
 
 cudaError_t mlir::ptx::cudart::checkDevice(int device) {
@@ -104,7 +109,6 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags) {
 
 cudaError_t cudaDeviceReset() {
   RETURN_IF_FAILED(callDriverFor(0, cuDevicePrimaryCtxReset, 0));
-  clearStickyError();
   rebindManagedVariables();
   return cudaSuccess;
 }
@@ -153,6 +157,12 @@ cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *text) {
 
 cudaError_t cudaDeviceCanAccessPeer(int *canAccess, int device, int peer) {
   return callDriverFor(device, cuDeviceCanAccessPeer, canAccess, device, peer);
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int *value, cudaDeviceP2PAttr attribute,
+                                      int from, int to) {
+  return callDriverFor(from, cuDeviceGetP2PAttribute, value, attribute, from,
+                       to);
 }
 
 // There is one device, and it is not its own peer.

@@ -13,7 +13,8 @@
 using namespace mlir::ptx::cudart;
 
 static thread_local cudaError_t lastError = cudaSuccess;
-static std::atomic<cudaError_t> stickyError = cudaSuccess;
+/// The context in which a call has last met a kernel's fault, in any thread.
+static std::atomic<CUcontext> faultedContext = nullptr;
 
 /// Whether the error leaves the context unusable.
 static bool isSticky(cudaError_t error) {
@@ -35,14 +36,13 @@ static bool isSticky(cudaError_t error) {
 }
 
 cudaError_t mlir::ptx::cudart::record(cudaError_t error) {
-  if (isSticky(error))
-    stickyError = error;
+  CUcontext context = nullptr;
+  if (isSticky(error) && cuCtxGetCurrent(&context) == CUDA_SUCCESS)
+    faultedContext = context;
   else if (error != cudaSuccess && error != cudaErrorNotReady)
     lastError = error;
   return error;
 }
-
-void mlir::ptx::cudart::clearStickyError() { stickyError = cudaSuccess; }
 
 int mlir::ptx::runtime::refuseCall(const char *name) {
   reportUnsupported(name);
@@ -50,8 +50,15 @@ int mlir::ptx::runtime::refuseCall(const char *name) {
 }
 
 cudaError_t cudaPeekAtLastError() {
-  cudaError_t sticky = stickyError;
-  return sticky ? sticky : lastError;
+  CUcontext context = faultedContext;
+  if (!context)
+    return lastError;
+  // Either API may have reset or destroyed the context since.
+  cudaError_t state = toError(cuCtxSynchronize_v2(context));
+  if (isSticky(state))
+    return state;
+  faultedContext.compare_exchange_strong(context, nullptr);
+  return lastError;
 }
 
 cudaError_t cudaGetLastError() {

@@ -204,6 +204,15 @@ cudaError_t cudaFuncGetParamInfo(const void *kernel, size_t index,
   return callOnKernel(cuFuncGetParamInfo, kernel, index, offset, size);
 }
 
+// The first headers of CUDA 13 declare neither of these calls.
+extern "C" CUresult
+cuFuncGetParamCount(CUfunction function,
+                    size_t *count); // NOLINT(readability-redundant-declaration)
+extern "C" cudaError_t cudaFuncGetParamCount(const void *kernel,
+                                             size_t *count) {
+  return callOnKernel(cuFuncGetParamCount, kernel, count);
+}
+
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
     int *blocks, const void *kernel, int threads, size_t sharedBytes,
     unsigned flags) {

@@ -11,6 +11,7 @@
 
 using namespace mlir::ptx::cudart;
 
+static_assert(sizeof(cudaMemLocation) == sizeof(CUmemLocation));
 static_assert(sizeof(cudaMemPoolProps) == sizeof(CUmemPoolProps));
 static_assert(sizeof(cudaMemAccessDesc) == sizeof(CUmemAccessDesc));
 
@@ -56,13 +57,10 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *result, cudaExtent extent) {
   return cudaMallocPitch(&result->ptr, &result->pitch, extent.width, rows);
 }
 
-cudaError_t cudaFree(void *address) {
-  return address ? callDriver(cuMemFree, address) : cudaDeviceSynchronize();
-}
+cudaError_t cudaFree(void *address) { return callDriver(cuMemFree, address); }
 
 cudaError_t cudaHostAlloc(void **address, size_t size, unsigned flags) {
-  return size ? callDriver(cuMemHostAlloc, address, size, flags)
-              : allocateNothing(address);
+  return callDriver(cuMemHostAlloc, address, size, flags);
 }
 
 cudaError_t cudaMallocHost(void **address, size_t size) {
@@ -70,7 +68,7 @@ cudaError_t cudaMallocHost(void **address, size_t size) {
 }
 
 cudaError_t cudaFreeHost(void *address) {
-  return address ? callDriver(cuMemFreeHost, address) : bindContext();
+  return callDriver(cuMemFreeHost, address);
 }
 
 cudaError_t cudaHostRegister(void *address, size_t size, unsigned flags) {
@@ -134,6 +132,15 @@ cudaError_t cudaMemPrefetchAsync(const void *address, size_t size,
                     toDriverLocation(location), flags, stream);
 }
 
+cudaError_t cudaMemPrefetchBatchAsync(void **addresses, size_t *sizes,
+                                      size_t count, cudaMemLocation *locations,
+                                      size_t *starts, size_t numLocations,
+                                      unsigned long long flags,
+                                      cudaStream_t stream) {
+  return callDriver(cuMemPrefetchBatchAsync, addresses, sizes, count, locations,
+                    starts, numLocations, flags, stream);
+}
+
 cudaError_t cudaMemAdvise(const void *address, size_t size,
                           cudaMemoryAdvise advice, cudaMemLocation location) {
   return callDriver(cuMemAdvise, address, size, advice,
@@ -150,18 +157,16 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *address,
 //===----------------------------------------------------------------------===//
 
 cudaError_t cudaMallocAsync(void **address, size_t size, cudaStream_t stream) {
-  return size ? callDriver(cuMemAllocAsync, address, size, stream)
-              : allocateNothing(address);
+  return callDriver(cuMemAllocAsync, address, size, stream);
 }
 
 cudaError_t cudaMallocFromPoolAsync(void **address, size_t size,
                                     cudaMemPool_t pool, cudaStream_t stream) {
-  return size ? callDriver(cuMemAllocFromPoolAsync, address, size, pool, stream)
-              : allocateNothing(address);
+  return callDriver(cuMemAllocFromPoolAsync, address, size, pool, stream);
 }
 
 cudaError_t cudaFreeAsync(void *address, cudaStream_t stream) {
-  return address ? callDriver(cuMemFreeAsync, address, stream) : bindContext();
+  return callDriver(cuMemFreeAsync, address, stream);
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {

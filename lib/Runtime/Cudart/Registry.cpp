@@ -71,14 +71,15 @@ static cudaError_t load(Binary &binary) {
   RETURN_IF_FAILED(bindContext());
   if (binary.library || binary.failure)
     return record(binary.failure);
-  // An earlier kernel's fault is no failure of this binary.
+  // An earlier kernel's fault must not be remembered as this binary's failure.
   RETURN_IF_FAILED(cuCtxSynchronize());
   binary.failure = cuLibraryLoadData(&binary.library, binary.image, nullptr,
                                      nullptr, 0, nullptr, nullptr, 0);
   return record(binary.failure);
 }
 
-/// A host function is its own handle, and any other handle is the driver's.
+/// `handle` is a host function that the program has registered, or else a
+/// kernel of the driver.
 static cudaError_t findKernel(const void *handle, CUkernel &kernel) {
   Registry &registry = getRegistry();
   std::lock_guard lock(registry.mutex);
@@ -127,8 +128,8 @@ static void bindManagedVariables(Binary &binary) {
   SymbolTable &variables = getRegistry().variables;
   for (auto [pointer, name, size] : binary.managed) {
     variables.erase(*pointer);
-    // The program checks no result. With host memory in a variable's place, it
-    // lives to see the error of its next call.
+    // The program cannot see a failure here. Host memory in the variable's
+    // place keeps it from crashing before its next call returns the error.
     if (load(binary) ||
         callDriver(cuLibraryGetManaged, pointer, nullptr, binary.library, name))
       *pointer = std::calloc(1, size);

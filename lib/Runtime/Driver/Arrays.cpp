@@ -49,8 +49,8 @@ size_t ptx::runtime::getDeviceLimit(CUdevice_attribute attribute) {
   return value;
 }
 
-/// Whether the device takes an array of this size. Its limits for surfaces are
-/// no lower than those for textures, but for one row.
+/// Whether the device takes an array of this size. Only in one dimension is the
+/// limit for surfaces lower than that for textures.
 static bool fitsDevice(const CUDA_ARRAY3D_DESCRIPTOR &array, Shape shape) {
 #define LIMIT(name) getDeviceLimit(CU_DEVICE_ATTRIBUTE_MAXIMUM_##name)
   auto fits = [&](size_t width, size_t height, size_t depth) {
@@ -195,7 +195,8 @@ CUresult cuMipmappedArrayCreate(CUmipmappedArray *handle,
       levels.push_back(level);
     }
   }
-  // A context destroys its newest object first, so this must follow its levels.
+  // A context destroys its newest object first. The mipmap is created last, so
+  // that its levels are still there when it destroys them.
   auto &mipmap = call.driver.create<MipmappedArray>(call.context);
   mipmap.levels = std::move(levels);
   if (result == CUDA_SUCCESS)
@@ -250,9 +251,8 @@ namespace {
 /// Memory, or else an array and an offset into its first row.
 struct RowEnd {
   CUresult resolve(size_t size) {
-    return memory.address
-               ? CUDA_SUCCESS
-               : findArrayRows(array, {offset, 0, 0}, {size, 1, 1}, memory);
+    return array ? findArrayRows(array, {offset, 0, 0}, {size, 1, 1}, memory)
+                 : CUDA_SUCCESS;
   }
 
   Rows memory;

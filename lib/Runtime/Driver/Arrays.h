@@ -13,7 +13,7 @@
 
 namespace mlir::ptx::runtime {
 
-/// An allocation whose rows and slices lie close together.
+/// An allocation without padding between its rows and slices.
 struct Array : Object {
   using Handle = CUarray;
   Array(const CUDA_ARRAY3D_DESCRIPTOR &description, interpreter::Image image)
@@ -21,7 +21,7 @@ struct Array : Object {
   ~Array() override;
 
   CUDA_ARRAY3D_DESCRIPTOR description;
-  /// It has one level.
+  /// Always has exactly one level.
   interpreter::Image image;
   bool isLevelOfMipmap = false;
 };
@@ -40,8 +40,8 @@ CUresult getTexelFormat(CUarray_format format, unsigned channels,
 /// The value of an attribute of the device.
 size_t getDeviceLimit(CUdevice_attribute attribute);
 
-/// Finds a box in an array. Along x, both count bytes. The caller holds the
-/// driver's lock.
+/// Finds a box in an array. Along x, `corner` and `size` count bytes. The
+/// caller holds the driver's lock.
 CUresult findArrayRows(CUarray array, std::array<size_t, 3> corner,
                        std::array<size_t, 3> size, Rows &rows);
 

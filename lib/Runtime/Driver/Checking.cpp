@@ -16,7 +16,8 @@
 using namespace mlir::ptx;
 using namespace mlir::ptx::interpreter;
 
-/// One write to the end of the file keeps the lines of processes apart.
+/// Appends the finding to the file that ptx-exec reads. It takes one write, so
+/// that the lines of several processes do not mix.
 static void passOn(const Finding &finding) {
   namespace fs = llvm::sys::fs;
   const std::string &path = runtime::getSettings().findingsFile;

@@ -173,7 +173,7 @@ CUresult cuCtxGetId(CUcontext context, unsigned long long *id) {
 
 CUresult cuCtxGetApiVersion(CUcontext context, unsigned *version) {
   PTX_TRY(Call().findContext(context));
-  // That which gave the API its 64-bit sizes.
+  // Contexts have had this version since CUDA 3.2 made sizes 64 bits wide.
   return give(version, 3020);
 }
 
@@ -182,6 +182,23 @@ CUresult cuCtxSynchronize_v2(CUcontext context) {
 }
 
 CUresult cuCtxSynchronize() { return cuCtxSynchronize_v2(nullptr); }
+
+// All contexts are on one device, which is not its own peer.
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
+  Call call;
+  PTX_TRY(call.needContext());
+  PTX_REQUIRE(flags == 0);
+  Context *other = call.driver.find<Context>(peer);
+  return other && other != call.context ? CUDA_ERROR_PEER_ACCESS_UNSUPPORTED
+                                        : CUDA_ERROR_INVALID_CONTEXT;
+}
+
+CUresult cuCtxDisablePeerAccess(CUcontext peer) {
+  Call call;
+  PTX_TRY(call.needContext());
+  return call.driver.find<Context>(peer) ? CUDA_ERROR_PEER_ACCESS_NOT_ENABLED
+                                         : CUDA_ERROR_INVALID_CONTEXT;
+}
 
 //===----------------------------------------------------------------------===//
 // Settings
@@ -227,7 +244,7 @@ size_t ptx::runtime::getLimit(const Context &context, CUlimit limit) {
 }
 
 static CUresult checkLimit(CUlimit limit) {
-  PTX_REQUIRE(limit < CU_LIMIT_MAX);
+  PTX_REQUIRE(unsigned(limit) < CU_LIMIT_MAX);
   return getDefaultLimit(limit) ? CUDA_SUCCESS : CUDA_ERROR_UNSUPPORTED_LIMIT;
 }
 
@@ -255,7 +272,7 @@ CUresult cuCtxGetCacheConfig(CUfunc_cache *config) {
 CUresult cuCtxSetCacheConfig(CUfunc_cache config) {
   Call call;
   PTX_TRY(call.needContext());
-  PTX_REQUIRE(config <= CU_FUNC_CACHE_PREFER_EQUAL);
+  PTX_REQUIRE(isAtMost(config, CU_FUNC_CACHE_PREFER_EQUAL));
   call.context->cacheConfig = config;
   return CUDA_SUCCESS;
 }
@@ -267,7 +284,7 @@ CUresult cuCtxGetSharedMemConfig(CUsharedconfig *config) {
 }
 
 CUresult cuCtxSetSharedMemConfig(CUsharedconfig config) {
-  PTX_REQUIRE(config <= CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE);
+  PTX_REQUIRE(isAtMost(config, CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE));
   return Call().needContext();
 }
 

@@ -15,7 +15,8 @@ using namespace mlir;
 using namespace mlir::ptx::interpreter;
 using namespace mlir::ptx::runtime;
 
-/// Checks that one end of a copy lies in one piece of memory, and says whose.
+/// Checks that one end of a copy lies within one allocation of the device, or
+/// in the host's memory, and says which.
 static CUresult locateRows(const Rows &rows, size_t width, size_t height,
                            size_t depth, bool &isOnDevice) {
   uint64_t span = llvm::SaturatingMultiplyAdd(
@@ -126,6 +127,15 @@ CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext toContext, CUdeviceptr from,
   return cuMemcpyPeerAsync(to, toContext, from, fromContext, size, nullptr);
 }
 
+// Attributes are hints, which copies that run in order have no use for. Only
+// the headers of CUDA 13.2 and later declare this call.
+extern "C" CUresult cuMemcpyWithAttributesAsync(CUdeviceptr to,
+                                                CUdeviceptr from, size_t size,
+                                                CUmemcpyAttributes *,
+                                                CUstream stream) {
+  return cuMemcpyAsync(to, from, size, stream);
+}
+
 CUresult cuMemcpyBatchAsync(CUdeviceptr *to, CUdeviceptr *from, size_t *sizes,
                             size_t count, CUmemcpyAttributes *, size_t *,
                             size_t, CUstream stream) {
@@ -160,7 +170,7 @@ static CUresult findRows(const CopyEnd &end, size_t width, size_t height,
   PTX_REQUIRE(end.type == CU_MEMORYTYPE_HOST ||
               end.type == CU_MEMORYTYPE_DEVICE ||
               end.type == CU_MEMORYTYPE_UNIFIED);
-  // A size that the copy does not step over may be left out.
+  // The pitch is unused for a single row, and the height for a single layer.
   bool usesLayers = depth > 1 || end.z != 0;
   if (usesLayers || height > 1 || end.y != 0)
     PTX_REQUIRE(llvm::SaturatingAdd(end.x, width) <= end.pitch);

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver/Driver.h"
+#include "llvm/Support/Regex.h"
 
 #include <cstdio>
 
@@ -211,19 +212,20 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
   return give(bytes, call.driver.device.getOptions().memoryBytes);
 }
 
-static constexpr StringLiteral busId = "0000:00:00.0";
-
 CUresult cuDeviceGetPCIBusId(char *text, int size, CUdevice device) {
   PTX_TRY(Call().needDevice(device));
   PTX_REQUIRE(text && size > 0);
-  std::snprintf(text, size, "%s", busId.data());
+  std::snprintf(text, size, "0000:00:00.0");
   return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceGetByPCIBusId(CUdevice *device, const char *text) {
-  PTX_REQUIRE(text && *text);
-  // The domain and the function may be left out.
-  return cuDeviceGet(device, busId.contains(text) ? 0 : -1);
+  // It is "domain:bus:device.function", and either end may be left out.
+  llvm::Regex format("^[0-9a-f]+:([0-9a-f]+:)?[0-9a-f]+[:.][0-9a-f]+$",
+                     llvm::Regex::IgnoreCase);
+  PTX_REQUIRE(text && format.match(text));
+  bool isOurs = StringRef(text).find_first_not_of("0:.") == StringRef::npos;
+  return cuDeviceGet(device, isOurs ? 0 : -1);
 }
 
 CUresult cuDeviceCanAccessPeer(int *canAccess, CUdevice device, CUdevice peer) {
@@ -231,6 +233,14 @@ CUresult cuDeviceCanAccessPeer(int *canAccess, CUdevice device, CUdevice peer) {
   PTX_TRY(call.needDevice(device));
   PTX_TRY(call.needDevice(peer));
   return give(canAccess, 0);
+}
+
+/// A link needs two devices.
+CUresult cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute, CUdevice,
+                                 CUdevice) {
+  PTX_TRY(Call().needDriver());
+  PTX_REQUIRE(value);
+  return CUDA_ERROR_INVALID_DEVICE;
 }
 
 CUresult cuDeviceGetExecAffinitySupport(int *isSupported, CUexecAffinityType,

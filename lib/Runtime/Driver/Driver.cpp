@@ -10,12 +10,14 @@
 #include "Support/Settings.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <atomic>
+
 using namespace mlir;
 using namespace mlir::ptx::interpreter;
 using namespace mlir::ptx::runtime;
 
 /// Whether the process has used the driver, for code that must not create it.
-static bool hasDriver = false;
+static std::atomic<bool> hasDriver = false;
 
 static DeviceOptions getDeviceOptions() {
   DeviceOptions options;
@@ -93,26 +95,24 @@ CUresult Call::needContext(CUcontext handle) {
   return context->stickyError;
 }
 
-/// Prints what has been gathered over the whole process.
-[[gnu::destructor]] static void printSummaries() {
+/// Prints the counts of all launches when the process exits.
+[[gnu::destructor]] static void printProfile() {
   if (!hasDriver)
     return;
   // Another thread may be inside a kernel that never ends.
   Driver &driver = Driver::get();
   std::unique_lock lock(driver.mutex, std::try_to_lock);
-  if (!lock)
+  if (!lock || driver.profile.lines.empty())
     return;
   std::string text;
   llvm::raw_string_ostream os(text);
-  if (!driver.profile.lines.empty())
-    driver.profile.print(os);
-  if (!text.empty())
-    print(text);
+  driver.profile.print(os);
+  print(text);
 }
 
 // The linker sends the destructors of this library's static and thread-local
-// objects here, and so none runs. The program's exit handlers may run later
-// than they would, and still load and launch.
+// objects here, and so none runs. A program's exit handlers could otherwise
+// load and launch after those objects are gone.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" int __wrap___cxa_atexit(void (*)(void *), void *, void *) {
   return 0;

@@ -42,8 +42,9 @@ struct Object {
 
   /// The handle's value. None is used twice, so stale handles are refused.
   uintptr_t id = 0;
-  /// The object goes when this context is destroyed or reset. It may be null.
+  /// Destroying or resetting this context destroys the object. It may be null.
   Context *owner = nullptr;
+  /// Identifies the subclass, so that a handle of another type is refused.
   const void *kind = nullptr;
 };
 
@@ -58,9 +59,9 @@ struct Context : Object {
   /// The primary context is inactive until it is retained.
   bool isActive = false;
   unsigned flags = 0;
-  /// That of a kernel's fault. Every later call in the context returns it.
+  /// The code of a kernel's fault. Every later call in the context returns it.
   CUresult stickyError = CUDA_SUCCESS;
-  /// Those that the program has changed.
+  /// The limits that the program has changed.
   std::map<CUlimit, size_t> limits;
   CUfunc_cache cacheConfig = CU_FUNC_CACHE_PREFER_NONE;
 };
@@ -119,7 +120,7 @@ class Call {
 public:
   Call() : driver(Driver::get()), lock(driver.mutex) {}
 
-  /// That `cuInit` has been called. The other checks include this.
+  /// Fails unless `cuInit` has been called. The other checks include this one.
   CUresult needDriver() const;
   CUresult needDevice(CUdevice device) const;
   /// Sets `context` to the one given, or else the thread's current one. It
@@ -145,6 +146,13 @@ private:
   std::lock_guard<std::recursive_mutex> lock;
 };
 
+/// Whether a value from the program lies in an enumeration that starts at 0.
+/// C allows any number there, and a plain comparison would pass negative ones.
+template <typename Enum>
+bool isAtMost(Enum value, Enum last) {
+  return static_cast<unsigned>(value) <= static_cast<unsigned>(last);
+}
+
 /// Stores one result of a call, whose pointer must not be null.
 template <typename T, typename Value>
 CUresult give(T *result, const Value &value) {
@@ -167,13 +175,20 @@ inline uint8_t *toPointer(CUdeviceptr address) {
   return reinterpret_cast<uint8_t *>(address);
 }
 
+/// The location of a device, or of the host for CU_DEVICE_CPU.
+inline CUmemLocation toLocation(CUdevice device) {
+  CUmemLocation location = {};
+  location.type = device == CU_DEVICE_CPU ? CU_MEM_LOCATION_TYPE_HOST
+                                          : CU_MEM_LOCATION_TYPE_DEVICE;
+  location.id = device;
+  return location;
+}
+
 /// The context at the top of this thread's stack, or null.
 CUcontext getCurrentContext();
 size_t getLimit(const Context &context, CUlimit limit);
 
-/// The code that a GPU gives for such a fault.
-CUresult getErrorCode(interpreter::Fault::Kind kind);
-/// Says once why a call is refused, which its code alone does not.
+/// Prints once why a call is refused, and returns `code`.
 CUresult refuse(CUresult code, const Twine &reason);
 /// Says once that a use of a call is not supported.
 CUresult refuseUnsupported(const Twine &what);

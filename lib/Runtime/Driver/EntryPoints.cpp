@@ -54,7 +54,8 @@ CUresult cuGetProcAddress(const char *symbol, void **function, int version,
   return CUDA_SUCCESS;
 }
 
-/// Tells the user what to do about the file that wants a private table.
+/// The message for a program or library, at `path`, that has asked for one of
+/// the driver's undocumented tables.
 static std::string explainPrivateTable(StringRef path) {
   StringRef name = llvm::sys::path::filename(path);
   if (name.starts_with("libcudart.so.13"))
@@ -91,9 +92,12 @@ CUresult cuGetExportTable(const void **table, const CUuuid *) {
   for (StringRef compiler : {"libnvrtc", "libnvJitLink", "libnvvm"})
     if (llvm::sys::path::filename(path).starts_with(compiler))
       return CUDA_ERROR_NOT_SUPPORTED;
+  // No kernel of that library runs, even if the program ignores the error.
+  markRunAsFailed();
   return refuse(CUDA_ERROR_NOT_SUPPORTED, explainPrivateTable(path));
 }
 
-// There is no profiler to tell. Only a toolkit has the header of these two.
+// There is no profiler, so these do nothing. Only a full toolkit has the header
+// that declares them.
 extern "C" CUresult cuProfilerStart() { return Call().needContext(); }
 extern "C" CUresult cuProfilerStop() { return Call().needContext(); }

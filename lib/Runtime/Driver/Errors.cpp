@@ -27,7 +27,8 @@ CUresult ptx::runtime::refuse(CUresult code, const Twine &reason) {
   return code;
 }
 
-CUresult ptx::runtime::getErrorCode(Fault::Kind kind) {
+/// The code that a GPU gives for such a fault.
+static CUresult getErrorCode(Fault::Kind kind) {
   switch (kind) {
   case Fault::Kind::InvalidValue:
   case Fault::Kind::InvalidLaunch:
@@ -64,12 +65,12 @@ CUresult ptx::runtime::check(llvm::Error error) {
   if (!error)
     return CUDA_SUCCESS;
   Fault fault = takeFault(std::move(error));
-  // Programs try names and sizes on purpose, and these codes say it all.
+  // Programs probe for names and for free memory, so these need no message.
   if (fault.kind == Fault::Kind::NotFound ||
       fault.kind == Fault::Kind::OutOfMemory)
     return getErrorCode(fault.kind);
 
-  // With these, work that the program has asked for is not done.
+  // A kernel's results are missing, even if the program ignores the error.
   bool isFatal = fault.isFromKernel() || fault.kind == Fault::Kind::Unsupported;
   if (isFatal)
     markRunAsFailed();

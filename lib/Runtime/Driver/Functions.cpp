@@ -59,7 +59,8 @@ CUresult ptx::runtime::getAttribute(Function &function,
     PTX_TRY(function.decode());
     return give(value, function.getMaxDynamicSharedBytes());
   case ATTRIBUTE(NUM_REGS):
-    // Only ptxas knows. This is the most that never limits occupancy.
+    // Only ptxas knows the number. 32 is the largest that never limits
+    // occupancy.
     return give(value, 32);
   case ATTRIBUTE(PTX_VERSION):
     return give(value, function.module.code.target);
@@ -77,7 +78,7 @@ CUresult ptx::runtime::getAttribute(Function &function,
                 function.getRequiredCluster().value_or(
                     Dim3())[attribute - ATTRIBUTE(REQUIRED_CLUSTER_WIDTH)]);
   default:
-    PTX_REQUIRE(attribute < ATTRIBUTE(MAX));
+    PTX_REQUIRE(unsigned(attribute) < ATTRIBUTE(MAX));
     return give(value, function.findSetting(attribute).value_or(0));
   }
 }
@@ -142,7 +143,7 @@ CUresult cuFuncSetCacheConfig(CUfunction handle, CUfunc_cache config) {
   Call call;
   Function *function = nullptr;
   PTX_TRY(needFunction(call, handle, function));
-  PTX_REQUIRE(config <= CU_FUNC_CACHE_PREFER_EQUAL);
+  PTX_REQUIRE(isAtMost(config, CU_FUNC_CACHE_PREFER_EQUAL));
   return CUDA_SUCCESS;
 }
 
@@ -150,7 +151,7 @@ CUresult cuFuncSetSharedMemConfig(CUfunction handle, CUsharedconfig config) {
   Call call;
   Function *function = nullptr;
   PTX_TRY(needFunction(call, handle, function));
-  PTX_REQUIRE(config <= CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE);
+  PTX_REQUIRE(isAtMost(config, CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE));
   return CUDA_SUCCESS;
 }
 

@@ -10,7 +10,6 @@
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cstdio>
-
 #include <cstring>
 
 using namespace mlir;
@@ -18,7 +17,7 @@ using namespace mlir::ptx::interpreter;
 using namespace mlir::ptx::runtime;
 
 namespace {
-/// Whether a launch may exceed what every chip takes.
+/// Whether a launch may exceed the limits that are portable to all chips.
 struct OptIn {
   bool largeCluster = false;
   /// If this is not set, the function's own limit holds.
@@ -61,7 +60,7 @@ static CUresult apply(const CUlaunchAttribute &attribute,
     applySharedMemoryMode(value.sharedMemoryMode, optIn);
     return CUDA_SUCCESS;
 #endif
-  // These are hints, or allow what a device need not do.
+  // These are hints, or permit an overlap of work that never happens here.
   case CU_LAUNCH_ATTRIBUTE_IGNORE:
   case CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW:
   case CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:
@@ -191,6 +190,8 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction handle,
   LaunchRequest request;
   PTX_TRY(request.read(*function, *config));
   PTX_TRY(checkOptIns(*function, request));
+  for (CUevent event : request.events)
+    PTX_TRY(cuEventQuery(event));
   SmallVector<uint8_t, 256> bytes;
   PTX_TRY(
       packParameters(function->kernel->getInfo(), parameters, extra, bytes));

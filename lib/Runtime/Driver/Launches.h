@@ -14,13 +14,13 @@ namespace mlir::ptx::runtime {
 
 /// A launch's configuration together with its function's attributes.
 struct LaunchRequest {
-  /// Decodes the function too.
+  /// Fills the fields in. This decodes the function.
   CUresult read(Function &function, const CUlaunchConfig &config);
 
   interpreter::LaunchOptions options;
   /// What the program has opted in to, within the limits of the chip.
   uint64_t maxDynamicSharedBytes = 0, maxClusterSize = 0;
-  /// Those that the launch records.
+  /// The events that the launch records.
   SmallVector<CUevent> events;
 };
 

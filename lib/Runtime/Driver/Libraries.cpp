@@ -22,7 +22,8 @@ struct Library : Object {
   CUresult getModule(Context &context, Module *&module);
 
   Source source;
-  /// What was loaded to check the library, until a context takes it.
+  /// The code that was loaded to check the library. The first context to use
+  /// the library takes it over.
   std::optional<ImportedModule> spare;
   std::vector<Kernel *> kernels;
   /// By the context's id. A module is gone once its context is reset.
@@ -286,6 +287,6 @@ CUresult cuKernelSetCacheConfig(CUkernel handle, CUfunc_cache config,
   Call call;
   Kernel *kernel = nullptr;
   PTX_TRY(call.needDevice(device));
-  PTX_REQUIRE(config <= CU_FUNC_CACHE_PREFER_EQUAL);
+  PTX_REQUIRE(isAtMost(config, CU_FUNC_CACHE_PREFER_EQUAL));
   return call.need(handle, kernel);
 }

@@ -20,7 +20,7 @@ namespace {
 struct Link : Object {
   using Handle = CUlinkState;
 
-  /// The program keeps their arrays until it destroys the link.
+  /// These point into the program's arrays, which must outlive the link.
   JitOptions options;
   std::vector<Source> sources;
   std::string result;
@@ -44,7 +44,7 @@ static CUresult add(CUlinkState handle, CUjitInputType type,
   Call call;
   Link *link = nullptr;
   PTX_TRY(call.need(handle, link));
-  PTX_REQUIRE(type < CU_JIT_NUM_INPUT_TYPES);
+  PTX_REQUIRE(unsigned(type) < CU_JIT_NUM_INPUT_TYPES);
   if (type > CU_JIT_INPUT_FATBINARY)
     return refuseUnsupported("linking a host object, an archive or LTO code");
   Source source;

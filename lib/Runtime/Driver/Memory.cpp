@@ -57,7 +57,7 @@ CUresult ptx::runtime::allocate(Context *owner, Kind kind, size_t size,
 bool ptx::runtime::isHostMemory(CUdeviceptr address, size_t size) {
   CUdeviceptr page =
       llvm::alignDown(address, llvm::sys::Process::getPageSizeEstimate());
-  // This only looks the pages up.
+  // With MS_ASYNC, Linux only checks that the pages are mapped.
   return address + size >= address &&
          msync(toPointer(page), address - page + size, MS_ASYNC) == 0;
 }
@@ -105,13 +105,14 @@ CUresult cuMemAllocPitch(CUdeviceptr *address, size_t *pitch, size_t width,
 
 CUresult cuMemFree(CUdeviceptr address) {
   Call call;
+  PTX_TRY(call.needDriver());
   // With unified addressing, a thread needs no context to free memory.
   Allocation *allocation = Allocation::find(address);
-  PTX_TRY(call.needDriver());
-  if (allocation && allocation->owner)
-    PTX_TRY(allocation->owner->stickyError);
-  else if (!allocation)
+  if (!allocation)
     PTX_TRY(call.needContext());
+  else if (allocation->owner)
+    PTX_TRY(allocation->owner->stickyError);
+  // Pinned memory has a call of its own, unless it is from a pool.
   if (allocation && allocation->pool && allocation->isHost())
     PTX_REQUIRE(release(address, {Kind::Pinned}));
   else

@@ -19,7 +19,8 @@ struct Allocation : Object {
 
   Allocation(Kind type, CUdeviceptr address, size_t size);
   ~Allocation() override;
-  /// The one that holds the address, or null. Variables have none.
+  /// The allocation that holds the address, or null. A module's variables have
+  /// none.
   static Allocation *find(CUdeviceptr address);
 
   bool isHost() const {
@@ -29,30 +30,31 @@ struct Allocation : Object {
   Kind type;
   CUdeviceptr address;
   size_t size;
-  /// Those of `cuMemHostAlloc`.
+  /// The flags of `cuMemHostAlloc` or `cuMemHostRegister`.
   unsigned hostFlags = 0;
   bool syncsMemops = false;
   CUmemoryPool pool = nullptr;
 };
 
-/// Allocates memory of any kind but Registered, which `owner` may free.
+/// Allocates memory of any kind but Registered, which lasts no longer than
+/// `owner`.
 CUresult allocate(Context *owner, Allocation::Kind kind, size_t size,
                   Allocation *&allocation);
 
 /// Takes the bytes of a freed allocation off its pool's count.
 void returnToPool(CUmemoryPool pool, size_t size);
 
-/// Whether the process has memory there. A stale address of the device is then
-/// an error and not a crash.
+/// Whether the range is mapped in this process. Copies check this, so that a
+/// stale address of the device gives an error and not a crash.
 bool isHostMemory(CUdeviceptr address, size_t size);
 
 /// Rows of bytes at one end of a copy.
 struct Rows {
-  /// That of the first byte that is copied.
+  /// The first byte that is copied.
   CUdeviceptr address = 0;
   /// The distances from one row, and from one layer, to the next.
   size_t pitch = 0, layerPitch = 0;
-  /// Otherwise it may also be the host's.
+  /// If false, the memory may be the host's or the device's.
   bool mustBeOnDevice = false;
 };
 

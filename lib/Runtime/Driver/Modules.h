@@ -26,19 +26,21 @@ struct Function : Object {
 
   /// Sets `kernel`. This is put off, as few of a module's kernels may be used.
   CUresult decode();
-  /// What the program has set, for this function or else its library's kernel.
+  /// The value that the program has set for this function, or else for the
+  /// library's kernel from which it comes.
   std::optional<int> findSetting(CUfunction_attribute attribute) const;
-  /// These two need `kernel`.
+  /// These two may be called only after `decode`.
   int getMaxDynamicSharedBytes() const;
   uint64_t getStaticSharedBytes() const {
     return kernel->getInfo().staticSharedBytes;
   }
-  /// That of the code or of the attributes, if they ask for one.
+  /// The cluster size that the attributes or else the code ask for, if any.
   std::optional<interpreter::Dim3> getRequiredCluster() const;
 
   Module &module;
   const interpreter::KernelInfo &declaration;
   std::optional<interpreter::LoadedKernel> kernel;
+  /// Set through this function, and through the library's kernel.
   Attributes settings, kernelSettings;
 };
 
@@ -65,8 +67,8 @@ struct JitOptions {
   void **values = nullptr;
 };
 
-/// Finds the PTX for the device in bytes, in an image in memory or its wrapper,
-/// or in a file.
+/// Each finds the PTX for the device: in an image of a known size, in an image
+/// or nvcc's wrapper of one at an address, and in a file.
 CUresult readBytes(StringRef image, const JitOptions &options, Source &source);
 CUresult readImage(const void *image, const JitOptions &options,
                    Source &source);

@@ -21,14 +21,6 @@ using namespace mlir::ptx::runtime;
 #undef cuMemPrefetchAsync
 #undef cuStreamGetCaptureInfo
 
-static CUmemLocation locate(CUdevice device) {
-  CUmemLocation location = {};
-  location.type = device == CU_DEVICE_CPU ? CU_MEM_LOCATION_TYPE_HOST
-                                          : CU_MEM_LOCATION_TYPE_DEVICE;
-  location.id = device;
-  return location;
-}
-
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 
@@ -50,12 +42,12 @@ CUresult cuGetProcAddress(const char *symbol, void **function, int version,
 
 CUresult cuMemAdvise(CUdeviceptr address, size_t size, CUmem_advise advice,
                      CUdevice device) {
-  return cuMemAdvise_v2(address, size, advice, locate(device));
+  return cuMemAdvise_v2(address, size, advice, toLocation(device));
 }
 
 CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t size, CUdevice device,
                             CUstream stream) {
-  return cuMemPrefetchAsync_v2(address, size, locate(device), 0, stream);
+  return cuMemPrefetchAsync_v2(address, size, toLocation(device), 0, stream);
 }
 
 CUresult cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus *status,

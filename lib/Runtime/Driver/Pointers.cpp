@@ -12,7 +12,7 @@ using namespace mlir::ptx::interpreter;
 using namespace mlir::ptx::runtime;
 
 namespace {
-/// The attributes of an address. They start as those of one that is unknown.
+/// The attributes of an address. The defaults are those of an unknown address.
 struct PointerInfo {
   explicit PointerInfo(CUdeviceptr address);
   bool isKnown() const { return memoryType != 0; }
@@ -42,7 +42,8 @@ PointerInfo::PointerInfo(CUdeviceptr address) {
   onDevice = address;
   onHost = isHost || isManaged ? address : 0;
   if (!allocation) {
-    // It is a variable, whose address is never used again.
+    // A module's variable has no record. Its address is unique, as an id must
+    // be.
     context = getCurrentContext();
     bufferId = range.address;
     return;
@@ -159,6 +160,24 @@ CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t size,
   PTX_REQUIRE(size != 0 && flags == 0);
   PTX_TRY(checkManagedRange(address, size));
   return checkLocation(location);
+}
+
+CUresult cuMemPrefetchBatchAsync(CUdeviceptr *addresses, size_t *sizes,
+                                 size_t count, CUmemLocation *locations,
+                                 size_t *starts, size_t numLocations,
+                                 unsigned long long flags, CUstream stream) {
+  PTX_REQUIRE(addresses && sizes && locations && starts && flags == 0);
+  PTX_REQUIRE(stream && stream != CU_STREAM_LEGACY);
+  PTX_REQUIRE(numLocations != 0 && starts[0] == 0);
+  // A location serves the ranges from its start up to the next location's.
+  for (size_t k = 0; k < numLocations; ++k) {
+    size_t end = k + 1 < numLocations ? starts[k + 1] : count;
+    PTX_REQUIRE(starts[k] < end && end <= count);
+    for (size_t i = starts[k]; i < end; ++i)
+      PTX_TRY(
+          cuMemPrefetchAsync(addresses[i], sizes[i], locations[k], 0, stream));
+  }
+  return CUDA_SUCCESS;
 }
 
 CUresult cuMemAdvise(CUdeviceptr address, size_t size, CUmem_advise advice,

@@ -48,7 +48,7 @@ static CUresult findKind(const CUmemLocation *location,
                          CUmemAllocationType type, Kind &kind) {
   PTX_TRY(Call().needDriver());
   PTX_REQUIRE(location &&
-              location->type <= CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT);
+              isAtMost(location->type, CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT));
   bool isDevice = location->type == CU_MEM_LOCATION_TYPE_DEVICE;
   PTX_REQUIRE(!isDevice || location->id == 0);
   if (type == CU_MEM_ALLOCATION_TYPE_MANAGED)
@@ -73,7 +73,7 @@ CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t size,
     return give(address, 0);
   if (size > pool->maxBytes - pool->usedBytes)
     return CUDA_ERROR_OUT_OF_MEMORY;
-  // It belongs to the device, and outlives the context.
+  // A pool's memory belongs to the device, and outlives the context.
   Allocation *allocation = nullptr;
   PTX_TRY(allocate(nullptr, pool->type, size, allocation));
   allocation->pool = handle;
@@ -220,25 +220,20 @@ CUresult cuMemSetMemPool(CUmemLocation *location, CUmemAllocationType type,
   return give(&getChoice(kind).current, pool);
 }
 
-static CUmemLocation locate(CUdevice device) {
-  CUmemLocation location = {};
-  location.type = CU_MEM_LOCATION_TYPE_DEVICE;
-  location.id = device;
-  return location;
-}
-
 CUresult cuDeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device) {
   PTX_TRY(Call().needDevice(device));
-  CUmemLocation location = locate(device);
+  CUmemLocation location = toLocation(device);
   return cuMemGetDefaultMemPool(pool, &location, CU_MEM_ALLOCATION_TYPE_PINNED);
 }
 
 CUresult cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device) {
-  CUmemLocation location = locate(device);
+  PTX_REQUIRE(device == 0);
+  CUmemLocation location = toLocation(device);
   return cuMemGetMemPool(pool, &location, CU_MEM_ALLOCATION_TYPE_PINNED);
 }
 
 CUresult cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool) {
-  CUmemLocation location = locate(device);
+  PTX_REQUIRE(device == 0);
+  CUmemLocation location = toLocation(device);
   return cuMemSetMemPool(&location, CU_MEM_ALLOCATION_TYPE_PINNED, pool);
 }

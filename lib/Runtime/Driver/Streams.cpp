@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver/Driver.h"
+#include "llvm/Support/Threading.h"
 
 using namespace mlir;
 using namespace mlir::ptx::interpreter;
@@ -16,7 +17,7 @@ struct Stream : Object {
   using Handle = CUstream;
 
   unsigned flags = 0;
-  /// The priority is among them.
+  /// These include the priority.
   std::map<CUstreamAttrID, CUstreamAttrValue> attributes;
 };
 } // namespace
@@ -34,15 +35,18 @@ CUresult Call::needStream(CUstream handle) {
   return isDefault(handle) ? needContext() : need(handle, stream);
 }
 
-/// Like `needStream`, and gives the object. The default streams share one.
+/// Like `needStream`, and gives the object. That of a default stream is created
+/// when it is first used.
 static CUresult findStream(Call &call, CUstream handle, Stream *&stream) {
   PTX_TRY(call.needStream(handle));
   if (isDefault(handle)) {
-    static std::map<uintptr_t, CUstream> defaultOfContext;
-    CUstream &shared = defaultOfContext[call.context->id];
-    if (!call.driver.find<Stream>(shared))
-      shared = getHandle(call.driver.create<Stream>(call.context));
-    handle = shared;
+    // The keys are a context's id and a thread's, or 0 for the legacy stream.
+    static std::map<std::pair<uintptr_t, uint64_t>, CUstream> defaults;
+    uint64_t thread = handle == CU_STREAM_PER_THREAD ? llvm::get_threadid() : 0;
+    CUstream &known = defaults[{call.context->id, thread}];
+    if (!call.driver.find<Stream>(known))
+      known = getHandle(call.driver.create<Stream>(call.context));
+    handle = known;
   }
   return call.driver.find(handle, stream);
 }
@@ -99,7 +103,7 @@ CUresult cuStreamGetId(CUstream handle, unsigned long long *id) {
   Call call;
   Stream *stream = nullptr;
   PTX_TRY(findStream(call, handle, stream));
-  return give(id, stream->id + (handle == CU_STREAM_PER_THREAD));
+  return give(id, stream->id);
 }
 
 CUresult cuStreamGetDevice(CUstream stream, CUdevice *device) {
@@ -160,7 +164,7 @@ CUresult cuStreamGetPriority(CUstream stream, int *priority) {
   return give(priority, value.priority);
 }
 
-// No capture can begin, but libraries ask whether one has.
+// Capturing is not supported, but libraries ask whether one has.
 CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status) {
   PTX_TRY(Call().needStream(stream));
   return give(status, CU_STREAM_CAPTURE_STATUS_NONE);
@@ -174,7 +178,7 @@ CUresult cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus *status,
 
 CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
   static thread_local auto current = CU_STREAM_CAPTURE_MODE_GLOBAL;
-  PTX_REQUIRE(mode && *mode <= CU_STREAM_CAPTURE_MODE_RELAXED);
+  PTX_REQUIRE(mode && isAtMost(*mode, CU_STREAM_CAPTURE_MODE_RELAXED));
   std::swap(*mode, current);
   return CUDA_SUCCESS;
 }
@@ -215,8 +219,10 @@ CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback,
 //===----------------------------------------------------------------------===//
 
 template <typename T>
-static CUresult writeValue(CUstream stream, CUdeviceptr address, T value) {
-  PTX_REQUIRE(address % sizeof(T) == 0);
+static CUresult writeValue(CUstream stream, CUdeviceptr address, T value,
+                           unsigned flags) {
+  PTX_REQUIRE(address % sizeof(T) == 0 &&
+              flags <= CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER);
   return cuMemcpyHtoDAsync(address, &value, sizeof(T), stream);
 }
 
@@ -237,8 +243,8 @@ static CUresult waitForValue(CUstream stream, CUdeviceptr address, T value,
 }
 
 CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr address,
-                              cuuint32_t value, unsigned) {
-  return writeValue(stream, address, value);
+                              cuuint32_t value, unsigned flags) {
+  return writeValue(stream, address, value, flags);
 }
 
 CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr address,
@@ -247,11 +253,40 @@ CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr address,
 }
 
 CUresult cuStreamWriteValue64(CUstream stream, CUdeviceptr address,
-                              cuuint64_t value, unsigned) {
-  return writeValue(stream, address, value);
+                              cuuint64_t value, unsigned flags) {
+  return writeValue(stream, address, value, flags);
 }
 
 CUresult cuStreamWaitValue64(CUstream stream, CUdeviceptr address,
                              cuuint64_t value, unsigned flags) {
   return waitForValue(stream, address, value, flags);
+}
+
+static CUresult perform(CUstream stream, const CUstreamBatchMemOpParams &op) {
+  const auto &wait = op.waitValue;
+  const auto &write = op.writeValue;
+  switch (op.operation) {
+  case CU_STREAM_MEM_OP_WAIT_VALUE_32:
+    return waitForValue(stream, wait.address, wait.value, wait.flags);
+  case CU_STREAM_MEM_OP_WAIT_VALUE_64:
+    return waitForValue(stream, wait.address, wait.value64, wait.flags);
+  case CU_STREAM_MEM_OP_WRITE_VALUE_32:
+    return writeValue(stream, write.address, write.value, write.flags);
+  case CU_STREAM_MEM_OP_WRITE_VALUE_64:
+    return writeValue(stream, write.address, write.value64, write.flags);
+  case CU_STREAM_MEM_OP_BARRIER:
+    return CUDA_SUCCESS;
+  default:
+    return refuseUnsupported("the memory operation " + Twine(op.operation));
+  }
+}
+
+CUresult cuStreamBatchMemOp(CUstream stream, unsigned count,
+                            CUstreamBatchMemOpParams *ops, unsigned flags) {
+  Call call;
+  PTX_TRY(call.needStream(stream));
+  PTX_REQUIRE((ops || count == 0) && count < 256 && flags == 0);
+  for (const CUstreamBatchMemOpParams &op : ArrayRef(ops, count))
+    PTX_TRY(perform(stream, op));
+  return CUDA_SUCCESS;
 }

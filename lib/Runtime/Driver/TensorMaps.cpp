@@ -105,7 +105,7 @@ CUresult cuTensorMapEncodeIm2colWide(
     CUtensorMapInterleave interleave, CUtensorMapIm2ColWideMode mode,
     CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion,
     CUtensorMapFloatOOBfill oobFill) {
-  PTX_REQUIRE(mode <= CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128);
+  PTX_REQUIRE(isAtMost(mode, CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128));
   TensorMap map;
   map.mode = mode == CU_TENSOR_MAP_IM2COL_WIDE_MODE_W
                  ? TensorMap::Mode::Im2colWide

@@ -12,8 +12,8 @@ using namespace mlir::ptx::interpreter;
 using namespace mlir::ptx::runtime;
 
 namespace {
-/// What the program has passed for a texture or surface. Kernels take the
-/// handle too, so it is the device's.
+/// What the program has passed for a texture or surface. Kernels use its handle
+/// too, so that comes from the device and is not the object's id.
 struct ImageRecord : Object {
   ImageRecord(uint64_t handle, const CUDA_RESOURCE_DESC &resource);
   ~ImageRecord() override;
@@ -58,7 +58,8 @@ static CUresult needRecord(Call &call, uint64_t handle, bool isTexture,
 //===----------------------------------------------------------------------===//
 
 static CUresult checkAlignment(CUdeviceptr address) {
-  // A GPU aligns each allocation that much, whatever ours is.
+  // A GPU's allocations always have this alignment and ours may not, so only
+  // the offset is checked.
   std::optional<AllocationInfo> range =
       Driver::get().device.findAllocation(address);
   size_t alignment = getDeviceLimit(CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT);

@@ -82,7 +82,7 @@ static CUdeviceptr toAddress(const void *pointer) {
   return reinterpret_cast<CUdeviceptr>(pointer);
 }
 
-/// A size that is too large for the driver stays too large.
+/// Saturates, so that the driver refuses a size that its fields cannot hold.
 static unsigned narrow(intptr_t size) {
   return size < 0 || size > UINT32_MAX ? UINT32_MAX : size;
 }
@@ -256,7 +256,7 @@ void mgpuMemHostUnregister(void *pointer) {
   Call(__func__).check(cuMemHostUnregister(pointer));
 }
 
-/// Registers all from the first element to the last.
+/// Registers the bytes from the memref's first element to its last.
 void mgpuMemHostRegisterMemRef(int64_t rank, MemRef *memref,
                                int64_t elementBytes) {
   int64_t span = 1;

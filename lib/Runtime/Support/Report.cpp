@@ -39,7 +39,8 @@ void runtime::reportUnsupported(std::string_view what) {
 }
 
 void runtime::markRunAsFailed() {
-  // Unlike writing, this creates nothing once ptx-exec has removed the file.
+  // Unlike a write, this cannot create the file again after ptx-exec has
+  // removed it.
   const std::string &path = getSettings().failureFile;
   if (!path.empty() && truncate(path.c_str(), 1) != 0)
     reportOnce("cannot record the failure in '" + path + "'");

@@ -9,6 +9,7 @@
 
 #include <cudaTypedefs.h>
 #include <dlfcn.h>
+#include <pthread.h>
 
 void testContexts(void) {
   int count = 0, major = 0, bytes = 0, isActive = 1;
@@ -52,6 +53,29 @@ void testContexts(void) {
   FAILS(cuDevicePrimaryCtxRelease(0), INVALID_CONTEXT);
 }
 
+void testDevices(void) {
+  CUcontext primary = start(), other = NULL;
+  CUdevice device = -1;
+  OK(cuDeviceGetByPCIBusId(&device, "00000000:00:00.0"));
+  EXPECT(device == 0);
+  OK(cuDeviceGetByPCIBusId(&device, "0000:00:00"));
+  OK(cuDeviceGetByPCIBusId(&device, "0:0.0"));
+  FAILS(cuDeviceGetByPCIBusId(&device, "0000:3B:00.0"), INVALID_DEVICE);
+  FAILS(cuDeviceGetByPCIBusId(&device, ":"), INVALID_VALUE);
+
+  int value = 0;
+  FAILS(cuDeviceGetP2PAttribute(&value,
+                                CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED, 0, 0),
+        INVALID_DEVICE);
+  FAILS(cuCtxEnablePeerAccess(primary, 0), INVALID_CONTEXT);
+  OK(cuCtxCreate(&other, NULL, 0, 0));
+  FAILS(cuCtxEnablePeerAccess(primary, 0), PEER_ACCESS_UNSUPPORTED);
+  FAILS(cuCtxDisablePeerAccess(primary), PEER_ACCESS_NOT_ENABLED);
+
+  FAILS(cuCtxSetCacheConfig((CUfunc_cache)-1), INVALID_VALUE);
+  FAILS(cuCtxSetLimit((CUlimit)-1, 0), INVALID_VALUE);
+}
+
 static void *lookUp(const char *name, int version,
                     CUdriverProcAddressQueryResult wanted) {
   void *function = NULL;
@@ -75,6 +99,7 @@ void testEntryPoints(void) {
   expectSymbol("cuMemcpyHtoD", 13000, "cuMemcpyHtoD_v2_ptds");
   expectSymbol("cuLaunchKernel", 13000, "cuLaunchKernel_ptsz");
   expectSymbol("cuStreamDestroy", 13000, "cuStreamDestroy");
+  expectSymbol("cuProfilerStart", 13000, "cuProfilerStart");
   EXPECT(!lookUp("cuLaunchKernelEx", 11000,
                  CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT));
   EXPECT(!lookUp("cuMemAlloc_v2", 13000, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND));
@@ -93,6 +118,13 @@ void testEntryPoints(void) {
     FAILS(cuGraphCreate(&graph, 0), NOT_SUPPORTED);
     FAILS(cuGetExportTable(&table, &id), NOT_SUPPORTED);
   }
+  puts("done");
+}
+
+static void *getPerThreadId(void *id) {
+  start();
+  OK(cuStreamGetId(CU_STREAM_PER_THREAD, id));
+  return NULL;
 }
 
 static void copyWord(void *words) {
@@ -109,6 +141,13 @@ void testStreams(void) {
   EXPECT(priority == highest);
   OK(cuStreamGetCtx(CU_STREAM_PER_THREAD, &found));
   EXPECT(found == context);
+
+  unsigned long long own = 0, others = 0;
+  pthread_t thread;
+  getPerThreadId(&own);
+  EXPECT(pthread_create(&thread, NULL, getPerThreadId, &others) == 0);
+  EXPECT(pthread_join(thread, NULL) == 0);
+  EXPECT(own != others);
 
   CUevent before = NULL, after = NULL, untimed = NULL;
   float time = -1;
@@ -132,6 +171,14 @@ void testStreams(void) {
   OK(cuEventElapsedTime(&time, before, after));
   EXPECT(time >= 0);
   FAILS(cuEventElapsedTime(&time, before, untimed), INVALID_HANDLE);
+
+  CUdeviceptr word = (CUdeviceptr)words;
+  CUstreamBatchMemOpParams batch[] = {
+      {.writeValue = {CU_STREAM_MEM_OP_WRITE_VALUE_64, word, .value64 = 9}},
+      {.waitValue = {CU_STREAM_MEM_OP_WAIT_VALUE_32, word, .value = 9}}};
+  OK(cuStreamBatchMemOp(stream, 2, batch, 0));
+  EXPECT(words[0] == 9 && words[1] == 0);
+  FAILS(cuStreamWriteValue32(stream, word, 0, 2), INVALID_VALUE);
 
   OK(cuStreamDestroy(stream));
   FAILS(cuStreamQuery(stream), INVALID_HANDLE);

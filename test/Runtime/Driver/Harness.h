@@ -36,6 +36,7 @@ unsigned readWord(CUdeviceptr address);
 extern const char *inputPath;
 
 void testContexts(void);
+void testDevices(void);
 void testEntryPoints(void);
 void testStreams(void);
 void testMemory(void);

@@ -50,6 +50,12 @@ void testLaunches(void) {
   OK(cuFuncSetAttribute(iota, limit, 227 << 10));
   OK(launchWith(iota, 1, 100 << 10, none, out));
 
+  // A launch whose event is invalid does not run.
+  CUlaunchAttribute event = {.id = CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT};
+  OK(cuMemsetD32(out, 7, 1));
+  FAILS(launchWith(iota, 1, 0, event, out), INVALID_HANDLE);
+  EXPECT(readWord(out) == 7);
+
   // These are the figures of NVIDIA's guide for sm_90.
   int blocks = 0, threads = 0, processors = 0;
   OK(cuDeviceGetAttribute(&processors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,

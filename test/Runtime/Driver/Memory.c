@@ -110,6 +110,14 @@ void testCopies(void) {
   FAILS(cuMemcpyHtoD(device + 6 * pitch - 2, in, 4), INVALID_VALUE);
   FAILS(cuMemcpyDtoD(device, (CUdeviceptr)in, 4), INVALID_VALUE);
   EXPECT(readWord(device) == 0x06056463);
+
+  CUarray array = NULL;
+  OK(cuArrayCreate(&array,
+                   &(CUDA_ARRAY_DESCRIPTOR){4, 0, CU_AD_FORMAT_FLOAT, 1}));
+  OK(cuMemcpyHtoA(array, 4, in, 4));
+  OK(cuMemcpyAtoD(device, array, 4, 4));
+  EXPECT(readWord(device) == 0x03020100);
+  FAILS(cuMemcpyHtoA(array, 0, NULL, 4), INVALID_VALUE);
 }
 
 static cuuint64_t getCount(CUmemoryPool pool, CUmemPool_attribute attribute) {

@@ -62,6 +62,7 @@ static const struct {
   void (*run)(void);
 } tests[] = {
     {"contexts", testContexts},
+    {"devices", testDevices},
     {"entrypoints", testEntryPoints},
     {"streams", testStreams},
     {"memory", testMemory},

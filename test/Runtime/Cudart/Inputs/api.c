@@ -1,6 +1,7 @@
 // The calls that need no CUDA compiler.
 #include "expect.h"
 
+#include <cuda.h>
 #include <pthread.h>
 
 static void checkDevice(void) {
@@ -9,6 +10,9 @@ static void checkDevice(void) {
   EXPECT(properties.major == 8 && properties.minor == 6);
   EXPECT(properties.warpSize == 32 && properties.maxThreadsDim[2] == 64);
   FAILS(cudaSetDevice(1), cudaErrorInvalidDevice);
+  int rank = 0;
+  FAILS(cudaDeviceGetP2PAttribute(&rank, cudaDevP2PAttrPerformanceRank, 0, 0),
+        cudaErrorInvalidDevice);
   EXPECT(!strcmp(cudaGetErrorName(cudaErrorInvalidSymbol),
                  "cudaErrorInvalidSymbol"));
   EXPECT(!strcmp(cudaGetErrorString(cudaSuccess), "no error"));
@@ -56,6 +60,35 @@ static void checkMemory(void) {
         cudaErrorInvalidPitchValue);
   FAILS(cudaMemcpyToSymbol(text, text, 1, 0, cudaMemcpyDefault),
         cudaErrorInvalidSymbol);
+
+  // A stream is checked even if there is nothing to do.
+  cudaStream_t stream;
+  OK(cudaStreamCreate(&stream));
+  OK(cudaMemcpyAsync(NULL, NULL, 0, cudaMemcpyHostToDevice, stream));
+  OK(cudaFreeAsync(NULL, stream));
+  OK(cudaStreamDestroy(stream));
+  FAILS(cudaMemcpyAsync(NULL, NULL, 0, cudaMemcpyHostToDevice, stream),
+        cudaErrorInvalidResourceHandle);
+  FAILS(cudaMemsetAsync(NULL, 0, 0, stream), cudaErrorInvalidResourceHandle);
+
+  size_t size = 8, start = 0;
+  struct cudaMemLocation location = {.type = cudaMemLocationTypeDevice};
+  OK(cudaMemPrefetchBatchAsync(&managed, &size, 1, &location, &start, 1, 0,
+                               cudaStreamPerThread));
+  FAILS(cudaMemPrefetchBatchAsync(&device, &size, 1, &location, &start, 1, 0,
+                                  cudaStreamPerThread),
+        cudaErrorInvalidValue);
+  struct cudaMemcpyAttributes order = {cudaMemcpySrcAccessOrderStream};
+  OK(cudaMemcpyBatchAsync(&pinned, (const void *[]){text}, &size, 1, &order,
+                          &start, 1, cudaStreamPerThread));
+  EXPECT(!strcmp(pinned, text));
+#if CUDART_VERSION >= 13020
+  OK(cudaMemcpyWithAttributesAsync(pinned, device, 8, &order,
+                                   cudaStreamPerThread));
+  EXPECT(!strcmp(pinned, "ab---fg"));
+#endif
+
+  OK(cudaFree(NULL));
   OK(cudaFreeAsync(device, cudaStreamPerThread));
   FAILS(cudaFree(device), cudaErrorInvalidValue);
   OK(cudaFreeHost(pinned));
@@ -146,6 +179,11 @@ static void checkLaunches(void) {
   cudaLibrary_t library;
   OK(cudaLibraryLoadData(&library, ptx, NULL, NULL, 0, NULL, NULL, 0));
   OK(cudaLibraryGetKernel(&kernel, library, "count"));
+#if CUDART_VERSION >= 13040
+  size_t parameters = 0;
+  OK(cudaFuncGetParamCount(kernel, &parameters));
+  EXPECT(parameters == 1);
+#endif
   int *counter;
   OK(cudaMallocManaged((void **)&counter, sizeof(int), cudaMemAttachGlobal));
   *counter = 0;
@@ -177,11 +215,39 @@ static void checkStickyError(void) {
   OK(cudaDeviceSynchronize());
 }
 
+// The program has made the primary context current through the driver.
+static void checkSharedContext(void) {
+  CUcontext primary;
+  void *memory;
+  EXPECT(!cuInit(0) && !cuDevicePrimaryCtxRetain(&primary, 0));
+  EXPECT(!cuCtxSetCurrent(primary));
+  // The runtime keeps the context alive, and starts it again after a reset.
+  OK(cudaMalloc(&memory, 4));
+  EXPECT(!cuDevicePrimaryCtxRelease(0));
+  OK(cudaMemset(memory, 0, 4));
+  OK(cudaDeviceReset());
+  OK(cudaMalloc(&memory, 4));
+}
+
+// A fault ends with the program's own context in which it happened.
+static void checkOwnContext(void) {
+  CUcontext context;
+  EXPECT(!cuCtxCreate(&context, NULL, 0, 0));
+  launch(NULL, 1);
+  EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
+  EXPECT(cudaGetLastError() == cudaErrorIllegalAddress);
+  EXPECT(!cuCtxDestroy(context));
+  OK(cudaGetLastError());
+  OK(cudaDeviceSynchronize());
+}
+
 int main(void) {
+  checkSharedContext();
   checkDevice();
   checkMemory();
   checkArrays();
   checkLaunches();
   checkStickyError();
+  checkOwnContext();
   puts("done");
 }
