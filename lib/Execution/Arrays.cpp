@@ -7,9 +7,9 @@
 
 #include "ptx/Execution/Arrays.h"
 
+#include "ptx/Support/Demangle.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace mlir::ptx::execution {
@@ -111,7 +111,7 @@ std::string formatSignature(const KernelInfo &kernel,
                llvm::map_range(*source, std::mem_fn(&SourceParameter::type)),
                ", ") +
            ")";
-  std::string demangled = llvm::demangle(kernel.name);
+  std::string demangled = demangle(kernel.name);
   return demangled == kernel.name ? kernel.getSignature()
                                   : demangled + " = " + kernel.getSignature();
 }

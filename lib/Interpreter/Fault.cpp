@@ -8,7 +8,7 @@
 #include "ptx/Interpreter/Fault.h"
 
 #include "Wording.h"
-#include "llvm/Demangle/Demangle.h"
+#include "ptx/Support/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace mlir::ptx::interpreter {
@@ -33,12 +33,7 @@ std::string formatInlined(ArrayRef<SourceLine> source) {
 }
 
 std::string demangleName(StringRef name) {
-  std::unique_ptr<char, decltype(&std::free)> text(
-      name.starts_with("_Z")
-          ? llvm::itaniumDemangle(name, /*ParseParams=*/false)
-          : nullptr,
-      std::free);
-  return text ? text.get() : name.str();
+  return demangle(name, /*withParameters=*/false);
 }
 
 std::string SourceLine::str() const {

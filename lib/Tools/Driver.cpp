@@ -13,6 +13,9 @@
 #include "ptx/Target/PTX/Lexer.h"
 #include "ptx/Target/PTX/Limits.h"
 #include "ptx/Tools/OutputFiles.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -191,6 +194,19 @@ void ptx::handleFatalErrors() {
 #ifdef SIGXFSZ
   std::signal(SIGXFSZ, SIG_IGN);
 #endif
+}
+
+std::string ptx::findToolFile(StringRef given, StringRef variable,
+                              StringRef name, const char *argv0) {
+  if (!given.empty())
+    return given.str();
+  if (std::optional<std::string> named = llvm::sys::Process::GetEnv(variable))
+    return *named;
+  SmallString<128> path(llvm::sys::fs::getMainExecutable(
+      argv0, reinterpret_cast<void *>(&findToolFile)));
+  llvm::sys::path::remove_filename(path);
+  llvm::sys::path::append(path, name);
+  return llvm::sys::fs::exists(path) ? path.str().str() : "";
 }
 
 llvm::Error ptx::writeFile(StringRef path, StringRef contents) {

@@ -125,7 +125,5 @@ void python::bindDescriptions(nb::class_<OpHandle> &op,
   state.def("describe", describeGlobal)
       .def("declared", getDeclared)
       .def("text", getSymbolText)
-      .def("graph", getGraph)
-      .def_static("demangle",
-                  [](const std::string &name) { return demangle(name); });
+      .def("graph", getGraph);
 }

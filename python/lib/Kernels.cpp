@@ -9,8 +9,8 @@
 
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Execution/DeviceCode.h"
+#include "ptx/Support/Demangle.h"
 #include "ptx/Target/PTX/Export.h"
-#include "llvm/Demangle/Demangle.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -176,14 +176,9 @@ static auto getVariable(const Loaded &loaded, const std::string &name) {
 }
 
 /// The name with its parameters, and without.
-static auto demangle(const std::string &symbol) {
-  std::unique_ptr<char, decltype(&std::free)> bare(
-      StringRef(symbol).starts_with("_Z")
-          ? llvm::itaniumDemangle(symbol, /*ParseParams=*/false)
-          : nullptr,
-      std::free);
-  return bare ? std::pair(llvm::demangle(symbol), std::string(bare.get()))
-              : std::pair(symbol, symbol);
+static auto demangleBothWays(const std::string &symbol) {
+  return std::pair(demangle(symbol),
+                   demangle(symbol, /*withParameters=*/false));
 }
 
 void python::bindKernels(nb::module_ &native, nb::class_<State> &state) {
@@ -192,7 +187,7 @@ void python::bindKernels(nb::module_ &native, nb::class_<State> &state) {
         Access access(self);
         return findKernel(self, name);
       });
-  native.def("demangle", demangle);
+  native.def("demangle", demangleBothWays);
   nb::class_<Loaded>(native, "Loaded")
       .def_static("load", load)
       .def("kernels", [](const Loaded &self) { return self.kernels; })

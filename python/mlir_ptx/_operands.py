@@ -154,7 +154,7 @@ class Symbol(_Declared):
     @property
     def demangled_name(self) -> str:
         """As in "scale(float*, int)". A name that is not mangled stays as it is."""
-        return _native.State.demangle(self.name)
+        return _native.demangle(self.name)[0]
 
     @property
     def declaration(self) -> str:

@@ -84,6 +84,7 @@ def test_memory(device):
 
 
 def test_variables_last(device, loaded):
+    assert loaded.kernel_names[:2] == ["_Z5countv", "weigh"]
     for name in "count", "count()", "_Z5countv":
         loaded.launch(name, grid=2)
     assert loaded.variable("stats::calls").read() == 10 + 3 * 8

@@ -3,6 +3,7 @@
 
 import _thread
 import gc
+import json
 import pickle
 import signal
 import subprocess
@@ -101,6 +102,7 @@ def test_findings_are_data(kernels):
     [race] = checker.errors
     assert race.kind == "race" and "fill.cu:7" in str(race)
     assert [access.stack[1].function for access in race.accesses] == ["fill", "fill"]
+    assert json.loads(checker.to_json())["errors"] == 1
 
     quiet = mlir_ptx.Checker(suppressions="race:fill.cu")
     kernels.launch("fill", np.zeros(1, "i"), 0, block=64, checker=quiet)

@@ -26,10 +26,7 @@
 #include "ptx/Tools/LinkFiles.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
@@ -106,19 +103,6 @@ static LogicalResult reportError(const Twine &message) {
   return failure();
 }
 
-/// The flag, the variable, or the file beside this tool; else empty.
-static std::string findFile(const std::string &flag, StringRef variable,
-                            StringRef name, const char *argv0) {
-  if (!flag.empty())
-    return flag;
-  if (std::optional<std::string> named = llvm::sys::Process::GetEnv(variable))
-    return *named;
-  SmallString<128> path(llvm::sys::fs::getMainExecutable(argv0, &category));
-  llvm::sys::path::remove_filename(path);
-  llvm::sys::path::append(path, name);
-  return llvm::sys::fs::exists(path) ? path.str().str() : "";
-}
-
 static CompileOptions getCompileOptions(const char *argv0) {
   using Output = CompileOptions::Output;
   CompileOptions options;
@@ -126,11 +110,11 @@ static CompileOptions getCompileOptions(const char *argv0) {
                    : emit == Emit::NVPTX ? Output::PTX
                                          : Output::Cubin;
   options.optLevel = optLevel;
-  options.ptxas = findFile(ptxasFlag, "PTXAS", "ptxas", argv0);
+  options.ptxas = findToolFile(ptxasFlag, "PTXAS", "ptxas", argv0);
   options.ptxasArguments = ptxasArguments;
   options.gpuModule = gpuModule;
   options.libdevice =
-      findFile(libdevice, "LIBDEVICE", "libdevice.10.bc", argv0);
+      findToolFile(libdevice, "LIBDEVICE", "libdevice.10.bc", argv0);
   options.verifyOutput = verifyOutput;
   return options;
 }

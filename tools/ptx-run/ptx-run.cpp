@@ -15,11 +15,8 @@
 #include "ptx/Tools/Driver.h"
 #include "ptx/Tools/LinkFiles.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/WithColor.h"
 
@@ -190,19 +187,6 @@ static LogicalResult parseOptions(const Flags &flags, LaunchOptions &options) {
                  succeeded(parseDim3("block", flags.block, options.block)));
 }
 
-/// The flag, the variable, or the file beside this tool; else empty.
-static std::string findLibdevice(const Flags &flags) {
-  if (!flags.libdevice.empty())
-    return flags.libdevice;
-  if (std::optional<std::string> path = llvm::sys::Process::GetEnv("LIBDEVICE"))
-    return *path;
-  SmallString<128> path(llvm::sys::fs::getMainExecutable(
-      "ptx-run", reinterpret_cast<void *>(&findLibdevice)));
-  llvm::sys::path::remove_filename(path);
-  llvm::sys::path::append(path, "libdevice.10.bc");
-  return llvm::sys::fs::exists(path) ? path.str().str() : "";
-}
-
 static std::vector<OutputFile>
 getOutputs(MutableArrayRef<KernelArgument> arguments) {
   std::vector<OutputFile> outputs;
@@ -326,7 +310,8 @@ static LogicalResult loadAndRun(const Flags &flags,
   CompileOptions compileOptions;
   compileOptions.optLevel = flags.optLevel;
   compileOptions.gpuModule = flags.gpuModule;
-  compileOptions.libdevice = findLibdevice(flags);
+  compileOptions.libdevice =
+      findToolFile(flags.libdevice, "LIBDEVICE", "libdevice.10.bc", "ptx-run");
   FailureOr<DeviceCode> code =
       DeviceCode::get(*module, compileOptions, flags.kernel);
   if (failed(code))

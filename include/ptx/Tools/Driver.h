@@ -48,6 +48,12 @@ bool isFitForMLIRReader(StringRef contents);
 /// is an error of writing.
 void handleFatalErrors();
 
+/// The path of a file that a tool needs, such as ptxas: `given` unless that is
+/// empty, or else the value of the environment variable, or else the file
+/// `name` beside the running tool. Empty if there is none of these.
+std::string findToolFile(StringRef given, StringRef variable, StringRef name,
+                         const char *argv0);
+
 /// Replaces a file all at once, or leaves it as it was. "-" is standard output.
 llvm::Error writeFile(StringRef path, StringRef contents);
 

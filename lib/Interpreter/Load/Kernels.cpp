@@ -7,7 +7,7 @@
 
 #include "Load/ModuleLayout.h"
 #include "Wording.h"
-#include "llvm/Demangle/Demangle.h"
+#include "ptx/Support/Demangle.h"
 
 namespace mlir::ptx::interpreter {
 
@@ -44,9 +44,9 @@ llvm::Expected<DeviceOptions> getDeviceOptionsFor(Operation *root) {
   return options;
 }
 
-bool isCalled(StringRef symbol, StringRef name) {
+bool isNamed(StringRef symbol, StringRef name) {
   return symbol == name || demangleName(symbol) == name ||
-         llvm::demangle(symbol) == name;
+         demangle(symbol) == name;
 }
 
 llvm::Expected<KernelOp> ModuleLayout::findKernel(StringRef name) const {
@@ -58,17 +58,16 @@ llvm::Expected<KernelOp> ModuleLayout::findKernel(StringRef name) const {
     if (kernel.isExternal())
       continue;
     all.push_back(kernel);
-    if (name.empty() || isCalled(kernel.getSymName(), name))
+    if (name.empty() || isNamed(kernel.getSymName(), name))
       found.push_back(kernel);
   }
   if (found.size() == 1)
     return found.front();
 
-  std::string names =
-      llvm::join(llvm::map_range(
-                     found.empty() ? all : found,
-                     [](KernelOp k) { return llvm::demangle(k.getSymName()); }),
-                 ", ");
+  std::string names = llvm::join(
+      llvm::map_range(found.empty() ? all : found,
+                      [](KernelOp k) { return demangle(k.getSymName()); }),
+      ", ");
   std::string message = "name one of the module's kernels: " + names;
   if (all.empty())
     message = "the module defines no kernel";

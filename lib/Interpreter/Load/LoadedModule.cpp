@@ -77,7 +77,7 @@ llvm::Expected<AllocationInfo> LoadedModule::getVariable(StringRef name) const {
       layout.lookup(StringAttr::get(layout.module->getContext(), name)));
   if (found == layout.variables.end())
     found = llvm::find_if(layout.variables, [&](const auto &entry) {
-      return isCalled(entry.second.name, name);
+      return isNamed(entry.second.name, name);
     });
   if (found == layout.variables.end())
     return makeError(Fault::Kind::NotFound,

@@ -24,9 +24,9 @@ Fault makeRefusal(Location location, const Twine &message);
 /// The one `ptx.module` that `root` is or holds.
 llvm::Expected<ptx::ModuleOp> findModule(Operation *root);
 KernelInfo describeKernel(KernelOp kernel);
-/// Whether `name` is the symbol, or is it demangled, with or without
-/// parameters.
-bool isCalled(StringRef symbol, StringRef name);
+/// Whether `name` is the symbol itself, or the demangled symbol with or without
+/// its parameters.
+bool isNamed(StringRef symbol, StringRef name);
 
 /// Gives the module's `.global` and `.const` variables and its functions their
 /// addresses on a device.

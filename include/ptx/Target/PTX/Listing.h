@@ -51,9 +51,6 @@ LogicalResult writeGraphs(Operation *root, raw_ostream &os);
 /// The canonical declaration of a variable.
 std::string getDeclarationText(GlobalOp variable);
 
-/// The name as its source language writes it, or else unchanged.
-std::string demangle(StringRef name);
-
 } // namespace mlir::ptx
 
 #endif // PTX_TARGET_PTX_LISTING_H

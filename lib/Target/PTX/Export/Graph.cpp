@@ -7,6 +7,7 @@
 
 #include "ptx/Target/PTX/Listing.h"
 
+#include "ptx/Support/Demangle.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 

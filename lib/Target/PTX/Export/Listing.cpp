@@ -9,7 +9,6 @@
 
 #include "FunctionPrinter.h"
 #include "mlir/IR/AsmState.h"
-#include "llvm/Demangle/Demangle.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -255,13 +254,4 @@ private:
 
 std::string ptx::getDeclarationText(GlobalOp variable) {
   return VariablePrinter(variable).writer.getText().rtrim().str();
-}
-
-std::string ptx::demangle(StringRef name) {
-  // LLVM's demangler recurses for each character at worst.
-  constexpr size_t maxLength = 1 << 13;
-  std::string demangled;
-  if (name.size() > maxLength || !llvm::nonMicrosoftDemangle(name, demangled))
-    return name.str();
-  return demangled;
 }

@@ -50,10 +50,6 @@ struct PlainAccess {
   /// The op must be such an access.
   static PlainAccess get(Operation *op);
 
-  bool hasKnownLanes() const {
-    return llvm::all_of(lanes, std::mem_fn(&AccessLane::isKnown));
-  }
-
   InstructionOpInterface op;
   bool isStore = false;
   OpOperand *address = nullptr;
