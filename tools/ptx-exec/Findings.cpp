@@ -6,34 +6,30 @@
 //===----------------------------------------------------------------------===//
 
 #include "Findings.h"
+#include "Process.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace mlir::ptx {
 
-namespace fs = llvm::sys::fs;
 using interpreter::Finding;
 
 llvm::Error FindingsFile::prepare(runtime::Settings &settings) {
   if (llvm::Error error = flags.getOptions().moveInto(options))
     return error;
-  if (std::error_code error = fs::createTemporaryFile("ptx-exec", "json", path))
-    return llvm::createStringError("cannot create a temporary file: " +
-                                   error.message());
-  // The program may change its directory.
-  (void)fs::make_absolute(path);
+  if (llvm::Error error = createSharedFile("json").moveInto(path))
+    return error;
+  remover.setFile(path);
   settings.checkedKinds = flags.getKinds();
   settings.suppressions = flags.getSuppressionText();
-  settings.findingsFile = path.str();
+  settings.findingsFile = path;
   return llvm::Error::success();
 }
 
 llvm::Error FindingsFile::finish() {
   auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/true);
-  (void)fs::remove(path);
   if (!file)
     return llvm::createFileError(path, file.getError());
   interpreter::Checker checker(options);

@@ -10,7 +10,7 @@
 
 #include "Support/Settings.h"
 #include "ptx/Tools/CheckFlags.h"
-#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileUtilities.h"
 
 namespace mlir::ptx {
 
@@ -21,13 +21,14 @@ public:
 
   /// Creates the file, and turns checking on in the settings.
   llvm::Error prepare(runtime::Settings &settings);
-  /// Prints the summary, writes the JSON, and removes the file.
+  /// Prints the summary and writes the JSON.
   llvm::Error finish();
 
 private:
   CheckFlags &flags;
   interpreter::CheckOptions options;
-  SmallString<128> path;
+  std::string path;
+  llvm::FileRemover remover;
 };
 
 } // namespace mlir::ptx

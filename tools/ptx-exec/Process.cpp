@@ -6,6 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Process.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
@@ -17,7 +19,20 @@
 
 using namespace mlir;
 
-/// All but those of job control, which stop and continue both processes.
+llvm::Expected<std::string> ptx::createSharedFile(llvm::StringRef suffix) {
+  namespace fs = llvm::sys::fs;
+  llvm::SmallString<128> path;
+  std::error_code error = fs::createTemporaryFile("ptx-exec", suffix, path);
+  if (!error)
+    error = fs::make_absolute(path);
+  if (error)
+    return llvm::createStringError("cannot create a temporary file: " +
+                                   error.message());
+  return std::string(path);
+}
+
+/// All signals but those of job control, which stop and continue both
+/// processes.
 static sigset_t getForwardedSignals() {
   sigset_t signals;
   sigfillset(&signals);
@@ -45,7 +60,8 @@ llvm::Expected<int> ptx::runAndWait(llvm::ArrayRef<std::string> command) {
   auto childAction = std::signal(SIGCHLD, SIG_DFL);
   pid_t child = fork();
   if (child < 0)
-    return llvm::errorCodeToError(llvm::errnoAsErrorCode());
+    return llvm::createStringError("cannot start a process: " +
+                                   llvm::errnoAsErrorCode().message());
   if (child == 0) {
     // SIGKILL cannot be forwarded, so the kernel has to do that.
     prctl(PR_SET_PDEATHSIG, SIGKILL);

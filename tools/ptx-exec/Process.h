@@ -18,6 +18,10 @@
 
 namespace mlir::ptx {
 
+/// Creates an empty temporary file for the program to write to. The path is
+/// absolute, since the program may change its directory.
+llvm::Expected<std::string> createSharedFile(llvm::StringRef suffix);
+
 /// Runs a command, passes signals on to it, and gives its status as `waitpid`
 /// does. A command that cannot start ends as in a shell, with 126 or 127.
 /// Signals stay blocked afterwards, so that the caller can clean up.

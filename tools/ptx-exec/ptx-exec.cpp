@@ -56,6 +56,13 @@ struct Flags {
   cl::list<std::string> arguments{cl::ConsumeAfter, cl::desc("<arguments>..."),
                                   cl::cat(category)};
 };
+
+struct Outcome {
+  /// The program's status, as `waitpid` gives it.
+  int status = 0;
+  /// Whether a library has marked the run as failed, in any process.
+  bool hasFailed = false;
+};
 } // namespace
 
 [[noreturn]] static void fail(const Twine &message) {
@@ -102,6 +109,29 @@ static void prependToLibraryPath(std::string dir) {
   setenv("LD_LIBRARY_PATH", dir.c_str(), /*replace=*/1);
 }
 
+static llvm::Expected<Outcome> run(ArrayRef<std::string> command,
+                                   CheckFlags &check,
+                                   runtime::Settings settings) {
+  if (llvm::Error error = createSharedFile("").moveInto(settings.failureFile))
+    return error;
+  llvm::FileRemover remover(settings.failureFile);
+  FindingsFile findings(check);
+  if (check.isEnabled())
+    if (llvm::Error error = findings.prepare(settings))
+      return error;
+  runtime::exportSettings(settings);
+
+  Outcome outcome;
+  if (llvm::Error error = runAndWait(command).moveInto(outcome.status))
+    return error;
+  uint64_t size = 0;
+  outcome.hasFailed = !fs::file_size(settings.failureFile, size) && size != 0;
+  if (check.isEnabled())
+    if (llvm::Error error = findings.finish())
+      return error;
+  return outcome;
+}
+
 int main(int argc, char **argv) {
   // InitLLVM is left out, as its handlers would change the program's signals.
   Flags flags;
@@ -130,33 +160,11 @@ int main(int argc, char **argv) {
   runtime::Settings settings = getSettings(flags);
   settings.toolDir = path::parent_path(tool);
   prependToLibraryPath(libraryDir);
-  SmallString<128> failureFile;
-  if (std::error_code error =
-          fs::createTemporaryFile("ptx-exec", "", failureFile))
-    fail("cannot create a temporary file: " + error.message());
-  // The program may change its directory.
-  (void)fs::make_absolute(failureFile);
-  settings.failureFile = failureFile.str();
-  std::optional<FindingsFile> findings;
-  if (flags.check.isEnabled()) {
-    if (llvm::Error error = findings.emplace(flags.check).prepare(settings)) {
-      (void)fs::remove(failureFile);
-      fail(toString(std::move(error)));
-    }
-  }
-  runtime::exportSettings(settings);
-
-  llvm::Expected<int> status = runAndWait(command);
-  uint64_t size = 0;
-  bool hasFailed = !fs::file_size(failureFile, size) && size != 0;
-  (void)fs::remove(failureFile);
-  if (llvm::Error error =
-          findings ? findings->finish() : llvm::Error::success())
-    fail(toString(std::move(error)));
-  if (!status)
-    fail("cannot start a process: " + toString(status.takeError()));
-  if (!hasFailed)
-    exitLike(*status);
+  llvm::Expected<Outcome> outcome = run(command, flags.check, settings);
+  if (!outcome)
+    fail(toString(outcome.takeError()));
+  if (!outcome->hasFailed)
+    exitLike(outcome->status);
   // An enclosing ptx-exec must fail too.
   runtime::markRunAsFailed();
   return 1;

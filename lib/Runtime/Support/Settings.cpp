@@ -14,12 +14,12 @@
 using namespace mlir::ptx;
 using namespace mlir::ptx::runtime;
 
-static bool parse(std::string_view text, std::string &field) {
+static bool parse(const std::string &text, std::string &field) {
   field = text;
   return true;
 }
 
-static bool parse(std::string_view text, uint64_t &field) {
+static bool parse(const std::string &text, uint64_t &field) {
   uint64_t value = 0;
   const char *end = text.data() + text.size();
   std::from_chars_result result = std::from_chars(text.data(), end, value);
@@ -29,7 +29,7 @@ static bool parse(std::string_view text, uint64_t &field) {
   return true;
 }
 
-static bool parse(std::string_view text, bool &field) {
+static bool parse(const std::string &text, bool &field) {
   field = text == "1";
   return field || text == "0";
 }

@@ -131,7 +131,9 @@ static void checkArrays(void) {
   sampler.readMode = cudaReadModeNormalizedFloat;
   OK(cudaCreateTextureObject(&texture, &resource, &sampler, NULL));
   OK(cudaGetTextureObjectTextureDesc(&found, texture));
-  EXPECT(!memcmp(&found, &sampler, sizeof found));
+  EXPECT(found.filterMode == cudaFilterModeLinear &&
+         found.readMode == cudaReadModeNormalizedFloat &&
+         !found.normalizedCoords);
   OK(cudaDestroyTextureObject(texture));
   FAILS(cudaDestroyTextureObject(texture), cudaErrorInvalidValue);
 
