@@ -9,7 +9,7 @@
 
 #include "Schedule/Cluster.h"
 #include "Wording.h"
-#include "llvm/Demangle/Demangle.h"
+#include "ptx/Support/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace mlir::ptx::interpreter {
@@ -21,7 +21,7 @@ Finding::Access Reporter::describe(const Twine &action, const Warp &warp,
 
 /// The symbol of a function's static variable also spells out the function.
 static std::string getSourceName(StringRef symbol) {
-  std::string name = llvm::demangle(symbol);
+  std::string name = demangle(symbol);
   return symbol.starts_with("_ZZ") && StringRef(name).contains("::")
              ? StringRef(name).rsplit("::").second.str()
              : name;

@@ -252,7 +252,8 @@ def test_map_built_on_the_device():
         "tensormap.replace.tile.shared::cta.b1024." + field.replace(" ", " [tile], ", 1) + ";\n"
         for field in fields
     )
-    body += """tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned
+    body += """
+      tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned
       [data], [tile], 128;"""
     data, _ = run(body, bytes(128), block=32)
     assert data[8:] == tensor.encode()[8:] and data[:8] != bytes(8)
