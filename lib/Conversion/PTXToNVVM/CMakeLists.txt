@@ -8,7 +8,6 @@ ptx_add_library(MLIRPTXToNVVM
   Convergence.cpp
   DeviceModules.cpp
   HostCode.cpp
-  InFlight.cpp
   InlineAsm.cpp
   Instructions.cpp
   MemRefs.cpp

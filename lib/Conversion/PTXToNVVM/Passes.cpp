@@ -8,7 +8,7 @@
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 
 #include "HostCode.h"
-#include "InFlight.h"
+#include "InlineAsm.h"
 #include "Instructions.h"
 #include "MemRefs.h"
 #include "Module/Module.h"
@@ -27,6 +27,7 @@
 #include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/Ties.h"
+#include "ptx/Dialect/PTX/Transforms/InFlight.h"
 #include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
 #include "ptx/Support/LLVMVersion.h"
@@ -49,6 +50,19 @@ static LogicalResult recordPlatforms(mlir::ModuleOp root) {
       choices.emplace_back(needs.getModule()).add(needs);
   return success(llvm::all_of(
       choices, [](const auto &choice) { return succeeded(choice.record()); }));
+}
+
+/// A copy of 32 bits that LLVM can neither remove nor move.
+static Value createOpaqueCopy(OpBuilder &builder, Location loc, Value value) {
+  Type bits = builder.getI32Type();
+  InlineAsmBuilder assembly(builder, loc);
+  std::string result = assembly.addResult(bits);
+  std::string source = assembly.addInput(createMove(builder, loc, value, bits));
+  AsmEffects effects;
+  effects.isVolatile = true;
+  Value copy =
+      assembly.create("mov.b32 " + result + ", " + source + ";", effects)[0];
+  return createMove(builder, loc, copy, value.getType());
 }
 
 /// Leaves only ops that have patterns, in modules that state their platform.
@@ -86,12 +100,18 @@ static LogicalResult lowerModules(mlir::ModuleOp root) {
            mayHaveEffect(dyn_cast<InstructionOpInterface>(op),
                          ISA::Effects::AsyncResult);
   };
-  if (lowering::findOps(root, isStart).empty())
+  auto starts = lowering::findOps(root, isStart);
+  if (starts.empty())
     return success();
   AsyncAnalysis analysis(root);
   if (failed(checkBypasses(analysis)))
     return failure();
-  isolateValuesInFlight(root, analysis);
+  DenseSet<Operation *> isolated;
+  for (Operation *start : starts)
+    if (auto function = start->getParentOfType<FunctionOpInterface>();
+        function && isolated.insert(function).second)
+      isolateValuesInFlight(function.getFunctionBody(), analysis,
+                            createOpaqueCopy);
   return success();
 }
 

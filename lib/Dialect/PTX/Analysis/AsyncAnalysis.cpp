@@ -156,6 +156,8 @@ Status AsyncAnalysis::Solver::lookup(const State &state, Value value) {
 
 void AsyncAnalysis::Solver::set(State &state, Carrier carrier,
                                 const Status &status) {
+  if (status.written)
+    analysis.inFlight.insert(carrier.first);
   if (status.empty())
     state.erase(getNumber(carrier));
   else
@@ -181,6 +183,7 @@ void AsyncAnalysis::Solver::startInstruction(InstructionOpInterface op,
     status.start = op;
   };
   auto write = [&](Carrier carrier) { restart(carrier, &Status::written); };
+  analysis.inFlight.insert_range(op->getResults());
   for (Value result : op->getResults())
     write({result, 0});
   if (op->getNumResults() == 0)
@@ -311,8 +314,6 @@ void AsyncAnalysis::Solver::transferControl(Operation *op, const State &state) {
     State next = state;
     for (Value value : edge.from) {
       Status status = lookup(state, value);
-      if (status.written)
-        analysis.passedInFlight.insert({op, value});
       status.read = 0;
       set(next, {value, 0}, status);
     }

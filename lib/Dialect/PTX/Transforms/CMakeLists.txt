@@ -2,6 +2,7 @@ ptx_add_library(MLIRPTXTransforms
   EliminateLoads.cpp
   Expand.cpp
   Extract.cpp
+  InFlight.cpp
   LinearTime.cpp
   ModuleNeeds.cpp
   Optimize.cpp
@@ -31,6 +32,7 @@ ptx_add_library(MLIRPTXTransforms
   PTXTransformsIncGen
 
   LINK_LIBS
+  MLIRAnalysis
   MLIRPTXAnalysis
   MLIRPTXDialect
   MLIRPass

@@ -58,11 +58,8 @@ public:
   /// At most one for each asynchronous instruction.
   ArrayRef<Bypass> getBypasses() const { return bypasses; }
 
-  /// Whether an instruction may still write a value that `branch` passes on. A
-  /// copy on that edge would make ptxas serialize the instructions.
-  bool isPassedInFlight(Operation *branch, Value value) const {
-    return passedInFlight.contains({branch, value});
-  }
+  /// Whether an instruction may still be writing the value where it is defined.
+  bool mayBeInFlight(Value value) const { return inFlight.contains(value); }
 
   /// The values whose registers nothing may overwrite before `wait`, since an
   /// instruction still reads them. Each is available at the wait.
@@ -74,7 +71,7 @@ private:
 
   llvm::MapVector<Operation *, Pending> waits;
   SmallVector<Bypass, 0> bypasses;
-  DenseSet<std::pair<Operation *, Value>> passedInFlight;
+  DenseSet<Value> inFlight;
 };
 
 } // namespace mlir::ptx

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Steps.h"
+#include "ptx/Dialect/PTX/Transforms/InFlight.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -29,7 +30,13 @@ static bool needsCopy(Value value) {
                                     Effects::FencesRegisters);
 }
 
-void to_registers::initializeAccumulators(Region &body) {
+static Value createPlainCopy(OpBuilder &builder, Location loc, Value value) {
+  return createMove(builder, loc, value, value.getType());
+}
+
+/// Where a branch passes a constant or shared value to a fence or wait, copies
+/// it before the branch.
+static void initializeAccumulators(Region &body) {
   for (Block &block : body) {
     Operation *branch = block.getTerminator();
 
@@ -39,13 +46,15 @@ void to_registers::initializeAccumulators(Region &body) {
       for (auto [index, value] : llvm::enumerate(passed)) {
         if (!isAccumulator(target->getArgument(index)) || !needsCopy(value))
           continue;
-        InstructionParts copy(body.getContext(),
-                              getCopySpelling(getBitWidth(value.getType())));
-        copy.addResult(value.getType()).add(value);
-        branch->setOperand(
-            passed.getBeginOperandIndex() + index,
-            copy.create(builder, branch->getLoc())->getResult(0));
+        branch->setOperand(passed.getBeginOperandIndex() + index,
+                           createPlainCopy(builder, branch->getLoc(), value));
       }
     }
   }
+}
+
+void to_registers::prepareAccumulators(Region &body) {
+  isolateValuesInFlight(body, AsyncAnalysis(body.getParentOp()),
+                        createPlainCopy);
+  initializeAccumulators(body);
 }

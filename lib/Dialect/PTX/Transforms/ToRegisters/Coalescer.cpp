@@ -65,8 +65,7 @@ Coalescer::findWishes(Region &body, const AsyncAnalysis &analysis) {
       for (auto [block, passed] :
            llvm::zip(op.getSuccessors(), getAllSuccessorOperands(&op)))
         for (auto [argument, value] : llvm::zip(block->getArguments(), passed))
-          wish(analysis.isPassedInFlight(&op, value) ? passedInFlight
-                                                     : arguments,
+          wish(analysis.mayBeInFlight(value) ? passedInFlight : arguments,
                argument, value);
     auto instruction = dyn_cast<InstructionOpInterface>(op);
     if (!instruction || op.getNumResults() == 0)

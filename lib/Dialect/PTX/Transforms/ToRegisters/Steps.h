@@ -28,9 +28,9 @@ void convertParameters(FunctionOpInterface function);
 /// there. All other uses of a flag then go through a predicate.
 void placeCarries(Region &body);
 
-/// Where a branch passes a constant or shared value to a fence or wait, copies
-/// it before the branch. Later copies can make ptxas serialize the pipeline.
-void initializeAccumulators(Region &body);
+/// Makes the copies that accumulators need where none is in flight. Later
+/// copies can make ptxas serialize the pipeline.
+void prepareAccumulators(Region &body);
 
 /// Rewrites all ops in register form. It needs all of the above.
 void assignRegisters(Region &body);

@@ -195,7 +195,7 @@ LogicalResult ptx::convertToRegisters(ptx::ModuleOp module) {
           }));
     to_registers::convertParameters(function);
     to_registers::placeCarries(body);
-    to_registers::initializeAccumulators(body);
+    to_registers::prepareAccumulators(body);
     simplifyOperands(body);
     to_registers::assignRegisters(body);
     to_registers::repairPositions(body);

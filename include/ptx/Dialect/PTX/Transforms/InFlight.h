@@ -1,0 +1,31 @@
+//===- InFlight.h - Keeps copies away from results in flight --------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX_DIALECT_PTX_TRANSFORMS_INFLIGHT_H
+#define PTX_DIALECT_PTX_TRANSFORMS_INFLIGHT_H
+
+#include "mlir/IR/Builders.h"
+#include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
+
+namespace mlir::ptx {
+
+/// Creates a copy of a value that one register holds.
+using CopyBuilder = function_ref<Value(OpBuilder &, Location, Value)>;
+
+/// A `mov` that gives the bits of `value` the type `type`.
+Value createMove(OpBuilder &builder, Location loc, Value value, Type type);
+
+/// An asynchronous result must stay in its register until its wait, but a
+/// register allocator puts a copy wherever two values compete for a register.
+/// Where they would compete for that of such a result, this copies them before
+/// the start and after the wait, so that no other copy is needed.
+void isolateValuesInFlight(Region &body, const AsyncAnalysis &analysis,
+                           CopyBuilder createCopy);
+
+} // namespace mlir::ptx
+
+#endif // PTX_DIALECT_PTX_TRANSFORMS_INFLIGHT_H

@@ -1,0 +1,216 @@
+//===- InFlight.cpp - Keeps copies away from results in flight ------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Ties, block arguments and copies link the values that an allocator tries to
+// keep in one register. Linked values form a web. If no two values of a web are
+// live at once, it gets one register and needs nothing. Otherwise its values in
+// flight are cut off from the rest.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx/Dialect/PTX/Transforms/InFlight.h"
+
+#include "Rewriting.h"
+#include "mlir/Analysis/Liveness.h"
+#include "mlir/IR/Matchers.h"
+#include "ptx/Dialect/PTX/IR/CompositeOps.h"
+#include "ptx/Dialect/PTX/IR/Fragments.h"
+#include "ptx/Dialect/PTX/IR/Ties.h"
+#include "llvm/ADT/EquivalenceClasses.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+using ISA::Effects;
+
+namespace {
+/// `destination` starts out in the register of `source`.
+struct Link {
+  OpOperand *source;
+  Value destination;
+};
+
+class Webs {
+public:
+  Webs(ArrayRef<Link> links, const AsyncAnalysis &analysis);
+
+  /// Finds the webs that have two values live at once.
+  void findConflicts(Region &body);
+  bool hasConflict(Value value) const {
+    return conflicts.contains(leaders.lookup(value));
+  }
+
+private:
+  /// The web whose register holds the value, or null. A part of a vector stays
+  /// in the vector's registers.
+  Value getHolder(Value value) const;
+  void findConflicts(Block &block, const Liveness &liveness);
+
+  /// For the values of those webs that have one in flight.
+  DenseMap<Value, Value> leaders;
+  DenseSet<Value> conflicts;
+};
+} // namespace
+
+/// Such a value is made anew for each use, and so competes for no register.
+static bool isConstant(Value value) {
+  while (auto op = value.getDefiningOp<InstructionOpInterface>()) {
+    if (op.getOpcode() != ISA::Opcode::Mov || op.getGuard())
+      return false;
+    value = getCopySource(op);
+    if (!value)
+      return op->getNumOperands() == 0 &&
+             op.getSyntaxAttr().getTerms().back().isLiteral();
+  }
+  return matchPattern(value, m_Constant()) || value.getDefiningOp<UndefOp>();
+}
+
+static SmallVector<Link> findLinks(Region &body) {
+  SmallVector<Link> links;
+  auto add = [&](OpOperand &source, Value destination) {
+    if (!isConstant(source.get()))
+      links.push_back({&source, destination});
+  };
+  body.walk([&](Operation *op) {
+    if (auto branch = dyn_cast<BranchOpInterface>(op))
+      for (OpOperand &passed : op->getOpOperands())
+        if (std::optional<BlockArgument> argument =
+                branch.getSuccessorBlockArgument(passed.getOperandNumber()))
+          add(passed, *argument);
+    auto instruction = dyn_cast<InstructionOpInterface>(op);
+    if (!instruction || op->getNumResults() == 0)
+      return;
+    for (const Tie &tie : getTies(instruction))
+      add(*tie.operand, tie.result);
+    if (getCopySource(instruction) && !instruction.getGuard())
+      add(op->getOpOperand(0), op->getResult(0));
+  });
+  return links;
+}
+
+Webs::Webs(ArrayRef<Link> links, const AsyncAnalysis &analysis) {
+  llvm::EquivalenceClasses<Value> classes;
+  for (auto [source, destination] : links)
+    classes.unionSets(source->get(), destination);
+  for (auto [source, destination] : links) {
+    if (leaders.contains(destination) ||
+        !(analysis.mayBeInFlight(source->get()) ||
+          analysis.mayBeInFlight(destination)))
+      continue;
+    Value leader = classes.getLeaderValue(destination);
+    for (Value member : classes.members(leader))
+      leaders[member] = leader;
+  }
+}
+
+Value Webs::getHolder(Value value) const {
+  Operation *op = value.getDefiningOp();
+  if (!leaders.contains(value) && op && op->getNumOperands() > 0 &&
+      !isa<InstructionOpInterface>(op) &&
+      isWideVectorType(op->getOperand(0).getType()) &&
+      !isWideVectorType(value.getType()))
+    value = op->getOperand(0);
+  return leaders.lookup(value);
+}
+
+void Webs::findConflicts(Block &block, const Liveness &liveness) {
+  DenseMap<Value, SmallPtrSet<Value, 2>> liveByWeb;
+  auto use = [&](Value value) {
+    if (Value web = getHolder(value))
+      liveByWeb[web].insert(value);
+  };
+  auto define = [&](Value value) {
+    Value web = getHolder(value);
+    if (!web)
+      return;
+    SmallPtrSetImpl<Value> &live = liveByWeb[web];
+    live.erase(value);
+    if (!live.empty() && leaders.contains(value))
+      conflicts.insert(web);
+  };
+  llvm::for_each(liveness.getLiveOut(&block), use);
+  for (Operation &op : llvm::reverse(block)) {
+    llvm::for_each(op.getResults(), define);
+    llvm::for_each(op.getOperands(), use);
+  }
+  llvm::for_each(block.getArguments(), define);
+}
+
+void Webs::findConflicts(Region &body) {
+  if (leaders.empty())
+    return;
+  Liveness liveness(body.getParentOp());
+  body.walk([&](Block *block) { findConflicts(*block, liveness); });
+}
+
+Value ptx::createMove(OpBuilder &builder, Location loc, Value value,
+                      Type type) {
+  return InstructionParts(builder.getContext(),
+                          getCopySpelling(getBitWidth(type)))
+      .addResult(type)
+      .add(value)
+      .create(builder, loc)
+      ->getResult(0);
+}
+
+static Value copyRegisters(OpBuilder &builder, Location loc, Value value,
+                           CopyBuilder createCopy) {
+  unsigned count = countDefaultRegisters(value.getType());
+  if (count <= 1)
+    return createCopy(builder, loc, value);
+  SmallVector<Value> parts;
+  for (Value part : UnpackOp::create(builder, loc, value, count).getParts())
+    parts.push_back(createCopy(builder, loc, part));
+  return PackOp::create(builder, loc, value.getType(), parts);
+}
+
+/// Where a value that goes into flight is best copied: before its fences, which
+/// must follow the writes to its register.
+static OpOperand *findEntry(OpOperand *operand) {
+  Value value = operand->get();
+  auto fence = value.getDefiningOp<InstructionOpInterface>();
+  if (value.hasOneUse() && mayHaveEffect(fence, Effects::FencesRegisters))
+    for (const Tie &tie : getTies(fence))
+      if (tie.result == value)
+        return findEntry(tie.operand);
+  return operand;
+}
+
+void ptx::isolateValuesInFlight(Region &body, const AsyncAnalysis &analysis,
+                                CopyBuilder createCopy) {
+  if (analysis.getWaits().empty())
+    return;
+  SmallVector<Link> links = findLinks(body);
+  Webs webs(links, analysis);
+  webs.findConflicts(body);
+
+  SmallVector<OpOperand *> entries;
+  SmallVector<Value> awaited;
+  for (auto [source, destination] : links) {
+    bool wasInFlight = analysis.mayBeInFlight(source->get());
+    if (!webs.hasConflict(destination) ||
+        wasInFlight == analysis.mayBeInFlight(destination))
+      continue;
+    if (!wasInFlight)
+      entries.push_back(findEntry(source));
+    else if (isa<OpResult>(destination) && !destination.use_empty())
+      awaited.push_back(destination);
+  }
+
+  OpBuilder builder(body.getContext());
+  for (Value value : awaited) {
+    auto uses = llvm::to_vector(llvm::make_pointer_range(value.getUses()));
+    builder.setInsertionPointAfterValue(value);
+    Value copy = copyRegisters(builder, value.getLoc(), value, createCopy);
+    for (OpOperand *use : uses)
+      use->set(copy);
+  }
+  for (OpOperand *entry : entries) {
+    builder.setInsertionPoint(entry->getOwner());
+    entry->set(copyRegisters(builder, entry->getOwner()->getLoc(), entry->get(),
+                             createCopy));
+  }
+}
