@@ -19,7 +19,7 @@
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Threading.h"
@@ -63,6 +63,14 @@ static Value createOpaqueCopy(OpBuilder &builder, Location loc, Value value) {
   Value copy =
       assembly.create("mov.b32 " + result + ", " + source + ";", effects)[0];
   return createMove(builder, loc, copy, value.getType());
+}
+
+static void createBranch(OpBuilder &builder, Operation *predecessor,
+                         Block *target, ValueRange values) {
+  if (isa<cf::ControlFlowDialect>(predecessor->getDialect()))
+    cf::BranchOp::create(builder, predecessor->getLoc(), target, values);
+  else
+    LLVM::BrOp::create(builder, predecessor->getLoc(), values, target);
 }
 
 /// Leaves only ops that have patterns, in modules that state their platform.
@@ -111,7 +119,7 @@ static LogicalResult lowerModules(mlir::ModuleOp root) {
     if (auto function = start->getParentOfType<FunctionOpInterface>();
         function && isolated.insert(function).second)
       isolateValuesInFlight(function.getFunctionBody(), analysis,
-                            createOpaqueCopy);
+                            createOpaqueCopy, createBranch);
   return success();
 }
 

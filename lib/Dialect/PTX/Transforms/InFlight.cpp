@@ -179,8 +179,36 @@ static OpOperand *findEntry(OpOperand *operand) {
   return operand;
 }
 
+/// The operand that passes the same on from a block on the edge of `passed`.
+/// `made` has the blocks of this kind that exist already.
+static OpOperand *moveToOwnBlock(OpOperand *passed, DenseSet<Block *> &made,
+                                 BranchBuilder createBranch) {
+  auto branch = cast<BranchOpInterface>(passed->getOwner());
+  unsigned number = passed->getOperandNumber();
+  BlockArgument argument = *branch.getSuccessorBlockArgument(number);
+  Block *block = argument.getOwner();
+  if (!made.contains(block)) {
+    unsigned edge = 0;
+    while (!llvm::is_contained(
+        llvm::make_pointer_range(
+            branch.getSuccessorOperands(edge).getMutableForwardedOperands()),
+        passed))
+      ++edge;
+    OpBuilder builder(branch.getContext());
+    Block *target = std::exchange(
+        block, builder.createBlock(
+                   block, block->getArgumentTypes(),
+                   SmallVector(block->getNumArguments(), branch.getLoc())));
+    createBranch(builder, branch, target, block->getArguments());
+    branch->setSuccessor(block, edge);
+    made.insert(block);
+  }
+  return &block->getTerminator()->getOpOperand(argument.getArgNumber());
+}
+
 void ptx::isolateValuesInFlight(Region &body, const AsyncAnalysis &analysis,
-                                CopyBuilder createCopy) {
+                                CopyBuilder createCopy,
+                                BranchBuilder createBranch) {
   if (analysis.getWaits().empty())
     return;
   SmallVector<Link> links = findLinks(body);
@@ -208,7 +236,10 @@ void ptx::isolateValuesInFlight(Region &body, const AsyncAnalysis &analysis,
     for (OpOperand *use : uses)
       use->set(copy);
   }
+  DenseSet<Block *> edgeBlocks;
   for (OpOperand *entry : entries) {
+    if (createBranch && entry->getOwner()->getNumSuccessors() > 1)
+      entry = moveToOwnBlock(entry, edgeBlocks, createBranch);
     builder.setInsertionPoint(entry->getOwner());
     entry->set(copyRegisters(builder, entry->getOwner()->getLoc(), entry->get(),
                              createCopy));

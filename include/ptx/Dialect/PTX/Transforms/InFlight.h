@@ -15,6 +15,9 @@ namespace mlir::ptx {
 
 /// Creates a copy of a value that one register holds.
 using CopyBuilder = function_ref<Value(OpBuilder &, Location, Value)>;
+/// Creates a branch to the block, for a block that follows `predecessor`.
+using BranchBuilder = function_ref<void(OpBuilder &, Operation *predecessor,
+                                        Block *, ValueRange)>;
 
 /// A `mov` that gives the bits of `value` the type `type`.
 Value createMove(OpBuilder &builder, Location loc, Value value, Type type);
@@ -22,9 +25,12 @@ Value createMove(OpBuilder &builder, Location loc, Value value, Type type);
 /// An asynchronous result must stay in its register until its wait, but a
 /// register allocator puts a copy wherever two values compete for a register.
 /// Where they would compete for that of such a result, this copies them before
-/// the start and after the wait, so that no other copy is needed.
+/// the start and after the wait, so that no other copy is needed. With
+/// `createBranch`, the copies for one of several successors get their own
+/// block.
 void isolateValuesInFlight(Region &body, const AsyncAnalysis &analysis,
-                           CopyBuilder createCopy);
+                           CopyBuilder createCopy,
+                           BranchBuilder createBranch = {});
 
 } // namespace mlir::ptx
 

@@ -47,7 +47,7 @@ Coalescer::Coalescer(Region &body) {
 /// The pairs that would best share a register, the most important first.
 SmallVector<std::pair<unsigned, unsigned>>
 Coalescer::findWishes(Region &body, const AsyncAnalysis &analysis) {
-  SmallVector<std::pair<unsigned, unsigned>> passedInFlight, asyncTies, others,
+  SmallVector<std::pair<unsigned, unsigned>> inFlight, asyncTies, others,
       arguments, copies;
   auto add = [&](Value value) {
     auto [entry, isNew] = indices.try_emplace(value, members.size());
@@ -56,17 +56,18 @@ Coalescer::findWishes(Region &body, const AsyncAnalysis &analysis) {
     return entry->second;
   };
   auto wish = [&](auto &list, Value destination, Value source) {
+    // A copy that follows a wait reads the value that was in flight.
     if (isValueType(source.getType()) && !source.getDefiningOp<UndefOp>() &&
         !getConstantBits(source))
-      list.push_back({add(destination), add(source)});
+      (analysis.mayBeInFlight(source) && &list != &copies ? inFlight : list)
+          .push_back({add(destination), add(source)});
   };
   for (Operation &op : body.getOps()) {
     if (op.hasSuccessors())
       for (auto [block, passed] :
            llvm::zip(op.getSuccessors(), getAllSuccessorOperands(&op)))
         for (auto [argument, value] : llvm::zip(block->getArguments(), passed))
-          wish(analysis.mayBeInFlight(value) ? passedInFlight : arguments,
-               argument, value);
+          wish(arguments, argument, value);
     auto instruction = dyn_cast<InstructionOpInterface>(op);
     if (!instruction || op.getNumResults() == 0)
       continue;
@@ -79,7 +80,7 @@ Coalescer::findWishes(Region &body, const AsyncAnalysis &analysis) {
       wish(copies, op.getResult(0), source);
   }
   return llvm::to_vector(llvm::concat<std::pair<unsigned, unsigned>>(
-      passedInFlight, asyncTies, others, arguments, copies));
+      inFlight, asyncTies, others, arguments, copies));
 }
 
 Coalescer::Member *Coalescer::lookup(Value value) {
