@@ -52,14 +52,14 @@ static LogicalResult recordPlatforms(mlir::ModuleOp root) {
       choices, [](const auto &choice) { return succeeded(choice.record()); }));
 }
 
-/// A copy of 32 bits that LLVM can neither remove nor move.
+/// A copy of 32 bits that LLVM cannot remove, move, or merge with another.
 static Value createOpaqueCopy(OpBuilder &builder, Location loc, Value value) {
   Type bits = builder.getI32Type();
   InlineAsmBuilder assembly(builder, loc);
   std::string result = assembly.addResult(bits);
   std::string source = assembly.addInput(createMove(builder, loc, value, bits));
   AsmEffects effects;
-  effects.isVolatile = true;
+  effects.isVolatile = effects.isConvergent = true;
   Value copy =
       assembly.create("mov.b32 " + result + ", " + source + ";", effects)[0];
   return createMove(builder, loc, copy, value.getType());

@@ -37,10 +37,12 @@ class Webs {
 public:
   Webs(ArrayRef<Link> links, const AsyncAnalysis &analysis);
 
+  /// One value that stands for the web, or null if none of it is in flight.
+  Value getLeader(Value value) const { return leaders.lookup(value); }
   /// Finds the webs that have two values live at once.
   void findConflicts(Region &body);
   bool hasConflict(Value value) const {
-    return conflicts.contains(leaders.lookup(value));
+    return conflicts.contains(getLeader(value));
   }
 
 private:
@@ -167,6 +169,30 @@ static Value copyRegisters(OpBuilder &builder, Location loc, Value value,
   return PackOp::create(builder, loc, value.getType(), parts);
 }
 
+/// LLVM makes the constants for all successors before the branch, where they
+/// compete like other values. So each web gets its own copy of them.
+static void copyBranchConstants(Region &body, const Webs &webs,
+                                CopyBuilder createCopy) {
+  body.walk([&](BranchOpInterface branch) {
+    if (branch->getNumSuccessors() < 2)
+      return;
+    OpBuilder builder(branch);
+    DenseMap<std::pair<Value, Value>, Value> copies;
+    for (OpOperand &passed : branch->getOpOperands()) {
+      std::optional<BlockArgument> argument =
+          branch.getSuccessorBlockArgument(passed.getOperandNumber());
+      Value web = argument ? webs.getLeader(*argument) : Value();
+      if (!web || !isConstant(passed.get()))
+        continue;
+      Value &copy = copies[{web, passed.get()}];
+      if (!copy)
+        copy =
+            copyRegisters(builder, branch.getLoc(), passed.get(), createCopy);
+      passed.set(copy);
+    }
+  });
+}
+
 /// Where a value that goes into flight is best copied: before its fences, which
 /// must follow the writes to its register.
 static OpOperand *findEntry(OpOperand *operand) {
@@ -211,6 +237,8 @@ void ptx::isolateValuesInFlight(Region &body, const AsyncAnalysis &analysis,
                                 BranchBuilder createBranch) {
   if (analysis.getWaits().empty())
     return;
+  if (createBranch)
+    copyBranchConstants(body, Webs(findLinks(body), analysis), createCopy);
   SmallVector<Link> links = findLinks(body);
   Webs webs(links, analysis);
   webs.findConflicts(body);
