@@ -14,8 +14,10 @@ config.suffixes = [".mlir", ".ptx", ".test"]
 config.excludes = ["Inputs", "tools"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = os.path.join(config.binary_dir, "test")
+# conda-forge keeps FileCheck and its like apart from LLVM's other tools.
+llvm_utilities = Path(config.llvm_tools_dir).parent / "libexec/llvm"
 config.environment["PATH"] = os.pathsep.join(
-    [str(tools), config.llvm_tools_dir, os.environ["PATH"]]
+    [str(tools), config.llvm_tools_dir, str(llvm_utilities), os.environ["PATH"]]
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
@@ -48,5 +50,5 @@ if shutil.which("nvcc"):
     config.available_features.add("nvcc")
 if (shared / "ptx").is_dir():
     config.available_features.add("shared")
-if config.installs == "ON" and Path(config.llvm_library_dir, "libMLIR.so").exists():
+if config.installs == "ON" and any(Path(config.llvm_library_dir).glob("libMLIR.so*")):
     config.available_features.add("package")

@@ -14,12 +14,13 @@ case ${1-} in
 esac
 
 utils/setup.sh ptx-conformance ptx-opt
-CCACHE_BASEDIR=$PWD cmake -S . -B build-fuzz -G Ninja \
-  -DMLIR_DIR=/usr/lib/llvm-22/lib/cmake/mlir \
-  -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
+source utils/toolchain.sh
+cmake -S . -B build-fuzz -G Ninja \
+  -DMLIR_DIR="$llvm/lib/cmake/mlir" \
+  -DCMAKE_C_COMPILER="$cc" -DCMAKE_CXX_COMPILER="$cxx" \
   -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld \
   -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG' -DMLIRPTX_SANITIZERS=fuzzer,address,undefined
-CCACHE_BASEDIR=$PWD ninja -C build-fuzz -j "$(nproc)" ptx-fuzz
+ninja -C build-fuzz -j "$(nproc)" ptx-fuzz
 
 [[ -d build-fuzz/seeds ]] || python3 utils/write_fuzz_seeds.py build/bin build-fuzz/seeds
 mkdir -p "build-fuzz/corpus/$1"

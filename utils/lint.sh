@@ -3,6 +3,12 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# Other versions format and warn differently.
+if [[ -d .conda ]] || ! command -v clang-format-22 clang-tidy-22 >/dev/null; then
+  echo "error: linting needs a build with Debian's LLVM 22" >&2
+  exit 1
+fi
+
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 files '*.c' '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror

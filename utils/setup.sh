@@ -29,8 +29,6 @@ for wanted in nvidia-cuda-runtime:cudaTypedefs.h nvidia-cuda-crt:host_runtime.h;
   fi
 done
 
-# Lets other checkouts share what ccache holds.
-export CCACHE_BASEDIR=$PWD CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=pch_defines,time_macros
 if [[ ! -f build/build.ninja ]]; then
   cmake -S . -B build -G Ninja \
     -DMLIR_DIR="$llvm/lib/cmake/mlir" \

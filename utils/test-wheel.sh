@@ -4,10 +4,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
+source utils/toolchain.sh
 
-export CCACHE_BASEDIR=$root CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=pch_defines,time_macros
 rm -rf build-wheel/dist
-CC=clang-22 CXX=clang++-22 LDFLAGS=-fuse-ld=lld \
+MLIR_DIR=$llvm/lib/cmake/mlir CC=$cc CXX=$cxx LDFLAGS=-fuse-ld=lld \
   CMAKE_ARGS=-DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
   SKBUILD_CMAKE_DEFINE='CMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG' \
   .venv/bin/pip wheel -q --no-build-isolation --no-deps -w build-wheel/dist .
@@ -24,9 +24,11 @@ export PATH=$scratch/venv/bin:$PATH
 
 # What a minimal Debian system has, and our own driver.
 usual='^(ld-linux.*|lib(c|cuda|m|z|zstd|dl|rt|pthread|gcc_s|stdc\+\+)\.so.*)$'
-needed=$(/usr/lib/llvm-22/bin/llvm-objdump -p venv/bin/ptx-exec venv/lib/ptx-exec/* \
+needed=$("$llvm/bin/llvm-objdump" -p venv/bin/ptx-exec venv/lib/ptx-exec/* \
   venv/lib/*/site-packages/mlir_ptx/_native*.so | awk '$1 == "NEEDED" { print $2 }')
-if grep -Ev "$usual" <<<"$needed"; then
+if [[ $llvm == "$root/.conda" ]]; then
+  echo "note: this wheel loads shared libraries from .conda, so it works only on this machine"
+elif grep -Ev "$usual" <<<"$needed"; then
   echo "error: the wheel needs the shared libraries above" >&2
   exit 1
 fi

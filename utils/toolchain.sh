@@ -28,7 +28,7 @@ install_from_debian() {
 }
 
 install_from_conda() {
-  local version=${MLIRPTX_CONDA:-22} installer
+  local installer version
   if ! installer=$(command -v micromamba || command -v conda); then
     cat >&2 <<EOF
 error: without Debian's packages, MLIR comes from conda-forge, but neither micromamba nor conda is
@@ -39,10 +39,22 @@ Or install MLIR 21 or 22 with its headers, CMake, Ninja, lit and GoogleTest your
 EOF
     return 1
   fi
-  "$installer" create -q -y -p "$PWD/.conda" --override-channels -c conda-forge \
-    {mlir,llvm-tools,clangxx,lld}="$version" ccache cmake gmock gtest libxml2-devel lit lz4-c ninja \
-    python=3.12 zlib zstd
+  # A mirror may lack the newest. With --quiet, micromamba would fail without saying why.
+  for version in ${MLIRPTX_CONDA:-22 21}; do
+    "$installer" create -y -p "$PWD/.conda" --override-channels -c conda-forge \
+      {mlir,llvm-tools,clangxx,lld}="$version" ccache cmake gmock gtest libxml2-devel lit lz4-c \
+      ninja python=3.12 zlib zstd && return
+    echo "could not install MLIR $version from conda-forge" >&2
+  done
+  return 1
 }
+
+# A build cannot change its MLIR.
+if [[ -n ${MLIRPTX_CONDA:-} && (-d .conda || -f build/build.ninja) ]] &&
+  ! compgen -G ".conda/conda-meta/mlir-$MLIRPTX_CONDA[.-]*" >/dev/null; then
+  echo "error: this checkout is set up for another MLIR; remove build and .conda first" >&2
+  exit 1
+fi
 
 if [[ ! -x .conda/bin/mlir-tblgen ]]; then
   [[ -z ${MLIRPTX_CONDA:-} ]] && install_from_debian || install_from_conda
@@ -53,3 +65,6 @@ if [[ -x .conda/bin/mlir-tblgen ]]; then
   cc=$llvm/bin/clang cxx=$llvm/bin/clang++
   export PATH=$llvm/bin:$PATH CMAKE_PREFIX_PATH=$llvm
 fi
+
+# Lets other checkouts and builds share what ccache holds.
+export CCACHE_BASEDIR=$PWD CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=pch_defines,time_macros
