@@ -36,7 +36,7 @@ static SourceParameter describeParameter(Type type) {
   }
 
   SourceParameter::MemRef memref;
-  memref.shape.assign(memrefType.getShape());
+  llvm::append_range(memref.shape, memrefType.getShape());
   memref.hasIdentityLayout = memrefType.getLayout().isIdentity();
   if (failed(memrefType.getStridesAndOffset(memref.strides, memref.offset)))
     return parameter;

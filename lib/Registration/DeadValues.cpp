@@ -236,4 +236,16 @@ void ptx::registerReliableRemoveDeadValues() {
   registerInPlaceOf<ReliableRemoveDeadValues>("remove-dead-values");
 }
 
+#else
+
+void mlir::ptx::registerReliableRemoveDeadValues() {
+  for (StringRef name : {"remove-dead-values", "ptx-remove-dead-values"})
+    registerPassPipeline(
+        name, "Not available with this version of MLIR",
+        [name](OpPassManager &, StringRef, auto onError) {
+          return onError("'" + name + "' needs a build with MLIR 22 or later");
+        },
+        [](auto describe) { describe(EmptyPipelineOptions()); });
+}
+
 #endif

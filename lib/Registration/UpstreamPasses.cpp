@@ -132,8 +132,6 @@ void ptx::registerUpstreamPasses() {
     gpu::registerGPUToNVVMPipeline();
     registerLinearTimePasses();
     registerReliableIntRangeOptimizations();
-#if PTX_HAS_REMOVE_DEAD_VALUES
     registerReliableRemoveDeadValues();
-#endif
   });
 }

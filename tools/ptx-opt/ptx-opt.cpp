@@ -357,7 +357,7 @@ static LogicalResult runTool(int argc, char **argv) {
             format,   argv[0],
             threads,  std::none_of(argv + 1, argv + argc, mayShowLocations)};
     auto process = [&](std::unique_ptr<llvm::MemoryBuffer> chunk,
-                       const llvm::MemoryBufferRef &, raw_ostream &to) {
+                       raw_ostream &to) {
       return job.process(std::move(chunk), to);
     };
     bool isPlainMLIR = format == Input::MLIR && emit == Emit::MLIR &&

@@ -32,6 +32,10 @@
 #define PTX_HAS_REMOVE_DEAD_VALUES PTX_SINCE_LLVM_22
 /// There is a `--bubble-down-memory-space-casts`.
 #define PTX_HAS_BUBBLE_DOWN_CASTS PTX_SINCE_LLVM_22
+/// There is a `math.clampf`.
+#define PTX_HAS_CLAMPF PTX_SINCE_LLVM_22
+/// `vector.from_elements` and `to_elements` can be lowered at any rank.
+#define PTX_HAS_ELEMENTS_UNROLLING PTX_SINCE_LLVM_22
 
 #if PTX_SINCE_LLVM_22
 #define PTX_AFFINE_PASSES_HEADER "mlir/Dialect/Affine/Transforms/Passes.h"
@@ -92,6 +96,12 @@ void disableFolding(Config &config) {
   config.foldingMode = decltype(config.foldingMode)::Never;
 }
 
+/// Whether a conversion keeps the ops that it replaces until its end.
+template <typename Rewriter>
+bool allowsRollback(Rewriter &rewriter) {
+  return rewriter.getConfig().allowPatternRollback;
+}
+
 /// A `PtxBuilder` with the operands of the op, or nothing after an error.
 template <typename Builder, typename Op, typename Rewriter, typename Values>
 std::optional<Builder> makePtxBuilder(Op op, Rewriter &rewriter,
@@ -133,6 +143,11 @@ auto getEdgeOperands(Branch branch, Point point, const Successor &successor,
 /// The driver always folds an illegal op first, which changes no result.
 template <typename Config>
 void disableFolding(Config &) {}
+
+template <typename Rewriter>
+bool allowsRollback(Rewriter &) {
+  return true;
+}
 
 template <typename Builder, typename Op, typename Rewriter, typename Values>
 std::optional<Builder> makePtxBuilder(Op op, Rewriter &rewriter,

@@ -20,6 +20,7 @@
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Dialect/PTX/Transforms/Transforms.h"
+#include "ptx/Support/LLVMVersion.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -153,7 +154,7 @@ struct AddressLowering : OpConversionPattern<AddressOp> {
     if (std::string why = explainNoLowering(op); !why.empty())
       return refuse(op) << why;
     // Without rollback, the op is gone before its users are lowered.
-    if (rewriter.getConfig().allowPatternRollback &&
+    if (compat::allowsRollback(rewriter) &&
         llvm::all_of(op->getUses(), isUsedInBrackets)) {
       rewriter.eraseOp(op);
       return success();

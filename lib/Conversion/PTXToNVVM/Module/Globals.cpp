@@ -211,8 +211,9 @@ static DenseSet<Operation *> findCircular(ModuleState &state) {
     left.insert(global);
     forEachNamed(global, [&](Operation *named) { ++numNamers[named]; });
   }
-  auto free = llvm::filter_to_vector(
-      left, [&](Operation *op) { return !numNamers.contains(op); });
+  auto free = llvm::filter_to_vector(std::as_const(left), [&](Operation *op) {
+    return !numNamers.contains(op);
+  });
   while (!free.empty()) {
     left.erase(free.back());
     forEachNamed(free.pop_back_val(), [&](Operation *named) {

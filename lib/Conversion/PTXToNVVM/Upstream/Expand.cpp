@@ -23,6 +23,7 @@
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "ptx/Support/LLVMVersion.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -47,7 +48,9 @@ static void populateScalarPatterns(RewritePatternSet &patterns) {
     populateGpuLowerClusteredSubgroupReduceToShufflePatterns(patterns, warpSize,
                                                              bits, benefit);
   }
+#if PTX_HAS_CLAMPF
   math::populateExpansionPatterns(patterns, {"clampf"});
+#endif
   memref::populateExpandOpsPatterns(patterns);
   memref::populateExpandStridedMetadataPatterns(patterns);
   lowering::populateMissingScalarPatterns(patterns);
@@ -78,7 +81,6 @@ static void populateOneDimensionPatterns(RewritePatternSet &patterns) {
   populateVectorToVectorCanonicalizationPatterns(patterns);
   populateVectorBitCastLoweringPatterns(patterns);
   populateVectorBroadcastLoweringPatterns(patterns);
-  populateVectorFromElementsUnrollPatterns(patterns);
   populateVectorGatherLoweringPatterns(patterns);
   populateVectorInsertExtractStridedSliceTransforms(patterns);
   populateVectorInterleaveLoweringPatterns(patterns);
@@ -88,10 +90,13 @@ static void populateOneDimensionPatterns(RewritePatternSet &patterns) {
   populateVectorRankReducingFMAPattern(patterns);
   populateVectorShapeCastLoweringPatterns(patterns);
   populateVectorStepLoweringPatterns(patterns);
-  populateVectorToElementsUnrollPatterns(patterns);
   populateVectorTransferLoweringPatterns(patterns, /*maxTransferRank=*/1);
   populateVectorTransposeLoweringPatterns(patterns,
                                           VectorTransposeLowering::EltWise);
+#if PTX_HAS_ELEMENTS_UNROLLING
+  populateVectorFromElementsUnrollPatterns(patterns);
+  populateVectorToElementsUnrollPatterns(patterns);
+#endif
 }
 
 /// Applies patterns to the ops that they are for, and to the ops they create.

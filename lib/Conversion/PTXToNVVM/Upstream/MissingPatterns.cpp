@@ -20,6 +20,10 @@
 using namespace mlir;
 using namespace mlir::ptx;
 
+static Value createIndex(OpBuilder &builder, Location loc, int64_t value) {
+  return arith::ConstantOp::create(builder, loc, builder.getIndexAttr(value));
+}
+
 /// Upstream calls a function of the host's runtime for a strided copy.
 static LogicalResult expandStridedCopy(memref::CopyOp copy,
                                        PatternRewriter &rewriter) {
@@ -29,10 +33,8 @@ static LogicalResult expandStridedCopy(memref::CopyOp copy,
       (from.getLayout().isIdentity() && to.getLayout().isIdentity()))
     return failure();
   Location loc = copy.getLoc();
-  SmallVector<Value> zeros(from.getRank(),
-                           arith::ConstantIndexOp::create(rewriter, loc, 0));
-  SmallVector<Value> ones(from.getRank(),
-                          arith::ConstantIndexOp::create(rewriter, loc, 1));
+  SmallVector<Value> zeros(from.getRank(), createIndex(rewriter, loc, 0));
+  SmallVector<Value> ones(from.getRank(), createIndex(rewriter, loc, 1));
   SmallVector<Value> sizes;
   for (int64_t dimension : llvm::seq(from.getRank()))
     sizes.push_back(
@@ -53,7 +55,7 @@ template <typename Intrinsic, typename MathOp>
 static LogicalResult raiseToMath(Intrinsic op, PatternRewriter &rewriter) {
   if (LLVM::bitEnumContainsAll(op.getFastmathFlags(),
                                LLVM::FastmathFlags::afn) &&
-      isa<LLVM::SinOp, LLVM::CosOp>(op))
+      llvm::is_one_of<Intrinsic, LLVM::SinOp, LLVM::CosOp>::value)
     return failure();
   rewriter.replaceOpWithNewOp<MathOp>(op, op->getResultTypes(),
                                       op->getOperands());
@@ -75,8 +77,7 @@ static LogicalResult expandNumSubgroups(gpu::NumSubgroupsOp op,
         rewriter, loc, threads,
         gpu::BlockDimOp::create(rewriter, loc, dimension));
   rewriter.replaceOpWithNewOp<arith::CeilDivUIOp>(
-      op, threads,
-      arith::ConstantIndexOp::create(rewriter, loc, lowering::warpSize));
+      op, threads, createIndex(rewriter, loc, lowering::warpSize));
   return success();
 }
 
@@ -111,8 +112,9 @@ static LogicalResult splitShuffle(gpu::ShuffleOp op,
   auto type = dyn_cast<VectorType>(op.getValue().getType());
   if (!type || type.isScalable())
     return failure();
+  SmallVector<Type> types(type.getNumElements(), type.getElementType());
   SmallVector<Value> elements(
-      vector::ToElementsOp::create(rewriter, op.getLoc(), op.getValue())
+      vector::ToElementsOp::create(rewriter, op.getLoc(), types, op.getValue())
           .getElements());
   Value isValid;
   for (Value &element : elements) {

@@ -8,6 +8,7 @@
 #include "Route.h"
 
 #include "Random.h"
+#include "ptx/Support/LLVMVersion.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::ptx::differential::mixed {
@@ -26,7 +27,11 @@ static constexpr StringLiteral generalPasses[] = {
      "{inlining-threshold=50}>"),
     "loop-invariant-code-motion",
     "mem2reg{region-simplify=<true|false>}",
+#if PTX_HAS_REMOVE_DEAD_VALUES
     "remove-dead-values{canonicalize=<true|false>}",
+#else
+    "cse",
+#endif
     "ptx-eliminate-loads",
     "ptx-optimize",
     "sccp",
