@@ -115,11 +115,14 @@ static LogicalResult lowerModules(mlir::ModuleOp root) {
   if (failed(checkBypasses(analysis)))
     return failure();
   DenseSet<Operation *> isolated;
-  for (Operation *start : starts)
-    if (auto function = start->getParentOfType<FunctionOpInterface>();
-        function && isolated.insert(function).second)
-      isolateValuesInFlight(function.getFunctionBody(), analysis,
-                            createOpaqueCopy, createBranch);
+  for (Operation *start : starts) {
+    auto function = start->getParentOfType<FunctionOpInterface>();
+    if (!function || !isolated.insert(function).second)
+      continue;
+    Region &body = function.getFunctionBody();
+    pinValuesInFlight(body, analysis, createOpaqueCopy);
+    isolateValuesInFlight(body, analysis, createOpaqueCopy, createBranch);
+  }
   return success();
 }
 

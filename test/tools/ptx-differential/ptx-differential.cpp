@@ -105,6 +105,19 @@ struct InvertGuardsPass : PassWrapper<InvertGuardsPass, OperationPass<>> {
   }
 };
 
+/// Wrong on purpose too: removes the waits for products, in register form.
+struct DropWaitsPass : PassWrapper<DropWaitsPass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(DropWaitsPass)
+  StringRef getArgument() const override { return "drop-waits"; }
+
+  void runOnOperation() override {
+    getOperation()->walk([](InstructionOpInterface op) {
+      if (op.getOpcode() == ISA::Opcode::WgmmaWaitGroup && op->use_empty())
+        op->erase();
+    });
+  }
+};
+
 /// Wrong on purpose too: merges blocks as MLIR would if lowered collectives had
 /// no identities. One pass does both steps, since folding would restore them.
 struct MergeCollectivesPass
@@ -329,6 +342,7 @@ int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   registerPTXPasses();
   registerUpstreamPasses();
+  PassRegistration<DropWaitsPass>();
   PassRegistration<InvertGuardsPass>();
   PassRegistration<MergeCollectivesPass>();
   Flags flags;

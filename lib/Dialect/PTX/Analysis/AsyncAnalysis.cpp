@@ -77,18 +77,32 @@ static SmallVector<Carrier, 4> getCarriers(Value value,
       llvm::seq(lanes), [&](unsigned lane) { return Carrier(value, lane); });
 }
 
-/// Visits the registers and values of the inputs that `isWanted` accepts.
-static void forEachInput(InstructionOpInterface op,
-                         function_ref<bool(const ISA::Operand &)> isWanted,
-                         function_ref<void(Carrier)> visit) {
+/// Visits the terms of the inputs that `isWanted` accepts.
+static void forEachTerm(InstructionOpInterface op,
+                        function_ref<bool(const ISA::Operand &)> isWanted,
+                        function_ref<void(const Term &)> visit) {
   FailureOr<ISA::Binding> binding = op.bind();
   if (failed(binding))
     return;
   for (auto [term, operand] :
        llvm::zip(op.getSyntaxAttr().getTerms(), binding->operands))
     if (term.kind == Term::Kind::Input && isWanted(*operand))
-      llvm::for_each(getCarriers(op->getOperand(term.index), term.selector),
-                     visit);
+      visit(term);
+}
+
+/// The same for their registers and values.
+static void forEachInput(InstructionOpInterface op,
+                         function_ref<bool(const ISA::Operand &)> isWanted,
+                         function_ref<void(Carrier)> visit) {
+  forEachTerm(op, isWanted, [&](const Term &term) {
+    llvm::for_each(getCarriers(op->getOperand(term.index), term.selector),
+                   visit);
+  });
+}
+
+static bool isReadInFlight(const ISA::Operand &operand) {
+  return !operand.isWritten() &&
+         operand.spec->shape == ISA::OperandSpec::Shape::Vector;
 }
 
 /// Solves the data flow of one family of instructions.
@@ -188,13 +202,8 @@ void AsyncAnalysis::Solver::startInstruction(InstructionOpInterface op,
     write({result, 0});
   if (op->getNumResults() == 0)
     forEachInput(op, std::mem_fn(&ISA::Operand::isWritten), write);
-  forEachInput(
-      op,
-      [](const ISA::Operand &operand) {
-        return !operand.isWritten() &&
-               operand.spec->shape == ISA::OperandSpec::Shape::Vector;
-      },
-      [&](Carrier carrier) { restart(carrier, &Status::read); });
+  forEachInput(op, isReadInFlight,
+               [&](Carrier carrier) { restart(carrier, &Status::read); });
 }
 
 void AsyncAnalysis::Solver::closeGroup(InstructionOpInterface op,
@@ -374,6 +383,15 @@ AsyncAnalysis::AsyncAnalysis(InstructionOpInterface start,
   assert(mayHaveEffect(start, Effects::AsyncResult) &&
          "expected an asynchronous instruction");
   Solver(*this, AsyncFlow(), start.getOperation(), resolve).run();
+}
+
+SmallVector<OpOperand *>
+AsyncAnalysis::getOperandsReadInFlight(InstructionOpInterface start) {
+  SmallVector<OpOperand *> operands;
+  forEachTerm(start, isReadInFlight, [&](const Term &term) {
+    operands.push_back(&start->getOpOperand(term.index));
+  });
+  return operands;
 }
 
 /// The value that would best share a register with `value`, or null.

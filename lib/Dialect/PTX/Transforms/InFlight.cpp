@@ -169,13 +169,11 @@ static Value copyRegisters(OpBuilder &builder, Location loc, Value value,
   return PackOp::create(builder, loc, value.getType(), parts);
 }
 
-/// LLVM makes the constants for all successors before the branch, where they
-/// compete like other values. So each web gets its own copy of them.
+/// LLVM keeps equal constants in one register, where they compete like other
+/// values. So each web gets its own copy of those that a branch passes.
 static void copyBranchConstants(Region &body, const Webs &webs,
                                 CopyBuilder createCopy) {
   body.walk([&](BranchOpInterface branch) {
-    if (branch->getNumSuccessors() < 2)
-      return;
     OpBuilder builder(branch);
     DenseMap<std::pair<Value, Value>, Value> copies;
     for (OpOperand &passed : branch->getOpOperands()) {
@@ -205,6 +203,88 @@ static OpOperand *findEntry(OpOperand *operand) {
   return operand;
 }
 
+static bool isStart(Operation &op) {
+  return mayHaveEffect(dyn_cast<InstructionOpInterface>(op),
+                       Effects::AsyncResult);
+}
+
+static bool isAwaitedInItsBlock(InstructionOpInterface start) {
+  auto getFamily = [](InstructionOpInterface op) {
+    return ISA::Instruction::get(op.getOpcode()).asyncFamily;
+  };
+  for (Operation *op = start; op; op = op->getNextNode()) {
+    auto wait = dyn_cast<InstructionOpInterface>(op);
+    if (!mayHaveEffect(wait, Effects::AwaitsResults) || wait.getGuard() ||
+        getFamily(wait) != getFamily(start))
+      continue;
+    ArrayRef<ISA::Term> count = wait.getSyntaxAttr().getTerms();
+    if (count.empty() || count.front().value == 0)
+      return true;
+  }
+  return false;
+}
+
+/// What is still being read at the end of its block gets registers that nothing
+/// else writes. A loop's next value would otherwise go there before the wait.
+static void copyOperandsReadInFlight(Region &body, CopyBuilder createCopy) {
+  body.walk([&](InstructionOpInterface op) {
+    if (!isStart(*op) || isAwaitedInItsBlock(op))
+      return;
+    for (OpOperand *operand : AsyncAnalysis::getOperandsReadInFlight(op)) {
+      OpOperand *entry = findEntry(operand);
+      if (entry->getOwner()->getBlock() != op->getBlock())
+        entry = operand;
+      OpBuilder builder(entry->getOwner());
+      entry->set(copyRegisters(builder, op.getLoc(), entry->get(), createCopy));
+    }
+  });
+}
+
+/// The blocks of `body` from whose end an asynchronous start may be reached.
+static DenseSet<Block *> findBlocksBeforeStarts(Region &body) {
+  SmallVector<Block *> worklist;
+  body.walk([&](Operation *op) {
+    if (isStart(*op))
+      worklist.push_back(body.findAncestorBlockInRegion(*op->getBlock()));
+  });
+  DenseSet<Block *> blocks;
+  while (!worklist.empty())
+    for (Block *predecessor : worklist.pop_back_val()->getPredecessors())
+      if (blocks.insert(predecessor).second)
+        worklist.push_back(predecessor);
+  return blocks;
+}
+
+/// LLVM may sink an op without effects below the next start, and must then keep
+/// its operand in a second register. So such an op reads a copy, which stays.
+static void copyForMovableUsers(Region &body, ArrayRef<Link> links,
+                                const Webs &webs, const AsyncAnalysis &analysis,
+                                CopyBuilder createCopy) {
+  DenseSet<Block *> beforeStarts = findBlocksBeforeStarts(body);
+  auto precedesStart = [&](Operation *op) {
+    return op->getParentRegion() != &body ||
+           beforeStarts.contains(op->getBlock()) ||
+           std::any_of(op->getIterator(), op->getBlock()->end(), isStart);
+  };
+  DenseSet<OpOperand *> linked;
+  SetVector<Value> values;
+  for (auto [source, destination] : links) {
+    linked.insert(source);
+    if (webs.getLeader(destination) && !analysis.mayBeInFlight(destination))
+      values.insert(destination);
+  }
+  for (Value value : values) {
+    for (OpOperand &use : llvm::make_early_inc_range(value.getUses())) {
+      Operation *user = use.getOwner();
+      if (linked.contains(&use) || user->hasTrait<OpTrait::IsTerminator>() ||
+          !isMemoryEffectFree(user) || !precedesStart(user))
+        continue;
+      OpBuilder builder(user);
+      use.set(copyRegisters(builder, user->getLoc(), value, createCopy));
+    }
+  }
+}
+
 /// The operand that passes the same on from a block on the edge of `passed`.
 /// `made` has the blocks of this kind that exist already.
 static OpOperand *moveToOwnBlock(OpOperand *passed, DenseSet<Block *> &made,
@@ -232,13 +312,22 @@ static OpOperand *moveToOwnBlock(OpOperand *passed, DenseSet<Block *> &made,
   return &block->getTerminator()->getOpOperand(argument.getArgNumber());
 }
 
+void ptx::pinValuesInFlight(Region &body, const AsyncAnalysis &analysis,
+                            CopyBuilder createCopy) {
+  if (analysis.getWaits().empty())
+    return;
+  SmallVector<Link> links = findLinks(body);
+  Webs webs(links, analysis);
+  copyForMovableUsers(body, links, webs, analysis, createCopy);
+  copyBranchConstants(body, webs, createCopy);
+  copyOperandsReadInFlight(body, createCopy);
+}
+
 void ptx::isolateValuesInFlight(Region &body, const AsyncAnalysis &analysis,
                                 CopyBuilder createCopy,
                                 BranchBuilder createBranch) {
   if (analysis.getWaits().empty())
     return;
-  if (createBranch)
-    copyBranchConstants(body, Webs(findLinks(body), analysis), createCopy);
   SmallVector<Link> links = findLinks(body);
   Webs webs(links, analysis);
   webs.findConflicts(body);

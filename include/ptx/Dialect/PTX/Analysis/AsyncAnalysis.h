@@ -61,6 +61,10 @@ public:
   /// Whether an instruction may still be writing the value where it is defined.
   bool mayBeInFlight(Value value) const { return inFlight.contains(value); }
 
+  /// The operands that `start` goes on reading until its wait.
+  static SmallVector<OpOperand *>
+  getOperandsReadInFlight(InstructionOpInterface start);
+
   /// The values whose registers nothing may overwrite before `wait`, since an
   /// instruction still reads them. Each is available at the wait.
   SetVector<Value> getValuesToKeep(Operation *wait,

@@ -22,6 +22,11 @@ using BranchBuilder = function_ref<void(OpBuilder &, Operation *predecessor,
 /// A `mov` that gives the bits of `value` the type `type`.
 Value createMove(OpBuilder &builder, Location loc, Value value, Type type);
 
+/// Adds the copies that keep LLVM's optimizations from making values compete
+/// for a register in flight. `createCopy` must give one that LLVM leaves alone.
+void pinValuesInFlight(Region &body, const AsyncAnalysis &analysis,
+                       CopyBuilder createCopy);
+
 /// An asynchronous result must stay in its register until its wait, but a
 /// register allocator puts a copy wherever two values compete for a register.
 /// Where they would compete for that of such a result, this copies them before
