@@ -17,10 +17,12 @@
 #include "Rewriting.h"
 #include "mlir/Analysis/Liveness.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
 #include "ptx/Dialect/PTX/IR/Fragments.h"
 #include "ptx/Dialect/PTX/IR/Ties.h"
 #include "llvm/ADT/EquivalenceClasses.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -70,12 +72,8 @@ static bool isConstant(Value value) {
   return matchPattern(value, m_Constant()) || value.getDefiningOp<UndefOp>();
 }
 
-static SmallVector<Link> findLinks(Region &body) {
-  SmallVector<Link> links;
-  auto add = [&](OpOperand &source, Value destination) {
-    if (!isConstant(source.get()))
-      links.push_back({&source, destination});
-  };
+static void forEachLink(Region &body,
+                        function_ref<void(OpOperand &, Value)> add) {
   body.walk([&](Operation *op) {
     if (auto branch = dyn_cast<BranchOpInterface>(op))
       for (OpOperand &passed : op->getOpOperands())
@@ -89,6 +87,14 @@ static SmallVector<Link> findLinks(Region &body) {
       add(*tie.operand, tie.result);
     if (getCopySource(instruction) && !instruction.getGuard())
       add(op->getOpOperand(0), op->getResult(0));
+  });
+}
+
+static SmallVector<Link> findLinks(Region &body) {
+  SmallVector<Link> links;
+  forEachLink(body, [&](OpOperand &source, Value destination) {
+    if (!isConstant(source.get()))
+      links.push_back({&source, destination});
   });
   return links;
 }
@@ -170,25 +176,30 @@ static Value copyRegisters(OpBuilder &builder, Location loc, Value value,
 }
 
 /// LLVM keeps equal constants in one register, where they compete like other
-/// values. So each web gets its own copy of those that a branch passes.
-static void copyBranchConstants(Region &body, const Webs &webs,
-                                CopyBuilder createCopy) {
-  body.walk([&](BranchOpInterface branch) {
-    OpBuilder builder(branch);
-    DenseMap<std::pair<Value, Value>, Value> copies;
-    for (OpOperand &passed : branch->getOpOperands()) {
-      std::optional<BlockArgument> argument =
-          branch.getSuccessorBlockArgument(passed.getOperandNumber());
-      Value web = argument ? webs.getLeader(*argument) : Value();
-      if (!web || !isConstant(passed.get()))
-        continue;
-      Value &copy = copies[{web, passed.get()}];
-      if (!copy)
-        copy =
-            copyRegisters(builder, branch.getLoc(), passed.get(), createCopy);
-      passed.set(copy);
-    }
+/// values. So a web gets its own copy of them, unless it has no block argument.
+static void copyConstants(Region &body, const Webs &webs,
+                          CopyBuilder createCopy) {
+  DenseSet<Value> merging;
+  SmallVector<std::pair<OpOperand *, Value>> constants;
+  forEachLink(body, [&](OpOperand &source, Value destination) {
+    Value web = webs.getLeader(destination);
+    if (web && isa<BlockArgument>(destination))
+      merging.insert(web);
+    if (web && isConstant(source.get()))
+      constants.emplace_back(&source, web);
   });
+  // A branch may pass one constant to the same web in both of its successors.
+  DenseMap<std::tuple<Operation *, Value, Value>, Value> copies;
+  for (auto [source, web] : constants) {
+    if (!merging.contains(web))
+      continue;
+    OpBuilder builder(source->getOwner());
+    Value &copy = copies[{source->getOwner(), web, source->get()}];
+    if (!copy)
+      copy = copyRegisters(builder, source->getOwner()->getLoc(), source->get(),
+                           createCopy);
+    source->set(copy);
+  }
 }
 
 /// Where a value that goes into flight is best copied: before its fences, which
@@ -208,29 +219,75 @@ static bool isStart(Operation &op) {
                        Effects::AsyncResult);
 }
 
-static bool isAwaitedInItsBlock(InstructionOpInterface start) {
-  auto getFamily = [](InstructionOpInterface op) {
-    return ISA::Instruction::get(op.getOpcode()).asyncFamily;
+/// Whether `op` waits for all groups of the family of `start`.
+static bool isFullWait(Operation &op, InstructionOpInterface start) {
+  auto getFamily = [](InstructionOpInterface instruction) {
+    return ISA::Instruction::get(instruction.getOpcode()).asyncFamily;
   };
-  for (Operation *op = start; op; op = op->getNextNode()) {
-    auto wait = dyn_cast<InstructionOpInterface>(op);
-    if (!mayHaveEffect(wait, Effects::AwaitsResults) || wait.getGuard() ||
-        getFamily(wait) != getFamily(start))
-      continue;
-    ArrayRef<ISA::Term> count = wait.getSyntaxAttr().getTerms();
-    if (count.empty() || count.front().value == 0)
-      return true;
+  auto wait = dyn_cast<InstructionOpInterface>(op);
+  if (!mayHaveEffect(wait, Effects::AwaitsResults) || wait.getGuard() ||
+      getFamily(wait) != getFamily(start))
+    return false;
+  ArrayRef<ISA::Term> count = wait.getSyntaxAttr().getTerms();
+  return count.empty() || count.front().value == 0;
+}
+
+/// Whether one of the values may be defined anew between `start` and its wait.
+static bool isRedefinedInFlight(InstructionOpInterface start,
+                                const DenseSet<Value> &values) {
+  auto defines = [&](ValueRange defined) {
+    return llvm::any_of(defined, [&](Value v) { return values.contains(v); });
+  };
+  SetVector<Operation *> entries;
+  entries.insert(start->getNextNode());
+  for (size_t i = 0; i < entries.size(); ++i) {
+    for (Operation *op = entries[i]; op && !isFullWait(*op, start);
+         op = op->getNextNode()) {
+      if (defines(op->getResults()))
+        return true;
+      for (Block *successor : op->getSuccessors()) {
+        if (defines(successor->getArguments()))
+          return true;
+        entries.insert(&successor->front());
+      }
+      // The end of a region of a loop leads to all that the loop defines.
+      Operation *parent = op->getParentOp();
+      if (!op->getNextNode() && !isa<FunctionOpInterface>(parent)) {
+        if (isa<LoopLikeOpInterface>(parent) &&
+            llvm::any_of(values, [&](Value value) {
+              return parent->isAncestor(value.getParentBlock()->getParentOp());
+            }))
+          return true;
+        entries.insert(parent->getNextNode());
+      }
+    }
   }
   return false;
 }
 
-/// What is still being read at the end of its block gets registers that nothing
-/// else writes. A loop's next value would otherwise go there before the wait.
+/// In a loop, the next value of an operand may be written to its register while
+/// the last is still being read. Such an operand gets registers of its own.
 static void copyOperandsReadInFlight(Region &body, CopyBuilder createCopy) {
+  llvm::EquivalenceClasses<Value> webs;
+  DenseSet<Value> renamed;
+  forEachLink(body, [&](OpOperand &source, Value destination) {
+    webs.unionSets(source.get(), destination);
+    if (!isStart(*source.getOwner()))
+      renamed.insert(destination);
+  });
+  // A web with one origin holds the same bits under all of its names.
+  auto findOverwriters = [&](Value value) {
+    webs.insert(value);
+    DenseSet<Value> members(llvm::from_range, webs.members(value));
+    DenseSet<Value> origins = llvm::set_difference(members, renamed);
+    return origins.size() > 1 ? members : origins;
+  };
   body.walk([&](InstructionOpInterface op) {
-    if (!isStart(*op) || isAwaitedInItsBlock(op))
+    if (!isStart(*op))
       return;
     for (OpOperand *operand : AsyncAnalysis::getOperandsReadInFlight(op)) {
+      if (!isRedefinedInFlight(op, findOverwriters(operand->get())))
+        continue;
       OpOperand *entry = findEntry(operand);
       if (entry->getOwner()->getBlock() != op->getBlock())
         entry = operand;
@@ -319,8 +376,7 @@ void ptx::pinValuesInFlight(Region &body, const AsyncAnalysis &analysis,
   SmallVector<Link> links = findLinks(body);
   Webs webs(links, analysis);
   copyForMovableUsers(body, links, webs, analysis, createCopy);
-  copyBranchConstants(body, webs, createCopy);
-  copyOperandsReadInFlight(body, createCopy);
+  copyConstants(body, webs, createCopy);
 }
 
 void ptx::isolateValuesInFlight(Region &body, const AsyncAnalysis &analysis,
@@ -328,6 +384,7 @@ void ptx::isolateValuesInFlight(Region &body, const AsyncAnalysis &analysis,
                                 BranchBuilder createBranch) {
   if (analysis.getWaits().empty())
     return;
+  copyOperandsReadInFlight(body, createCopy);
   SmallVector<Link> links = findLinks(body);
   Webs webs(links, analysis);
   webs.findConflicts(body);
