@@ -145,7 +145,7 @@ MappedBuffers::mapViews(SmallVector<MutableArrayRef<uint8_t>> views,
   for (const auto *view = views.begin(); view != views.end();) {
     uint8_t *start = view->data();
     HostRange run(*view);
-    while (++view != views.end() && HostRange(*view).begin <= run.end)
+    for (; view != views.end() && HostRange(*view).begin <= run.end; ++view)
       run.include(HostRange(*view));
     AllocationRef allocation =
         memory.map(run.begin + distance, {start, run.end - run.begin});

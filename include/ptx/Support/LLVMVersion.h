@@ -73,7 +73,7 @@ using llvm::sys::path::make_absolute;
 
 /// A triple in the form that `llvm::Target` takes.
 template <typename Triple>
-const Triple &getTripleArgument(const Triple &triple) {
+Triple getTripleArgument(Triple triple) {
   return triple;
 }
 

@@ -16,7 +16,8 @@ using namespace mlir::ptx::interpreter::matrix;
 /// Compares each lane's elements with a formula of its quad `g`, its place `t`
 /// in the quad, and the element's number `i`.
 template <typename Layout, typename Formula>
-static void compare(unsigned numElements, Layout layout, Formula formula) {
+static void compare(unsigned numElements, Layout layout,
+                    const Formula &formula) {
   for (unsigned lane = 0; lane < 32; ++lane)
     for (unsigned i = 0; i < numElements; ++i)
       ASSERT_EQ(layout(lane, i), formula(lane / 4, lane % 4, i))

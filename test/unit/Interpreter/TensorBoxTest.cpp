@@ -17,7 +17,7 @@ using Swizzle = TensorMap::Swizzle;
 
 /// For each of 8 lines, which 16 bytes of the source stand in each place.
 static std::string drawPattern(Swizzle swizzle) {
-  std::string pattern(8 * 9, ' ');
+  std::string pattern(size_t(8) * 9, ' ');
   for (Word line = 0; line < 8; ++line)
     for (Word chunk = 0; chunk < 8; ++chunk)
       pattern[9 * line + swizzleAddress(swizzle, 128 * line + 16 * chunk) %

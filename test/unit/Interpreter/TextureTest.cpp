@@ -218,8 +218,9 @@ TEST_F(TextureTest, Mipmaps) {
 TEST_F(TextureTest, Cubes) {
   // Texel i of face f is 10 f + i.
   std::vector<float> texels(24);
-  for (unsigned i = 0; i < texels.size(); ++i)
-    texels[i] = float(i / 4 * 10 + i % 4);
+  for (unsigned face = 0; face < 6; ++face)
+    for (unsigned i = 0; i < 4; ++i)
+      texels[4 * face + i] = 10 * face + i;
   setImage(Shape::Cube, {2, 2, 1}, texels);
   EXPECT_EQ(tex("cube", "2.0, 1.0, -1.0, 0.0"), 1);
   EXPECT_EQ(tex("cube", "-2.0, 1.0, -1.0, 0.0"), 10);

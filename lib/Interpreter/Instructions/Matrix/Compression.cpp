@@ -99,7 +99,7 @@ Behavior decodeCompression(ModifierReader &modifiers) {
     for (unsigned group = 0, i = 0; group < data.size() / 4; ++group) {
       std::array<uint32_t, 4> elements;
       for (auto [index, element] : llvm::enumerate(elements))
-        element = data.get(4 * group + index);
+        element = data.get(4 * group + unsigned(index));
       for (unsigned index : selection->select(elements)) {
         indices.set(i, index);
         kept.set(i++, elements[index]);

@@ -362,7 +362,10 @@ LogicalResult ptx::exportPTX(Operation *op, raw_ostream &os,
   });
   if (modules.size() != 1)
     return emitError(op->getLoc())
-           << "export needs exactly one 'ptx.module'; found " << modules.size();
+           << "export needs exactly one 'ptx.module'; found " << modules.size()
+           << (modules.empty() ? ". Other kernels become PTX through LLVM, as "
+                                 "with '--emit=nvptx'"
+                               : "");
   ptx::ModuleOp module = modules.front();
   for (Operation *inner = module; inner != op; inner = inner->getParentOp())
     if (Operation *other =

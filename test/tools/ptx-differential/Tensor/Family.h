@@ -56,7 +56,7 @@ struct Family {
   StringLiteral epilogue;
   StringLiteral commit;
   /// Waits for all groups but the latest `{0}`. `{1}` is a unique number.
-  StringLiteral wait;
+  const char *wait;
   ArrayRef<Action> actions;
   /// Whether only a few groups can be told apart, so that a commit must wait.
   bool limitsGroups = false;

@@ -113,7 +113,7 @@ std::string Generator::expand(StringRef pattern) {
 //===----------------------------------------------------------------------===//
 
 void Generator::waitForGroups(Piece &piece, int pending) {
-  add(piece, llvm::formatv(family.wait.data(), pending, labels++));
+  add(piece, llvm::formatv(family.wait, pending, labels++));
   for (Hold &hold : holds)
     if (hold.age >= pending)
       hold.age = Hold::idle;
