@@ -114,6 +114,7 @@ def main() -> None:
     parser.add_argument("--ptx-exec", default=str(ROOT / "build" / "bin" / "ptx-exec"))
     parser.add_argument("--chip", default="sm_90")
     parser.add_argument("--keep", type=Path, help="an empty folder for the program's modules")
+    parser.add_argument("--only", default="", help="text that a deleted statement must have")
     parser.add_argument("program", nargs=argparse.REMAINDER)
     options = parser.parse_args()
     counts: Counter[tuple[str, str]] = Counter()
@@ -121,7 +122,7 @@ def main() -> None:
         command = [options.ptx_exec, f"--chip={options.chip}", *options.program]
         program = Program(command, options.keep or Path(folder))
         sites, usual_warnings = program.find_sites()
-        for site in sites:
+        for site in (site for site in sites if options.only in site.statement[0]):
             outcome, detail = program.judge(site, usual_warnings)
             print(site, outcome, detail, sep="\t", flush=True)
             counts[site.statement["name"], outcome] += 1

@@ -103,7 +103,7 @@ void Judge::assess(Event &earlier) const {
   earlier.harmless = getKnownLanes(earlier, getNeededOrder(earlier)) &
                      getTensorFencedLanes(earlier);
   if (std::optional<Order> fence = getNeededFence(earlier))
-    earlier.harmless &= getKnownLanes(earlier, *fence);
+    earlier.harmless &= getFencedLanes(earlier, *fence);
   else if (earlier.harmless != allLanes)
     earlier.harmlessToSelf = getOwnLanes(earlier);
 }
@@ -175,7 +175,7 @@ Judge::decide(const Event &earlier, unsigned earlierLane, unsigned lane) const {
       return kind;
   }
   if (std::optional<Order> fence = getNeededFence(earlier);
-      fence && !(getKnownLanes(earlier, *fence) & bit)) {
+      fence && !(getFencedLanes(earlier, *fence) & bit)) {
     if (!earlier.writes())
       return FindingKind::Refill;
     return earlier.unit == Unit::Copy ? FindingKind::CopyProxy

@@ -37,12 +37,17 @@ struct Judge {
   const Operation *operation = nullptr;
   /// The instruction does not read through the first level of cache.
   bool bypassesCache = false;
+  /// The access reads a tensor map that no fence has named.
+  bool isUnacquiredMap = false;
 
 private:
   LaneMask getKnownLanes(const Event &earlier, const Clock &clock) const;
   LaneMask getOwnLanes(const Event &earlier) const;
   Order getNeededOrder(const Event &earlier) const;
   std::optional<Order> getNeededFence(const Event &earlier) const;
+  LaneMask getFencedLanes(const Event &earlier, Order fence) const {
+    return isUnacquiredMap ? 0 : getKnownLanes(earlier, fence);
+  }
   LaneMask getTensorFencedLanes(const Event &earlier) const;
   bool isOrderedByHardware(const Event &earlier, LaneMask lane) const;
   FindingKind classifyUnordered(const Event &earlier, LaneMask lane) const;

@@ -121,6 +121,9 @@ private:
   /// By the address of the allocation.
   llvm::DenseMap<Word, std::unique_ptr<Shadow>> globalShadows;
 
+  /// The tensor maps that any acquiring fence has named.
+  llvm::DenseSet<Word> acquiredMaps;
+
   MbarrierLanes mbarrierLanes;
   /// Null unless an operation is making its accesses.
   const Operation *operation = nullptr;
@@ -182,6 +185,10 @@ void RaceDetector::finishEffect(Warp &warp, const Instruction &instruction,
       own.releaseFence(lanes, role.reach);
     return;
   case Role::Kind::OrderFence:
+    if (role.to == Order::TensorMapAcquire)
+      forEachLane(lanes, [&](unsigned lane) {
+        acquiredMaps.insert(warp.getAddress(instruction.operands[0], lane));
+      });
     return own.fence(lanes, role.from, role.to);
   case Role::Kind::AsyncProxyFence:
     own.fence(lanes, Order::Memory, Order::SharedProxyFence);
@@ -399,21 +406,24 @@ void RaceDetector::onAccess(Warp &warp, const AccessEvent &access) {
                       role.hasUsedResult,
                       role.isStore ? &warp : nullptr};
   bool bypassesCache = role.bypassesCache || how.isStrong();
+  bool isUnacquiredMap =
+      how.proxy == Proxy::TensorMap &&
+      !acquiredMaps.contains(access.getAddress(getFirstLane(access.lanes)));
 
   if (operation) {
     if (operation->unit != Unit::Copy)
       part.thread = getFirstLane(operationLanes);
     history.add(part, index,
                 {event, access.space, operation->knowledge, cluster, nullptr,
-                 operation, bypassesCache});
+                 operation, bypassesCache, isUnacquiredMap});
   } else {
     const WarpOrder &own = cluster[warp];
     own.known.forEach(access.lanes, [&](const Knowledge &known,
                                         LaneMask lanes) {
       part.lanes = lanes;
-      history.add(
-          part, index,
-          {event, access.space, known, cluster, &own, nullptr, bypassesCache});
+      history.add(part, index,
+                  {event, access.space, known, cluster, &own, nullptr,
+                   bypassesCache, isUnacquiredMap});
       history.forgetJudgements();
       if (unsigned lane = getFirstLane(lanes);
           access.owner && access.owner != &warp.block)

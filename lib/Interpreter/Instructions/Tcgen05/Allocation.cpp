@@ -157,6 +157,9 @@ Behavior decodeTcgen05Allocation(Opcode opcode, ModifierReader &modifiers) {
       for (AsyncStream stream :
            {AsyncStream::TensorLoad, AsyncStream::TensorStore})
         warp.cluster.async.waitForAll(warp, lanes, stream);
+      // Observers must see the loads of other warps while the memory exists.
+      for (Warp &other : warp.block.warps)
+        warp.cluster.async.waitForAll(other, allLanes, AsyncStream::TensorLoad);
       range.firstColumn = warp.get(instruction.operands[0], 0);
       return submit(warp, {range, true, groupSize == 2, 0});
     }

@@ -130,7 +130,7 @@ and.b32 %t, %closed, 7; mov.b32 %at, ring; mad.lo.u32 %at, %t, 8, %at;
 add.u32 %closed, %closed, 1;
 )";
 
-static constexpr StringLiteral tcgen05Wait = R"(wait{1}:
+static constexpr char tcgen05Wait[] = R"(wait{1}:
 sub.u32 %t, %closed, %ended; setp.le.u32 %done, %t, {0};
 @%done bra waited{1};
 and.b32 %t, %ended, 7; mov.b32 %at, ring; mad.lo.u32 %at, %t, 8, %at;
