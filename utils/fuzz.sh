@@ -5,10 +5,10 @@ cd "$(dirname "$0")/.."
 
 case ${1-} in
   import | run) target=$1 seeds=ptx ;;
-  image) target=$1 seeds=$1 ;;
+  asm | image) target=$1 seeds=$1 ;;
   text | bytecode) target=mlir seeds=$1 ;;
   *)
-    echo "usage: $0 import|text|bytecode|run|image [libFuzzer's flags]" >&2
+    echo "usage: $0 import|text|bytecode|run|asm|image [libFuzzer's flags]" >&2
     exit 1
     ;;
 esac

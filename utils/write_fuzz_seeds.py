@@ -18,6 +18,16 @@ def read_tests(ending: str) -> Iterator[bytes]:
                 yield re.sub(rb"(?m)^\s*//.*\n", b"", part)
 
 
+def read_inline_assembly() -> Iterator[bytes]:
+    """Requests for the fuzzer `asm`, among them each statement in the tests, without its types."""
+    for path in sorted((ROOT / "test/Tools/Inputs/asm-seeds").iterdir()):
+        yield path.read_bytes()
+    statement = re.compile(rb'asm [a-z_ ]*"([^"]*)", "([^"]*)"')
+    for test in (*read_tests(".mlir"), *read_tests(".ll")):
+        for text, constraints in statement.findall(test):
+            yield constraints + b"\n\n\n" + text.replace(rb"\0A", b"\n")
+
+
 def convert(ptx_opt: Path, inputs: Iterable[bytes], *flags: str) -> list[bytes]:
     """The output for those inputs that are valid."""
     runs = (subprocess.run([ptx_opt, *flags], input=text, capture_output=True) for text in inputs)
@@ -41,6 +51,7 @@ def main(tools: Path, out: Path) -> None:
     probes = [path.read_bytes() for path in sorted(probe_folder.iterdir())]
     ptx = list(read_tests(".ptx"))
     write_seeds(out / "ptx", ptx + probes)
+    write_seeds(out / "asm", list(read_inline_assembly()))
 
     opt = tools / "ptx-opt"
     text = list(read_tests(".mlir"))

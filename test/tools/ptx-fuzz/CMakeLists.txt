@@ -4,6 +4,7 @@ set(MLIRPTX_SANITIZERS "" CACHE STRING
 ptx_llvm_libraries(llvm_libraries FuzzerCLI)
 
 ptx_add_tool(ptx-fuzz
+  InlineAsm.cpp
   MutateBytecode.cpp
   Targets.cpp
   ptx-fuzz.cpp
@@ -11,6 +12,7 @@ ptx_add_tool(ptx-fuzz
   LINK_LIBS
   MLIRBytecodeWriter
   MLIRFuncDialect
+  MLIRPTXInlineAsm
   MLIRPTXInterpreter
   MLIRPTXTools
   MLIRPTXTransforms
@@ -36,8 +38,8 @@ string(REPLACE "fuzzer" "fuzzer-no-link" sanitizers ${MLIRPTX_SANITIZERS})
 target_link_options(PTXISA INTERFACE -fsanitize=${sanitizers})
 set(options -O1 -UNDEBUG -fsanitize=${sanitizers} -fno-sanitize-recover=all)
 
-foreach(library MLIRPTXDialect MLIRPTXInterpreter MLIRPTXTarget MLIRPTXTools
-                MLIRPTXToNVVM MLIRPTXTransforms PTXISA PTXMachine PTXSemantics
+foreach(library MLIRPTXDialect MLIRPTXInlineAsm MLIRPTXInterpreter MLIRPTXTarget
+                MLIRPTXTools MLIRPTXToNVVM MLIRPTXTransforms PTXISA PTXMachine PTXSemantics
                 ${runtime_libraries})
   get_target_property(directory ${library} SOURCE_DIR)
   get_target_property(sources ${library} SOURCES)

@@ -39,6 +39,9 @@ void fuzzImport(Session &session, StringRef input);
 void fuzzMLIR(Session &session, StringRef input);
 /// PTX text: the interpreter, on each kernel.
 void fuzzRun(Session &session, StringRef input);
+/// Lines with the constraints, result types, operand types and text of inline
+/// assembly; or with the spelling, guard and operands of an instruction.
+void fuzzInlineAsm(Session &session, StringRef input);
 /// A fat binary or a cubin: finding its PTX. It exists only with ptx-exec.
 void fuzzImage(Session &session, StringRef input);
 
