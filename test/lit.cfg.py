@@ -46,6 +46,8 @@ if (tools / "ptx-exec").exists():
 # The environment of the package has NumPy.
 if config.package_python:
     config.available_features.add("numpy")
+if config.mlir_version >= 22:
+    config.available_features.add("mlir22")
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")
 if (shared / "ptx").is_dir():

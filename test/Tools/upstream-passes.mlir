@@ -1,5 +1,5 @@
 // RUN: ptx-opt %s --lower-affine --cse | FileCheck %s --check-prefix=LOOP
-// RUN: ptx-opt %s --pass-pipeline='builtin.module(any(any(affine-loop-unroll{unroll-factor=-1})))' | FileCheck %s
+// RUN: ptx-opt %s --pass-pipeline='builtin.module(any(any(affine-loop-unroll{unroll-factor=2})))' | FileCheck %s
 // RUN: ptx-opt %s --lower-affine --gpu-lower-to-nvvm-pipeline='cubin-chip=sm_80 cubin-features=+ptx70 cubin-format=isa' \
 // RUN:   | FileCheck %s --check-prefix=BINARY
 // RUN: ptx-opt --help | FileCheck %s --check-prefix=HELP

@@ -100,3 +100,6 @@ func.func @dead_region_that_reads(%x: i32, %p: !llvm.ptr<1>) {
   }
   return
 }
+
+// A build with MLIR 21 has no --remove-dead-values.
+// REQUIRES: mlir22

@@ -25,3 +25,6 @@ ptx.module version "8.0" target "sm_80" address_size 64 {
     ptx.ret : ()
   }
 }
+
+// A build with MLIR 21 has no --remove-dead-values.
+// REQUIRES: mlir22

@@ -2,8 +2,8 @@
 // RUN: ptx-opt %s --emit=nvptx -o %t.ptx && %{run}
 // RUN: FileCheck %s --check-prefix=TEXT < %t.ptx
 // RUN: ptx-opt %s --inline --convert-scf-to-cf %merge --emit=nvptx -o %t.ptx && %{run}
-// RUN: %stock-opt %s %to-isa | %isa > %t.ptx && %{run}
-// RUN: %stock-opt %s --convert-scf-to-cf --convert-gpu-to-nvvm=allow-pattern-rollback=false \
+// RUN: %if mlir22 %{ %stock-opt %s %to-isa | %isa > %t.ptx && %{run} %}
+// RUN: %stock-opt %s --convert-scf-to-cf --convert-gpu-to-nvvm%if mlir22 %{=allow-pattern-rollback=false%} \
 // RUN:   | ptx-opt --emit=nvptx -o %t.ptx && %{run}
 // CHECK: 0 1 0 2 3 5 0 6
 

@@ -50,6 +50,7 @@ ptx_add_library(MLIRPTXToNVVM
   MLIRConvertToLLVMPass
   MLIRGPUToNVVMTransforms
   MLIRGPUTransforms
+  MLIRIndexDialect
   MLIRLLVMCommonConversion
   MLIRMathTransforms
   MLIRMemRefTransforms

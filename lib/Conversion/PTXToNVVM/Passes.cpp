@@ -165,6 +165,11 @@ struct PTXToLLVMInterface : ConvertToLLVMPatternInterface {
   void populateConvertToLLVMConversionPatterns(
       ConversionTarget &target, LLVMTypeConverter &converter,
       RewritePatternSet &patterns) const final {
+#if !PTX_HAS_FOREIGN_POINTERS
+    converter.addConversion([](AddressType type) {
+      return IntegerType::get(type.getContext(), getBitWidth(type));
+    });
+#endif
     configurePTXToNVVMConversion(target, patterns.getContext());
     populatePTXToNVVMConversionPatterns(converter, patterns);
   }

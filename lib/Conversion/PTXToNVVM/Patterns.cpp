@@ -144,8 +144,8 @@ struct SymbolLowering : OpConversionPattern<SymbolOp> {
 };
 
 /// An address becomes part of the text too, unless it is passed on as a value.
-struct AddressLowering : OpConversionPattern<AddressOp> {
-  using OpConversionPattern::OpConversionPattern;
+struct AddressLowering : ConvertOpToLLVMPattern<AddressOp> {
+  using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
   LogicalResult
   matchAndRewrite(AddressOp op, OpAdaptor,
                   ConversionPatternRewriter &rewriter) const override {
@@ -159,10 +159,13 @@ struct AddressLowering : OpConversionPattern<AddressOp> {
       rewriter.eraseOp(op);
       return success();
     }
+    Type type = getTypeConverter()->convertType(op.getType());
+    if (!type)
+      return rewriter.notifyMatchFailure(op, "its type has none in LLVM");
     Value bits = createAddressBits(
         rewriter, op, rewriter.getIntegerType(getBitWidth(op.getType())));
-    rewriter.replaceOp(
-        op, createLLVMBitcast(rewriter, op.getLoc(), bits, op.getType()));
+    rewriter.replaceOp(op,
+                       createLLVMBitcast(rewriter, op.getLoc(), bits, type));
     return success();
   }
 };
@@ -190,6 +193,12 @@ LogicalResult InstructionLowering::matchAndRewrite(
   if (isInHostCode(op))
     return lowerToTrap(op, converter, rewriter);
   auto convertType = [&](Type type) { return converter.convertType(type); };
+  for (Value operand : op->getOperands()) {
+    auto address = operand.getDefiningOp<AddressOp>();
+    if (isa<AddressType>(operand.getType()) &&
+        (!address || address.getMemRef()) && !convertType(operand.getType()))
+      return rewriter.notifyMatchFailure(op, "an address has no type in LLVM");
+  }
   auto convertValue = [&](Value value) {
     Type type = convertType(value.getType());
     Value current = rewriter.getRemappedValue(value);
@@ -267,8 +276,9 @@ void ptx::populatePTXToNVVMConversionPatterns(
     const LLVMTypeConverter &converter, RewritePatternSet &patterns) {
   MLIRContext *context = patterns.getContext();
   patterns.add<InstructionLowering>(converter, context);
-  patterns.add<ConstantLowering, SregLowering, UndefLowering>(converter);
-  patterns.add<AddressLowering, CompositeLowering, SymbolLowering>(context);
+  patterns.add<AddressLowering, ConstantLowering, SregLowering, UndefLowering>(
+      converter);
+  patterns.add<CompositeLowering, SymbolLowering>(context);
   populateMemRefAddressPatterns(converter, patterns);
   populatePackingPatterns(converter, patterns);
 }

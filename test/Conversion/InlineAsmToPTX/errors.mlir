@@ -75,3 +75,6 @@ gpu.module @m [#nvvm.target<chip = "sm_80">] {
     llvm.return
   }
 }
+
+// MLIR 21 spells 'nvvm.inline_ptx' differently.
+// REQUIRES: mlir22

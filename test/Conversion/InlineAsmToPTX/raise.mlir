@@ -83,3 +83,6 @@ llvm.func @inline_ptx(%x: f32) -> f32 {
   %v = nvvm.inline_ptx "ex2.approx.f32 {$w0}, {$r0};" ro(%x : f32) -> f32
   llvm.return %v : f32
 }
+
+// MLIR 21 spells 'nvvm.inline_ptx' differently.
+// REQUIRES: mlir22

@@ -64,3 +64,6 @@ llvm.func @operands(%x: i32, %y: i32, %c: i1) {
   %9 = llvm.inline_asm "addc.u32 $0, $1, 0;", "=r,r" %y : (i32) -> i32
   llvm.return
 }
+
+// MLIR 21 spells 'nvvm.inline_ptx' differently.
+// REQUIRES: mlir22

@@ -127,3 +127,6 @@ gpu.module @from_nvgpu [#nvvm.target<chip = "sm_75">] {
     return
   }
 }
+
+// MLIR 21 spells 'nvvm.inline_ptx' differently.
+// REQUIRES: mlir22

@@ -18,3 +18,6 @@ llvm.func @store(%at: !llvm.ptr<1>, %p: i1) {
   nvvm.inline_ptx "st.global.v2.u32 [{$r0}], {%laneid, 0};" ro(%at : !llvm.ptr<1>), predicate = %p
   llvm.return
 }
+
+// MLIR 21 spells 'nvvm.inline_ptx' differently.
+// REQUIRES: mlir22

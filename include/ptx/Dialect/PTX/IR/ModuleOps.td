@@ -42,6 +42,7 @@ defvar PTX_DerivedVisibility = [{
   bool isPublic();
   bool isPrivate();
   bool isNested() { return false; }
+  bool canDiscardOnUseEmpty() { return isPrivate(); }
 }];
 
 defvar PTX_SignatureArguments = (ins
