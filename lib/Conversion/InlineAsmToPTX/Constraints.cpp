@@ -8,8 +8,8 @@
 #include "Operands.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "ptx/Support/AsmConstraints.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -194,7 +194,7 @@ static LogicalResult addValues(const AsmStatement &statement,
 std::optional<Operands> Operands::read(const AsmStatement &statement,
                                        Findings &findings) {
   std::vector<Constraint> constraints =
-      llvm::InlineAsm::ParseConstraints(statement.constraints);
+      parseAsmConstraints(statement.constraints);
   if (llvm::any_of(constraints, isUnusual) ||
       failed(checkSyntax(statement.constraints, constraints, findings)))
     return std::nullopt;

@@ -8,7 +8,7 @@
 #include "Assembly.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "llvm/IR/InlineAsm.h"
+#include "ptx/Support/AsmConstraints.h"
 
 using namespace mlir;
 
@@ -33,7 +33,7 @@ static bool hasValidEscapes(StringRef text, size_t numOperands) {
 
 static LogicalResult checkOne(LLVM::InlineAsmOp op, bool checksText) {
   size_t numInputs = 0, numOutputs = 0;
-  auto constraints = llvm::InlineAsm::ParseConstraints(op.getConstraints());
+  auto constraints = parseAsmConstraints(op.getConstraints());
   for (const llvm::InlineAsm::ConstraintInfo &constraint : constraints) {
     numInputs += constraint.hasArg();
     numOutputs +=

@@ -36,6 +36,10 @@ gpu.module @m [#nvvm.target<chip = "sm_80">] {
     %3 = llvm.inline_asm "not.b32 $0, $0;", "+r" %x : (i32) -> i32
     // CHECK: error: LLVM cannot read the constraints '=r,3'
     %4 = llvm.inline_asm "not.b32 $0, $0;", "=r,3" %x : (i32) -> i32
+    // CHECK: error: LLVM cannot read the constraints '=r,r@'
+    %cut = llvm.inline_asm "not.b32 $0, $1;", "=r,r@" %x : (i32) -> i32
+    // CHECK: error: LLVM cannot read the constraints '=r,^'
+    %bare = llvm.inline_asm "not.b32 $0, $1;", "=r,^" %x : (i32) -> i32
     // CHECK: error: '$1' has the constraint 'x', which PTX lacks
     %5 = llvm.inline_asm "mov.b32 $0, $1;", "=r,x" %x : (i32) -> i32
     // CHECK: error: '$1' has the type i64, but its constraint 'r' is for 32 bits

@@ -15,11 +15,11 @@
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
 #include "ptx/Conversion/PTXToNVVM/BackEnd.h"
 #include "ptx/Dialect/PTX/IR/PTXDialect.h"
+#include "ptx/Support/AsmConstraints.h"
 #include "ptx/Support/LLVMVersion.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/DiagnosticHandler.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/Regex.h"
@@ -63,8 +63,7 @@ static SmallVector<std::string> declareOperands(LLVM::InlineAsmOp op,
                                                 raw_ostream &os) {
   SmallVector<std::string> operands;
   ValueRange inputs = op.getOperands();
-  for (const auto &constraint :
-       llvm::InlineAsm::ParseConstraints(op.getConstraints())) {
+  for (const auto &constraint : parseAsmConstraints(op.getConstraints())) {
     if (constraint.Type == llvm::InlineAsm::isClobber)
       continue;
     APInt constant;
