@@ -33,7 +33,7 @@ static bool hasValidEscapes(StringRef text, size_t numOperands) {
 
 static LogicalResult checkOne(LLVM::InlineAsmOp op, bool checksText) {
   size_t numInputs = 0, numOutputs = 0;
-  auto constraints = parseAsmConstraints(op.getConstraints());
+  auto constraints = ptx::parseAsmConstraints(op.getConstraints());
   for (const llvm::InlineAsm::ConstraintInfo &constraint : constraints) {
     numInputs += constraint.hasArg();
     numOutputs +=
