@@ -30,6 +30,7 @@ ptx_add_library(MLIRPTXRegistration
 ptx_add_library(MLIRPTXUpstreamPasses
   DeadValues.cpp
   IntRanges.cpp
+  LoopPeeling.cpp
   UpstreamPasses.cpp
 
   LINK_LIBS

@@ -113,6 +113,23 @@ static void registerLinearTimePasses() {
       });
 }
 
+/// All passes of `scf` but the one for peeling, which we replace.
+static void registerLoopPasses() {
+  registerSCFForLoopCanonicalization();
+  registerSCFForLoopRangeFolding();
+  registerSCFForLoopSpecialization();
+  registerSCFForToWhileLoop();
+  registerSCFForallToForLoop();
+  registerSCFForallToParallelLoop();
+  registerSCFParallelLoopFusion();
+  registerSCFParallelLoopSpecialization();
+  registerSCFParallelLoopTiling();
+  registerTestSCFParallelLoopCollapsing();
+#if PTX_SINCE_LLVM_22
+  registerSCFParallelForToNestedFors();
+#endif
+}
+
 void ptx::registerUpstreamPasses() {
   registerTransforms();
   affine::registerAffinePasses();
@@ -123,7 +140,7 @@ void ptx::registerUpstreamPasses() {
   math::registerMathPasses();
   memref::registerMemRefPasses();
   registerNVGPUPasses();
-  registerSCFPasses();
+  registerLoopPasses();
   vector::registerVectorPasses();
   registerConversions();
   // A pipeline, unlike a pass, may be registered only once.
@@ -132,6 +149,7 @@ void ptx::registerUpstreamPasses() {
     gpu::registerGPUToNVVMPipeline();
     registerLinearTimePasses();
     registerReliableIntRangeOptimizations();
+    registerReliableLoopPeeling();
     registerReliableRemoveDeadValues();
   });
 }

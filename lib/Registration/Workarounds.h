@@ -36,6 +36,7 @@ void registerInPlaceOf(StringRef name) {
 
 /// Each of these may be called only once.
 void registerReliableIntRangeOptimizations();
+void registerReliableLoopPeeling();
 void registerReliableRemoveDeadValues();
 
 } // namespace mlir::ptx

@@ -26,6 +26,7 @@
 #include "mlir/Transforms/RegionUtils.h"
 #include "ptx/Dialect/PTX/Analysis/AsyncAnalysis.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/InstructionParts.h"
 #include "ptx/Dialect/PTX/IR/Ties.h"
 #include "ptx/Dialect/PTX/Transforms/InFlight.h"
 #include "ptx/Dialect/PTX/Transforms/ModuleNeeds.h"

@@ -154,16 +154,6 @@ void Webs::findConflicts(Region &body) {
   body.walk([&](Block *block) { findConflicts(*block, liveness); });
 }
 
-Value ptx::createMove(OpBuilder &builder, Location loc, Value value,
-                      Type type) {
-  return InstructionParts(builder.getContext(),
-                          getCopySpelling(getBitWidth(type)))
-      .addResult(type)
-      .add(value)
-      .create(builder, loc)
-      ->getResult(0);
-}
-
 static Value copyRegisters(OpBuilder &builder, Location loc, Value value,
                            CopyBuilder createCopy) {
   unsigned count = countDefaultRegisters(value.getType());

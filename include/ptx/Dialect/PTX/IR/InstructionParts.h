@@ -51,7 +51,10 @@ struct InstructionParts {
   NamedAttrList attributes;
 };
 
-/// The value with the same bits and another type of its width: a `mov`.
+/// A `mov` that gives the bits of `value` the type `type`.
+Value createMove(OpBuilder &builder, Location loc, Value value, Type type);
+
+/// The same, but the value itself if it has that type already.
 Value createBitcast(OpBuilder &builder, Location loc, Value value, Type type);
 
 /// The instruction that copies a register or value of this many bits.

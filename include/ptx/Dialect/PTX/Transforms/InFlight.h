@@ -19,9 +19,6 @@ using CopyBuilder = function_ref<Value(OpBuilder &, Location, Value)>;
 using BranchBuilder = function_ref<void(OpBuilder &, Operation *predecessor,
                                         Block *, ValueRange)>;
 
-/// A `mov` that gives the bits of `value` the type `type`.
-Value createMove(OpBuilder &builder, Location loc, Value value, Type type);
-
 /// Adds the copies that keep LLVM's optimizations from making values compete
 /// for a register in flight. `createCopy` must give one that LLVM leaves alone.
 void pinValuesInFlight(Region &body, const AsyncAnalysis &analysis,

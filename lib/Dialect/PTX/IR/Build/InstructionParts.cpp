@@ -207,16 +207,20 @@ StringRef ptx::getCopySpelling(unsigned bitWidth) {
   }
 }
 
-Value ptx::createBitcast(OpBuilder &builder, Location loc, Value value,
-                         Type type) {
-  if (value.getType() == type)
-    return value;
+Value ptx::createMove(OpBuilder &builder, Location loc, Value value,
+                      Type type) {
   return InstructionParts(builder.getContext(),
                           getCopySpelling(getBitWidth(type)))
       .addResult(type)
       .add(value)
       .create(builder, loc)
       ->getResult(0);
+}
+
+Value ptx::createBitcast(OpBuilder &builder, Location loc, Value value,
+                         Type type) {
+  return value.getType() == type ? value
+                                 : createMove(builder, loc, value, type);
 }
 
 Value ptx::getCopySource(InstructionOpInterface op) {
