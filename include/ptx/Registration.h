@@ -21,6 +21,11 @@ void registerPTX(DialectRegistry &registry);
 /// Makes the project's passes and pipelines available by name.
 void registerPTXPasses();
 
+/// Some of upstream's passes are wrong on GPU code. This makes their names, in
+/// flags and pipelines, stand for versions that are right. Call it after
+/// registering those passes. The plugin and `registerUpstreamPasses` call it.
+void guardUpstreamPasses();
+
 /// Makes upstream's general passes available by name, with the passes and
 /// conversions of the dialects that `registerPTX` adds, and
 /// `--gpu-lower-to-nvvm-pipeline`. This is in `MLIRPTX::UpstreamPasses`.

@@ -1,9 +1,16 @@
 ptx_add_library(MLIRPTXRegistration
+  DeadValues.cpp
+  IntRanges.cpp
+  LoopGuards.cpp
+  LoopHazards.cpp
+  LoopPeeling.cpp
   Registration.cpp
+  Workarounds.cpp
 
   LINK_LIBS
   MLIRAffineDialect
   MLIRArithToLLVM
+  MLIRArithTransforms
   MLIRArithValueBoundsOpInterfaceImpl
   MLIRBuiltinToLLVMIRTranslation
   MLIRComplexToLLVM
@@ -22,20 +29,18 @@ ptx_add_library(MLIRPTXRegistration
   MLIRNVVMToLLVMIRTranslation
   MLIRPTXInlineAsm
   MLIRPTXToNVVM
+  MLIRSCFTransforms
+  MLIRTransforms
   MLIRUBToLLVM
   MLIRVectorToLLVM
 )
 
 # Apart, since the host of a plugin has these passes already.
 ptx_add_library(MLIRPTXUpstreamPasses
-  DeadValues.cpp
-  IntRanges.cpp
-  LoopPeeling.cpp
   UpstreamPasses.cpp
 
   LINK_LIBS
   MLIRAffineTransforms
-  MLIRArithTransforms
   MLIRComplexToStandard
   MLIRControlFlowToSCF
   MLIRFuncTransforms
@@ -45,8 +50,6 @@ ptx_add_library(MLIRPTXUpstreamPasses
   MLIRNVGPUTransforms
   MLIRPTXRegistration
   MLIRSCFToGPU
-  MLIRSCFTransforms
-  MLIRTransforms
   MLIRVectorToGPU
   MLIRVectorToLLVMPass
 )

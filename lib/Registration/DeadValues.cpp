@@ -232,20 +232,8 @@ struct ReliableRemoveDeadValues
 };
 } // namespace
 
-void ptx::registerReliableRemoveDeadValues() {
-  registerInPlaceOf<ReliableRemoveDeadValues>("remove-dead-values");
-}
-
-#else
-
-void mlir::ptx::registerReliableRemoveDeadValues() {
-  for (StringRef name : {"remove-dead-values", "ptx-remove-dead-values"})
-    registerPassPipeline(
-        name, "Not available with this version of MLIR",
-        [name](OpPassManager &, StringRef, auto onError) {
-          return onError("'" + name + "' needs a build with MLIR 22 or later");
-        },
-        [](auto describe) { describe(EmptyPipelineOptions()); });
+std::unique_ptr<Pass> ptx::createReliableRemoveDeadValues() {
+  return std::make_unique<ReliableRemoveDeadValues>();
 }
 
 #endif

@@ -73,6 +73,6 @@ struct ReliableIntRangeOptimizations
 };
 } // namespace
 
-void ptx::registerReliableIntRangeOptimizations() {
-  registerInPlaceOf<ReliableIntRangeOptimizations>("int-range-optimizations");
+std::unique_ptr<Pass> ptx::createReliableIntRangeOptimizations() {
+  return std::make_unique<ReliableIntRangeOptimizations>();
 }

@@ -7,6 +7,7 @@
 
 #include "ptx/Registration.h"
 
+#include "Workarounds.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -107,4 +108,5 @@ void ptx::registerPTXPasses() {
   registerPTXConversionPasses();
   registerOptimizePipeline();
   registerPTXInlineAsmPasses();
+  registerWorkaroundPasses();
 }

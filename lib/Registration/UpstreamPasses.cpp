@@ -57,99 +57,34 @@ static void registerConversions() {
   registerUBToLLVMConversionPass();
 }
 
-/// All of `registerTransformsPasses` but `--cse`, `--inline` and
-/// `--remove-dead-values`.
-static void registerTransforms() {
-#if PTX_HAS_BUBBLE_DOWN_CASTS
-  registerBubbleDownMemorySpaceCasts();
-#endif
-  registerCanonicalizer();
-  registerCompositeFixedPointPass();
-  registerControlFlowSink();
-  registerGenerateRuntimeVerification();
-  registerLocationSnapshot();
-  registerLoopInvariantCodeMotion();
-  registerLoopInvariantSubsetHoisting();
-  registerMem2Reg();
-  registerPrintIRPass();
-  registerPrintOpStats();
-  registerSCCP();
-  registerSROA();
-  registerStripDebugInfo();
-  registerSymbolDCE();
-  registerSymbolPrivatize();
-  registerTopologicalSort();
-  registerViewOpGraph();
-}
-
-/// All of `registerArithPasses` but `--int-range-optimizations`.
-static void registerArithTransforms() {
-  arith::registerArithEmulateUnsupportedFloats();
-  arith::registerArithEmulateWideInt();
-  arith::registerArithExpandOpsPass();
-  arith::registerArithIntRangeNarrowing();
-  arith::registerArithUnsignedWhenEquivalentPass();
-}
-
-static void registerLinearTimePasses() {
-  PassPipelineRegistration<>(
-      "cse", createCSEPass()->getDescription(),
-      [](OpPassManager &manager) { manager.addPass(ptx::createLinearCSE()); });
-  registerPassPipeline(
-      "inline", createInlinerPass()->getDescription(),
-      [](OpPassManager &manager, StringRef options,
-         function_ref<LogicalResult(const Twine &)> onError) {
-        std::unique_ptr<Pass> inliner = createInlinerPass();
-        if (failed(inliner->initializeOptions(options, onError)))
-          return failure();
+static void replaceQuadraticPasses() {
+  ptx::redirectPass("cse", [] { return ptx::createLinearCSE(); });
+  ptx::replacePass(
+      "inline", [upstream = *PassInfo::lookup("inline")](
+                    OpPassManager &manager, StringRef options, auto onError) {
         // An option may forbid what the first pass would do.
         if (options.empty())
           manager.addPass(ptx::createInlineChains());
-        manager.addPass(std::move(inliner));
-        return success();
-      },
-      [](function_ref<void(const detail::PassOptions &)> describe) {
-        describe(EmptyPipelineOptions());
+        return upstream.addToPipeline(manager, options, onError);
       });
 }
 
-/// All passes of `scf` but the one for peeling, which we replace.
-static void registerLoopPasses() {
-  registerSCFForLoopCanonicalization();
-  registerSCFForLoopRangeFolding();
-  registerSCFForLoopSpecialization();
-  registerSCFForToWhileLoop();
-  registerSCFForallToForLoop();
-  registerSCFForallToParallelLoop();
-  registerSCFParallelLoopFusion();
-  registerSCFParallelLoopSpecialization();
-  registerSCFParallelLoopTiling();
-  registerTestSCFParallelLoopCollapsing();
-#if PTX_SINCE_LLVM_22
-  registerSCFParallelForToNestedFors();
-#endif
-}
-
 void ptx::registerUpstreamPasses() {
-  registerTransforms();
+  registerTransformsPasses();
   affine::registerAffinePasses();
-  registerArithTransforms();
+  arith::registerArithPasses();
   func::registerFuncPasses();
   registerGPUPasses();
   LLVM::registerLLVMPasses();
   math::registerMathPasses();
   memref::registerMemRefPasses();
   registerNVGPUPasses();
-  registerLoopPasses();
+  registerSCFPasses();
   vector::registerVectorPasses();
   registerConversions();
+  guardUpstreamPasses();
+  replaceQuadraticPasses();
   // A pipeline, unlike a pass, may be registered only once.
   static std::once_flag once;
-  std::call_once(once, [] {
-    gpu::registerGPUToNVVMPipeline();
-    registerLinearTimePasses();
-    registerReliableIntRangeOptimizations();
-    registerReliableLoopPeeling();
-    registerReliableRemoveDeadValues();
-  });
+  std::call_once(once, gpu::registerGPUToNVVMPipeline);
 }

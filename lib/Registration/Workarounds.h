@@ -14,30 +14,25 @@
 
 namespace mlir::ptx {
 
-/// Registers a pass, and makes `name` stand for it too. That name is a
-/// pipeline's, since a second pass with upstream's name is a fatal error.
-template <typename PassT>
-void registerInPlaceOf(StringRef name) {
-  PassRegistration<PassT>();
-  registerPassPipeline(
-      name, PassT().getDescription(),
-      [](OpPassManager &manager, StringRef options,
-         function_ref<LogicalResult(const Twine &)> onError) {
-        auto pass = std::make_unique<PassT>();
-        if (failed(pass->initializeOptions(options, onError)))
-          return failure();
-        manager.addPass(std::move(pass));
-        return success();
-      },
-      [](function_ref<void(const mlir::detail::PassOptions &)> describe) {
-        describe(EmptyPipelineOptions());
-      });
-}
+/// Makes the name of a registered pass stand for what `builder` adds, in flags
+/// and in pipelines. Does nothing if no pass has the name, or after the first
+/// time.
+void replacePass(StringRef name, const PassRegistryFunction &builder);
 
-/// Each of these may be called only once.
-void registerReliableIntRangeOptimizations();
-void registerReliableLoopPeeling();
-void registerReliableRemoveDeadValues();
+/// Makes the name stand for one other pass, which gets the options.
+void redirectPass(StringRef name, const PassAllocatorFunction &create);
+
+/// Registers the passes below, under their own names.
+void registerWorkaroundPasses();
+
+std::unique_ptr<Pass> createReliableIntRangeOptimizations();
+std::unique_ptr<Pass> createReliableLoopPeeling();
+/// Only if `PTX_HAS_REMOVE_DEAD_VALUES`.
+std::unique_ptr<Pass> createReliableRemoveDeadValues();
+std::unique_ptr<Pass> createGuardLoops();
+
+/// Makes upstream's loop passes run inside `createGuardLoops`.
+void guardLoopPasses();
 
 } // namespace mlir::ptx
 

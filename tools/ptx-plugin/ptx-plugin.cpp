@@ -15,7 +15,10 @@ static constexpr char pluginName[] = "mlir-ptx";
 
 extern "C" DialectPluginLibraryInfo mlirGetDialectPluginInfo() {
   return {MLIR_PLUGIN_API_VERSION, pluginName, MLIRPTX_VERSION,
-          [](DialectRegistry *registry) { ptx::registerPTX(*registry); }};
+          [](DialectRegistry *registry) {
+            ptx::registerPTX(*registry);
+            ptx::guardUpstreamPasses();
+          }};
 }
 
 extern "C" PassPluginLibraryInfo mlirGetPassPluginInfo() {

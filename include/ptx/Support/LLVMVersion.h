@@ -30,8 +30,6 @@
 #define PTX_HAS_IR_PLACES PTX_SINCE_LLVM_22
 /// `--remove-dead-values` has only faults that we can work around.
 #define PTX_HAS_REMOVE_DEAD_VALUES PTX_SINCE_LLVM_22
-/// There is a `--bubble-down-memory-space-casts`.
-#define PTX_HAS_BUBBLE_DOWN_CASTS PTX_SINCE_LLVM_22
 /// There is a `math.clampf`.
 #define PTX_HAS_CLAMPF PTX_SINCE_LLVM_22
 /// `vector.from_elements` and `to_elements` can be lowered at any rank.

@@ -39,7 +39,7 @@ static bool isConvergentAssembly(Operation *op) {
 // In MLIR
 //===----------------------------------------------------------------------===//
 
-static bool isInDeviceCode(Operation *op) {
+bool ptx::isInDeviceCode(Operation *op) {
   for (Operation *outer = op; outer; outer = outer->getParentOp())
     if (isa<gpu::GPUModuleOp, gpu::LaunchOp>(outer) ||
         outer->getDiscardableAttr(NVVM::NVVMDialect::getKernelFuncAttrName()))

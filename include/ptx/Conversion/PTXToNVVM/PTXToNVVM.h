@@ -31,6 +31,10 @@ void populatePTXToNVVMConversionPatterns(const LLVMTypeConverter &converter,
 void configurePTXToNVVMConversion(ConversionTarget &target,
                                   MLIRContext *context);
 
+/// Whether the op is in a `gpu.module`, a `gpu.launch` or a kernel, or else
+/// under a `ptx.target` and not the host's.
+bool isInDeviceCode(Operation *op);
+
 /// Keeps pattern drivers from merging the calls of device code, any of which
 /// may reach a collective, and the clones of convergent assembly.
 void registerConvergenceExtensions(DialectRegistry &registry);

@@ -63,6 +63,7 @@ ptx_add_library(MLIRPTXDialect
   MLIRMemorySlotInterfaces
   MLIRNVVMDialect
   MLIRSideEffectInterfaces
+  MLIRTransformUtils
   MLIRViewLikeInterface
   PTXISA
   PTXSemantics

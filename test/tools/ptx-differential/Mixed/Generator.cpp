@@ -42,7 +42,6 @@ private:
   Statement startControl(Kind kind);
   Statement makeBranch(Kind kind, Operand condition, Place place,
                        unsigned size);
-  bool reachesActiveMask(const Statements &statements) const;
   Statement makeLoop(Place place, unsigned size);
   Statement makeGraph(Place place, unsigned size);
   Statement makeControl(Place place, unsigned size);
@@ -191,18 +190,6 @@ Statement Generator::makeBranch(Kind kind, Operand condition, Place place,
   return branch;
 }
 
-bool Generator::reachesActiveMask(const Statements &statements) const {
-  auto reaches = [&](const Statements &inner) {
-    return reachesActiveMask(inner);
-  };
-  return llvm::any_of(statements, [&](const Statement &statement) {
-    if (statement.kind == Kind::Call)
-      return reaches(tree.helpers[statement.callee].body);
-    return statement.op ? statement.op->need.isTogether
-                        : llvm::any_of(statement.regions, reaches);
-  });
-}
-
 Statement Generator::makeLoop(Place place, unsigned size) {
   Statement loop = startControl(Kind::Loop);
   loop.operands = {makeCondition('w')};
@@ -211,10 +198,6 @@ Statement Generator::makeLoop(Place place, unsigned size) {
   place.known.isWhole &= loop.operands[0].isUniform();
   place.known.isTogether = false;
   loop.regions.push_back(makeStatements(place, size));
-  // Peeling copies the last, partial round whatever it holds, which parts lanes
-  // whose bounds differ. A loop in steps of 1 has no such round.
-  if (!loop.operands[0].isUniform() && reachesActiveMask(loop.regions[0]))
-    loop.step = 1;
   return loop;
 }
 

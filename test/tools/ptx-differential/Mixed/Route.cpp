@@ -47,7 +47,7 @@ static constexpr StringLiteral passesBeforeLowering[] = {
     // The lifting refuses blocks that cannot be reached.
     "canonicalize,lift-cf-to-scf", "loop-invariant-subset-hoisting",
     "scf-for-loop-canonicalization",
-    "scf-for-loop-peeling{skip-partial=<true|false>}",
+    "scf-for-loop-peeling{<skip-partial=true|skip-partial=false|peel-front>}",
     "scf-for-loop-range-folding", "scf-for-loop-specialization",
     "scf-for-to-while"};
 

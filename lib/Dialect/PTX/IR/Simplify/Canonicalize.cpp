@@ -8,10 +8,13 @@
 #include "Optimization.h"
 
 #include "mlir/IR/PatternMatch.h"
+#include "mlir/IR/RegionGraphTraits.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
 #include "ptx/Dialect/PTX/IR/DeclaredEffects.h"
 #include "ptx/Dialect/PTX/IR/Ties.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -228,6 +231,11 @@ static LogicalResult joinEqualSuccessors(BraOp op, PatternRewriter &rewriter) {
   return jumpToSuccessor(op, 0, rewriter);
 }
 
+static bool isReachable(Block *block) {
+  return llvm::any_of(llvm::inverse_depth_first(block),
+                      [](Block *before) { return before->isEntryBlock(); });
+}
+
 /// Whether the block can be appended to its only predecessor.
 static bool canMerge(Block *block) {
   Block *before = block->getSinglePredecessor();
@@ -247,9 +255,8 @@ static bool mergeSuccessor(Block *block, PatternRewriter &rewriter) {
   Block *next = block->getSuccessor(0);
   Operation *jump = block->getTerminator();
   SmallVector<Value> passed(getAllSuccessorOperands(jump).front());
-  // Only a loop that cannot be reached passes a block its own values.
-  if (llvm::any_of(passed,
-                   [&](Value value) { return value.getParentBlock() == next; }))
+  // In a loop that cannot be reached, a value would come to depend on itself.
+  if (!passed.empty() && !isReachable(block))
     return false;
   rewriter.eraseOp(jump);
   rewriter.mergeBlocks(next, block, passed);
@@ -283,11 +290,28 @@ struct SimplifyInstruction : OpInterfaceRewritePattern<InstructionOpInterface> {
     return failure();
   }
 };
+
+/// Folding a branch can cut a loop off. The patterns of `cf` then merge its
+/// blocks into ops that use their own results, and crash or never end. This
+/// pattern comes before them, and erases the loop.
+struct EraseUnreachableLoop : OpInterfaceRewritePattern<BranchOpInterface> {
+  explicit EraseUnreachableLoop(MLIRContext *context)
+      : OpInterfaceRewritePattern(context, /*benefit=*/2) {}
+
+  LogicalResult matchAndRewrite(BranchOpInterface op,
+                                PatternRewriter &rewriter) const override {
+    if (op->getNumSuccessors() != 1 || op->getSuccessor(0)->args_empty() ||
+        !op->getSuccessor(0)->getSinglePredecessor() ||
+        isReachable(op->getBlock()))
+      return failure();
+    return eraseUnreachableBlocks(rewriter, *op->getParentRegion());
+  }
+};
 } // namespace
 
 void PTXDialect::getCanonicalizationPatterns(
     RewritePatternSet &patterns) const {
-  patterns.add<SimplifyInstruction>(getContext());
+  patterns.add<SimplifyInstruction, EraseUnreachableLoop>(getContext());
   patterns.add(resolveTable);
   patterns.add(joinEqualSuccessors);
   patterns.add(mergeBlocks<BraOp>);

@@ -1,0 +1,188 @@
+//===- LoopGuards.cpp - Keeping loop passes from code they misread --------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Some of upstream's loop passes never ask an op for its effects, and none
+// knows of collectives. No op can defend itself against those, so they are kept
+// from the functions that they would get wrong.
+//
+//===----------------------------------------------------------------------===//
+
+#include "LoopHazards.h"
+#include "Workarounds.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+using affine::AffineForOp;
+
+// Each of these looks at one op of a function, and gives the op that is at risk
+// if there is one.
+
+static Operation *findInstruction(Operation *op) {
+  return mayRunInstructions(op) ? op : nullptr;
+}
+
+static Operation *findEffect(Operation *op) {
+  return isMemoryEffectFree(op) ? nullptr : findInstruction(op);
+}
+
+template <typename Loop, Operation *find(Operation *)>
+static Operation *findInside(Operation *op) {
+  return op->getParentOfType<Loop>() ? find(op) : nullptr;
+}
+
+template <typename... Loops>
+static Operation *findCollectiveOf(Operation *op) {
+  return isa<Loops...>(op) ? findCollectiveAtRisk(cast<LoopLikeOpInterface>(op))
+                           : nullptr;
+}
+
+/// A loop is specialized only for a bound that is a minimum.
+template <typename Loop>
+static Operation *findSpecializedCollective(Operation *op) {
+  auto isMinimum = [](Value bound) {
+    return bool(bound.getDefiningOp<affine::AffineMinOp>());
+  };
+  return llvm::any_of(op->getOperands(), isMinimum) ? findCollectiveOf<Loop>(op)
+                                                    : nullptr;
+}
+
+namespace {
+struct Guard {
+  StringLiteral pass;
+  Operation *(*findOpAtRisk)(Operation *);
+  StringLiteral risk;
+};
+} // namespace
+
+static constexpr StringLiteral overlooks = "would overlook this op's effects";
+static constexpr StringLiteral parts =
+    "could part the lanes that run this op together";
+
+static constexpr Guard guards[] = {
+    {"affine-data-copy-generate", findEffect, overlooks},
+    {"affine-loop-coalescing", findCollectiveOf<AffineForOp, scf::ForOp>,
+     parts},
+    {"affine-loop-fusion", findEffect, overlooks},
+    {"affine-loop-invariant-code-motion", findInside<AffineForOp, findEffect>,
+     overlooks},
+    {"affine-loop-tile", findInside<AffineForOp, findEffect>, overlooks},
+    {"affine-loop-unroll", findCollectiveOf<AffineForOp>, parts},
+    {"affine-loop-unroll-jam", findInside<AffineForOp, findEffect>, overlooks},
+    {"affine-pipeline-data-transfer", findInside<AffineForOp, findEffect>,
+     overlooks},
+    {"affine-super-vectorize", findInside<AffineForOp, findInstruction>,
+     "would give this op vectors for its scalars"},
+    {"scf-for-loop-specialization", findSpecializedCollective<scf::ForOp>,
+     parts},
+    {"scf-parallel-loop-fusion", findInside<scf::ParallelOp, findEffect>,
+     overlooks},
+    {"scf-parallel-loop-specialization",
+     findSpecializedCollective<scf::ParallelOp>, parts}};
+
+/// Whether the guard's pass may run on the function. If not, a remark says why.
+static bool admits(const Guard &guard, FunctionOpInterface function) {
+  Operation *atRisk = nullptr;
+  bool hasLoop = false;
+  function->walk([&](Operation *op) {
+    hasLoop |= isa<LoopLikeOpInterface>(op);
+    if (!atRisk)
+      atRisk = guard.findOpAtRisk(op);
+  });
+  if (atRisk && hasLoop)
+    emitRemark(atRisk->getLoc())
+        << "'" << guard.pass << "' skips '" << function.getName() << "': it "
+        << guard.risk;
+  return !atRisk;
+}
+
+namespace {
+struct GuardLoops : PassWrapper<GuardLoops, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(GuardLoops)
+  GuardLoops() = default;
+  GuardLoops(const GuardLoops &other)
+      : PassWrapper(other), pipeline(other.pipeline) {}
+  explicit GuardLoops(OpPassManager passes) : pipeline(std::move(passes)) {
+    std::string text;
+    llvm::raw_string_ostream os(text);
+    for (Pass &pass : pipeline.getPasses())
+      pass.printAsTextualPipeline(os);
+    pipelineText = text;
+  }
+
+  StringRef getArgument() const override { return "ptx-guard-loops"; }
+  StringRef getDescription() const override {
+    return "Run loop passes on the functions that they cannot get wrong";
+  }
+  void getDependentDialects(DialectRegistry &registry) const override {
+    pipeline.getDependentDialects(registry);
+  }
+  LogicalResult initializeOptions(
+      StringRef options,
+      function_ref<LogicalResult(const Twine &)> onError) override {
+    if (failed(Pass::initializeOptions(options, onError)))
+      return failure();
+    std::string problem;
+    llvm::raw_string_ostream os(problem);
+    return failed(parsePassPipeline(pipelineText, pipeline, os))
+               ? onError(problem)
+               : success();
+  }
+
+  bool isSafe(FunctionOpInterface function) {
+    for (Pass &pass : pipeline.getPasses())
+      for (const Guard &guard : guards)
+        if (guard.pass == pass.getArgument() && !admits(guard, function))
+          return false;
+    return true;
+  }
+
+  void runOnOperation() override {
+    getOperation()->walk<WalkOrder::PreOrder>(
+        [&](FunctionOpInterface function) {
+          if (!function.isExternal() && isSafe(function) &&
+              failed(runPipeline(pipeline, function)))
+            signalPassFailure();
+          return WalkResult::skip();
+        });
+  }
+
+  Option<std::string> pipelineText{*this, "pipeline",
+                                   llvm::cl::desc("The passes to run")};
+  OpPassManager pipeline;
+};
+} // namespace
+
+std::unique_ptr<Pass> ptx::createGuardLoops() {
+  return std::make_unique<GuardLoops>();
+}
+
+/// Adds upstream's pass, inside ours, where it would have gone itself.
+static LogicalResult
+addGuarded(const PassInfo &upstream, OpPassManager &manager, StringRef options,
+           function_ref<LogicalResult(const Twine &)> onError) {
+  OpPassManager pipeline;
+  if (failed(upstream.addToPipeline(pipeline, options, onError)))
+    return failure();
+  std::optional<StringRef> anchor = pipeline.begin()->getOpName();
+  auto pass = std::make_unique<GuardLoops>(std::move(pipeline));
+  if (anchor && manager.getOpName() && manager.getOpName() != anchor)
+    manager.nest(*anchor).addPass(std::move(pass));
+  else
+    manager.addPass(std::move(pass));
+  return success();
+}
+
+void ptx::guardLoopPasses() {
+  for (const Guard &guard : guards)
+    if (const PassInfo *upstream = PassInfo::lookup(guard.pass))
+      replacePass(guard.pass, [upstream = *upstream](auto &&...arguments) {
+        return addGuarded(upstream, arguments...);
+      });
+}
