@@ -1,16 +1,21 @@
-# Parsing MLIR's headers is most of the time that a source file takes to compile,
-# so all files share one parse. -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON turns that
-# off.
+# Parsing headers is most of the time that a source file takes to compile, so
+# files share one parse. -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON turns that off.
+# So does a sanitized build, whose files differ in their flags.
 
+# For the files that use the dialect.
 set(MLIRPTX_PRECOMPILED_HEADERS
+  <llvm/ADT/MapVector.h>
   <llvm/ADT/StringExtras.h>
   <llvm/ADT/TypeSwitch.h>
   <llvm/Support/CommandLine.h>
   <llvm/Support/FormatVariadic.h>
   <llvm/Support/SourceMgr.h>
   <mlir/Bytecode/BytecodeOpInterface.h>
+  <mlir/Dialect/Affine/IR/AffineOps.h>
+  <mlir/Dialect/GPU/IR/GPUDialect.h>
   <mlir/Dialect/LLVMIR/LLVMDialect.h>
   <mlir/Dialect/LLVMIR/NVVMDialect.h>
+  <mlir/Dialect/SCF/IR/SCF.h>
   <mlir/IR/Builders.h>
   <mlir/IR/BuiltinOps.h>
   <mlir/IR/DialectImplementation.h>
@@ -21,6 +26,7 @@ set(MLIRPTX_PRECOMPILED_HEADERS
   <mlir/Pass/Pass.h>
   <mlir/Pass/PassManager.h>
   <mlir/Transforms/DialectConversion.h>
+  <ptx/Dialect/PTX/IR/PTXOps.h>
   <map>
   <random>)
 
@@ -30,20 +36,22 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MSVC)
   set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -include-pch <PCH_FILE>)
 endif()
 
-# Gives a target a precompiled header of its own.
+# Gives a target a precompiled header of its own, of the headers that follow.
 function(ptx_precompile_headers target)
-  target_precompile_headers(${target} PRIVATE ${MLIRPTX_PRECOMPILED_HEADERS})
+  if(MLIRPTX_SANITIZERS)
+    return()
+  endif()
+  target_precompile_headers(${target} PRIVATE ${ARGN})
   # With timestamps in it, ccache could not reuse the header.
   target_compile_options(${target} PRIVATE
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
   # It also holds the path of the build. With CCACHE_PCH_EXTSUM, ccache hashes
-  # this file instead, and so serves other builds too.
+  # this file and the headers instead, and so serves other builds too.
   file(CONFIGURE OUTPUT CMakeFiles/${target}.dir/cmake_pch.hxx.pch.sum
-    CONTENT "${LLVM_PACKAGE_VERSION} ${MLIRPTX_PRECOMPILED_HEADERS}")
+    CONTENT "${LLVM_PACKAGE_VERSION} ${ARGN}")
 endfunction()
 
-# Lets a target that links MLIR share the header. Their flags must agree, which
-# those of a sanitized build do not.
+# Lets a target that links MLIR share the header. Their flags must agree.
 function(ptx_reuse_precompiled_headers target)
   if(CMAKE_DISABLE_PRECOMPILE_HEADERS OR MLIRPTX_SANITIZERS)
     return()
@@ -53,7 +61,8 @@ function(ptx_reuse_precompiled_headers target)
     add_library(PTXPrecompiledHeaders OBJECT ${PROJECT_BINARY_DIR}/Empty.cpp)
     _ptx_configure(PTXPrecompiledHeaders)
     set_target_properties(PTXPrecompiledHeaders PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    ptx_precompile_headers(PTXPrecompiledHeaders)
+    add_dependencies(PTXPrecompiledHeaders PTXDialectIncGen PTXISAIncGen)
+    ptx_precompile_headers(PTXPrecompiledHeaders ${MLIRPTX_PRECOMPILED_HEADERS})
   endif()
   target_precompile_headers(${target} REUSE_FROM PTXPrecompiledHeaders)
   target_compile_options(${target} PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})

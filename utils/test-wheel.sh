@@ -9,7 +9,6 @@ source utils/toolchain.sh
 rm -rf build-wheel/dist
 MLIR_DIR=$llvm/lib/cmake/mlir CC=$cc CXX=$cxx LDFLAGS=-fuse-ld=lld \
   CMAKE_ARGS=-DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
-  SKBUILD_CMAKE_DEFINE='CMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG' \
   .venv/bin/pip wheel -q --no-build-isolation --no-deps -w build-wheel/dist .
 
 scratch=$(mktemp -d)

@@ -54,7 +54,7 @@ static Operation *findSpecializedCollective(Operation *op) {
 }
 
 namespace {
-struct Guard {
+struct LoopGuard {
   StringLiteral pass;
   Operation *(*findOpAtRisk)(Operation *);
   StringLiteral risk;
@@ -65,7 +65,7 @@ static constexpr StringLiteral overlooks = "would overlook this op's effects";
 static constexpr StringLiteral parts =
     "could part the lanes that run this op together";
 
-static constexpr Guard guards[] = {
+static constexpr LoopGuard guards[] = {
     {"affine-data-copy-generate", findEffect, overlooks},
     {"affine-loop-coalescing", findCollectiveOf<AffineForOp, scf::ForOp>,
      parts},
@@ -87,7 +87,7 @@ static constexpr Guard guards[] = {
      findSpecializedCollective<scf::ParallelOp>, parts}};
 
 /// Whether the guard's pass may run on the function. If not, a remark says why.
-static bool admits(const Guard &guard, FunctionOpInterface function) {
+static bool admits(const LoopGuard &guard, FunctionOpInterface function) {
   Operation *atRisk = nullptr;
   bool hasLoop = false;
   function->walk([&](Operation *op) {
@@ -137,7 +137,7 @@ struct GuardLoops : PassWrapper<GuardLoops, OperationPass<>> {
 
   bool isSafe(FunctionOpInterface function) {
     for (Pass &pass : pipeline.getPasses())
-      for (const Guard &guard : guards)
+      for (const LoopGuard &guard : guards)
         if (guard.pass == pass.getArgument() && !admits(guard, function))
           return false;
     return true;
@@ -180,7 +180,7 @@ addGuarded(const PassInfo &upstream, OpPassManager &manager, StringRef options,
 }
 
 void ptx::guardLoopPasses() {
-  for (const Guard &guard : guards)
+  for (const LoopGuard &guard : guards)
     if (const PassInfo *upstream = PassInfo::lookup(guard.pass))
       replacePass(guard.pass, [upstream = *upstream](auto &&...arguments) {
         return addGuarded(upstream, arguments...);

@@ -57,12 +57,13 @@ function(ptx_add_stand_in target)
 
   set(generator ${PROJECT_SOURCE_DIR}/lib/Runtime/generate_calls.py)
   set(out ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  set(objects "$<FILTER:$<TARGET_OBJECTS:${target}Objects>,EXCLUDE,cmake_pch>")
   list(TRANSFORM ARG_HEADERS PREPEND ${MLIRPTX_CUDA_INCLUDE_DIR}/)
   add_custom_command(
     OUTPUT ${out}/Stubs.cpp ${out}/Symbols.ld ${out}/Tables.inc ${out}/Calls.md
     COMMAND ${Python_EXECUTABLE} ${generator} --nm ${CMAKE_NM} --output ${out}
-      --headers ${ARG_HEADERS} --objects $<TARGET_OBJECTS:${target}Objects>
-    DEPENDS ${generator} ${ARG_HEADERS} ${target}Objects $<TARGET_OBJECTS:${target}Objects>
+      --headers ${ARG_HEADERS} --objects ${objects}
+    DEPENDS ${generator} ${ARG_HEADERS} ${target}Objects ${objects}
     COMMAND_EXPAND_LISTS VERBATIM)
   file(CONFIGURE OUTPUT ${out}/Exports.map
     CONTENT "${ARG_SYMBOL_VERSION} { global: ${ARG_EXPORTS}; local: *; };\n")

@@ -20,6 +20,7 @@ ptx_add_library(PTXSemantics
   LINK_LIBS
   PTXISA
 )
+ptx_precompile_headers(PTXSemantics Decoders.h)
 
 # Results are exact only if each operation rounds where the source says so.
 target_compile_options(PTXSemantics PRIVATE -ffp-contract=off -fno-fast-math)

@@ -43,6 +43,7 @@ ptx_add_stand_in(PTXCudaDriver
   LATE_SOURCES Tables.cpp
   LINK_LIBS PTXRuntimeImage PTXRuntimeImport ${CMAKE_DL_LIBS}
 )
+ptx_precompile_headers(PTXCudaDriverObjects Driver.h)
 # See the end of Driver.cpp.
 target_link_options(PTXCudaDriver PRIVATE
   LINKER:--wrap=__cxa_atexit LINKER:--wrap=__cxa_thread_atexit)

@@ -14,7 +14,7 @@ using ISA::StateSpace;
 using ISA::Term;
 using Kind = Term::Kind;
 
-static VariableType getType(Value variable) {
+static VariableType getVariableType(Value variable) {
   return cast<VariableType>(variable.getType());
 }
 
@@ -25,7 +25,7 @@ std::optional<Frame::Reference> Frame::getReference(InstructionOpInterface op,
   if (terms[0].kind == Kind::Element) {
     reference.variable = op->getOperand(terms[1].index);
     reference.offset = static_cast<int64_t>(
-        terms[2].value * getType(reference.variable).getElementSize());
+        terms[2].value * getVariableType(reference.variable).getElementSize());
     if (terms[2].kind == Kind::Input)
       reference.index = op->getOperand(terms[2].index);
   } else if (terms[0].kind == Kind::Input) {
@@ -43,9 +43,9 @@ std::optional<Frame::Reference> Frame::getReference(InstructionOpInterface op,
 
 Value Frame::getScaledIndex(OpBuilder &builder, Location loc,
                             const Reference &reference) {
-  Value stride =
-      LLVM::ConstantOp::create(builder, loc, builder.getI64Type(),
-                               getType(reference.variable).getElementSize());
+  Value stride = LLVM::ConstantOp::create(
+      builder, loc, builder.getI64Type(),
+      getVariableType(reference.variable).getElementSize());
   return LLVM::MulOp::create(
       builder, loc,
       resize(builder, loc, reference.index, 64, /*isSigned=*/true), stride);
@@ -57,7 +57,8 @@ Value Frame::getAddress(OpBuilder &builder, Location loc,
   MLIRContext *context = builder.getContext();
   Value address;
   if (reference.variable.getDefiningOp<SymbolOp>()) {
-    StringRef own = ISA::getName(getType(reference.variable).getSpace());
+    StringRef own =
+        ISA::getName(getVariableType(reference.variable).getSpace());
     address = InstructionParts(context, space == StateSpace::Generic
                                             ? ("cvta." + own + ".u64").str()
                                             : "mov.u64")
@@ -82,7 +83,7 @@ Value Frame::getAddress(OpBuilder &builder, Location loc,
 /// A pointer into the variable's memory, and its alignment.
 std::pair<Value, unsigned> Frame::getPointer(OpBuilder &builder, Location loc,
                                              const Reference &reference) {
-  VariableType type = getType(reference.variable);
+  VariableType type = getVariableType(reference.variable);
   uint64_t alignment =
       llvm::MinAlign(type.getEffectiveAlignment(), reference.offset);
   Value offset = LLVM::ConstantOp::create(builder, loc, builder.getI64Type(),
@@ -172,7 +173,7 @@ LogicalResult Frame::lowerOperands(InstructionOpInterface op) {
     const ISA::Operand &operand = *binding->operands[at];
     bool isAddress = operand.spec->shape == ISA::OperandSpec::Shape::Address;
     bool isSymbol = reference.variable.getDefiningOp<SymbolOp>();
-    StateSpace space = getType(reference.variable).getSpace();
+    StateSpace space = getVariableType(reference.variable).getSpace();
     if (isAddress && space == StateSpace::Param) {
       bool isPlain = op.getOpcode() == ISA::Opcode::Ld ||
                      op.getOpcode() == ISA::Opcode::St;
