@@ -196,6 +196,13 @@ struct ReliableRemoveDeadValues
 
   void runOnOperation() override {
     Operation *root = getOperation();
+    // On a function alone, MLIR's pass erases the results that callers use.
+    if (!root->hasTrait<OpTrait::SymbolTable>()) {
+      emitError(root->getLoc()) << "'remove-dead-values' changes calls too, so "
+                                   "it must run on a module, not on '"
+                                << root->getName() << "'";
+      return signalPassFailure();
+    }
     IRRewriter rewriter(&getContext());
     (void)eraseUnreachableBlocks(rewriter, root->getRegions());
     FailureOr<SetVector<Block *>> neverRun = findBlocksThatNeverRun(root);

@@ -4,6 +4,9 @@
 // RUN: FileCheck %s --check-prefix=GONE < %t.mlir
 // Other analyses ask a call, as a branch, about the successors of its block.
 // RUN: %stock-opt %s --buffer-deallocation-simplification -o %t.mlir && %{run}
+// RUN: not ptx-opt %s --pass-pipeline='builtin.module(ptx.module(ptx.func(remove-dead-values)))' 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=ALONE
+// ALONE: error: 'remove-dead-values' changes calls too, so it must run on a module, not on 'ptx.func'
 // CHECK: {{^3$}}
 // GONE-NOT: ptx.mul
 
