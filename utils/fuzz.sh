@@ -6,9 +6,14 @@ cd "$(dirname "$0")/.."
 case ${1-} in
   import | run) target=$1 seeds=ptx ;;
   asm | image) target=$1 seeds=$1 ;;
+  options)
+    target=$1 seeds=$1
+    # An argument may ask for any amount of memory.
+    export ASAN_OPTIONS=max_allocation_size_mb=16
+    ;;
   text | bytecode) target=mlir seeds=$1 ;;
   *)
-    echo "usage: $0 import|text|bytecode|run|asm|image [libFuzzer's flags]" >&2
+    echo "usage: $0 import|text|bytecode|run|asm|options|image [libFuzzer's flags]" >&2
     exit 1
     ;;
 esac
@@ -22,7 +27,7 @@ cmake -S . -B build-fuzz -G Ninja \
   -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG' -DMLIRPTX_SANITIZERS=fuzzer,address,undefined
 ninja -C build-fuzz -j "$(nproc)" ptx-fuzz
 
-[[ -d build-fuzz/seeds ]] || python3 utils/write_fuzz_seeds.py build/bin build-fuzz/seeds
+[[ -d build-fuzz/seeds ]] || .venv/bin/python utils/write_fuzz_seeds.py build/bin build-fuzz/seeds
 mkdir -p "build-fuzz/corpus/$1"
 build-fuzz/bin/ptx-fuzz --target="$target" -artifact_prefix="build-fuzz/$1-" \
   -dict="build-fuzz/seeds/$seeds.dict" -max_len=4096 -max_total_time=900 -timeout=60 \

@@ -1,10 +1,13 @@
 """Makes the fuzzers' first inputs and their dictionaries from the tests and the ISA table."""
 
+import io
 import re
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+import numpy
 
 ROOT = Path(__file__).resolve().parent.parent
 LONGEST = 4096
@@ -26,6 +29,16 @@ def read_inline_assembly() -> Iterator[bytes]:
     for test in (*read_tests(".mlir"), *read_tests(".ll")):
         for text, constraints in statement.findall(test):
             yield constraints + b"\n\n\n" + text.replace(rb"\0A", b"\n")
+
+
+def read_options() -> Iterator[bytes]:
+    """Inputs for the fuzzer `options`."""
+    for path in sorted((ROOT / "test/Tools/Inputs/option-seeds").iterdir()):
+        yield path.read_bytes()
+    for array in (numpy.arange(3, dtype="u1"), numpy.ones((2, 3), "f4", order="F")):
+        file = io.BytesIO()
+        numpy.save(file, array)
+        yield file.getvalue()
 
 
 def convert(ptx_opt: Path, inputs: Iterable[bytes], *flags: str) -> list[bytes]:
@@ -52,6 +65,8 @@ def main(tools: Path, out: Path) -> None:
     ptx = list(read_tests(".ptx"))
     write_seeds(out / "ptx", ptx + probes)
     write_seeds(out / "asm", list(read_inline_assembly()))
+
+    write_seeds(out / "options", list(read_options()))
 
     opt = tools / "ptx-opt"
     text = list(read_tests(".mlir"))

@@ -6,6 +6,7 @@ ptx_llvm_libraries(llvm_libraries FuzzerCLI)
 ptx_add_tool(ptx-fuzz
   InlineAsm.cpp
   MutateBytecode.cpp
+  Options.cpp
   Targets.cpp
   ptx-fuzz.cpp
 
@@ -16,6 +17,7 @@ ptx_add_tool(ptx-fuzz
   MLIRPTXInterpreter
   MLIRPTXTools
   MLIRPTXTransforms
+  PTXRunMain
   ${llvm_libraries}
 )
 if(TARGET PTXRuntimeImage)
@@ -38,9 +40,9 @@ string(REPLACE "fuzzer" "fuzzer-no-link" sanitizers ${MLIRPTX_SANITIZERS})
 target_link_options(PTXISA INTERFACE -fsanitize=${sanitizers})
 set(options -O1 -UNDEBUG -fsanitize=${sanitizers} -fno-sanitize-recover=all)
 
-foreach(library MLIRPTXDialect MLIRPTXInlineAsm MLIRPTXInterpreter MLIRPTXTarget
-                MLIRPTXTools MLIRPTXToNVVM MLIRPTXTransforms PTXISA PTXMachine PTXSemantics
-                ${runtime_libraries})
+foreach(library MLIRPTXDialect MLIRPTXExecution MLIRPTXInlineAsm MLIRPTXInterpreter
+                MLIRPTXTarget MLIRPTXTools MLIRPTXToNVVM MLIRPTXTransforms PTXISA PTXMachine
+                PTXRunMain PTXSemantics ${runtime_libraries})
   get_target_property(directory ${library} SOURCE_DIR)
   get_target_property(sources ${library} SOURCES)
   # It holds only generated code, and would take as long as all the rest.

@@ -42,6 +42,9 @@ void fuzzRun(Session &session, StringRef input);
 /// Lines with the constraints, result types, operand types and text of inline
 /// assembly; or with the spelling, guard and operands of an instruction.
 void fuzzInlineAsm(Session &session, StringRef input);
+/// An array of NumPy, an `--arg`, an encoded tensor map, or what `--check`
+/// reads.
+void fuzzOptions(Session &session, StringRef input);
 /// A fat binary or a cubin: finding its PTX. It exists only with ptx-exec.
 void fuzzImage(Session &session, StringRef input);
 

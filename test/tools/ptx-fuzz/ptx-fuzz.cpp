@@ -40,14 +40,15 @@ extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
                  .Case("--target=mlir", fuzzMLIR)
                  .Case("--target=run", fuzzRun)
                  .Case("--target=asm", fuzzInlineAsm)
+                 .Case("--target=options", fuzzOptions)
 #ifdef MLIRPTX_HAS_RUNTIME
                  .Case("--target=image", fuzzImage)
 #endif
                  .Default(target);
   if (target)
     return 0;
-  llvm::errs()
-      << "ptx-fuzz: error: pass --target=import, mlir, run, asm or image\n";
+  llvm::errs() << "ptx-fuzz: error: pass --target=import, mlir, run, asm, "
+                  "options or image\n";
   std::exit(1);
 }
 
