@@ -26,9 +26,9 @@ set(MLIRPTX_PRECOMPILED_HEADERS
   <mlir/Pass/Pass.h>
   <mlir/Pass/PassManager.h>
   <mlir/Transforms/DialectConversion.h>
-  <ptx/Dialect/PTX/IR/PTXOps.h>
   <map>
   <random>)
+set(MLIRPTX_DIALECT_HEADER ${PROJECT_SOURCE_DIR}/include/ptx/Dialect/PTX/IR/PTXOps.h)
 
 # CMake would also name the header by its absolute path, which clang does not
 # need, and which would keep ccache from serving another build.
@@ -36,19 +36,29 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MSVC)
   set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -include-pch <PCH_FILE>)
 endif()
 
-# Gives a target a precompiled header of its own, of the headers that follow.
-function(ptx_precompile_headers target)
-  if(MLIRPTX_SANITIZERS)
+# ccache notices a change only in the headers that a command includes by name.
+function(_ptx_show_header_to_ccache target header)
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-include \"${header}\">")
+endfunction()
+
+# Gives a target a precompiled header of its own. It holds one header of this
+# project, and any of LLVM or the system that follow.
+function(ptx_precompile_headers target header)
+  if(CMAKE_DISABLE_PRECOMPILE_HEADERS OR MLIRPTX_SANITIZERS)
     return()
   endif()
-  target_precompile_headers(${target} PRIVATE ${ARGN})
-  # With timestamps in it, ccache could not reuse the header.
-  target_compile_options(${target} PRIVATE
-    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
-  # It also holds the path of the build. With CCACHE_PCH_EXTSUM, ccache hashes
-  # this file and the headers instead, and so serves other builds too.
-  file(CONFIGURE OUTPUT CMakeFiles/${target}.dir/cmake_pch.hxx.pch.sum
-    CONTENT "${LLVM_PACKAGE_VERSION} ${ARGN}")
+  cmake_path(ABSOLUTE_PATH header)
+  target_precompile_headers(${target} PRIVATE ${ARGN} ${header})
+  _ptx_show_header_to_ccache(${target} ${header})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # With timestamps in it, ccache could not reuse the header.
+    target_compile_options(${target} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+    # It also holds the path of the build. With CCACHE_PCH_EXTSUM, ccache hashes
+    # this file instead, and so serves other builds too.
+    file(CONFIGURE OUTPUT CMakeFiles/${target}.dir/cmake_pch.hxx.pch.sum
+      CONTENT "${LLVM_PACKAGE_VERSION} ${ARGN}")
+  endif()
 endfunction()
 
 # Lets a target that links MLIR share the header. Their flags must agree.
@@ -62,8 +72,10 @@ function(ptx_reuse_precompiled_headers target)
     _ptx_configure(PTXPrecompiledHeaders)
     set_target_properties(PTXPrecompiledHeaders PROPERTIES POSITION_INDEPENDENT_CODE ON)
     add_dependencies(PTXPrecompiledHeaders PTXDialectIncGen PTXISAIncGen)
-    ptx_precompile_headers(PTXPrecompiledHeaders ${MLIRPTX_PRECOMPILED_HEADERS})
+    ptx_precompile_headers(PTXPrecompiledHeaders
+      ${MLIRPTX_DIALECT_HEADER} ${MLIRPTX_PRECOMPILED_HEADERS})
   endif()
   target_precompile_headers(${target} REUSE_FROM PTXPrecompiledHeaders)
+  _ptx_show_header_to_ccache(${target} ${MLIRPTX_DIALECT_HEADER})
   target_compile_options(${target} PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
 endfunction()

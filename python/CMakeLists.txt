@@ -47,8 +47,7 @@ target_link_libraries(PTXPythonExtension PRIVATE
   MLIRPTXTranspiler MLIRPTXUtils PTXOptMain PTXRunMain)
 target_compile_options(PTXPythonExtension PRIVATE -Wall -Wextra -Wno-unused-parameter)
 # Its flags are nanobind's.
-ptx_precompile_headers(PTXPythonExtension
-  <ptx/Dialect/PTX/IR/PTXOps.h> <ptx/Interpreter/Device.h> lib/State.h)
+ptx_precompile_headers(PTXPythonExtension lib/State.h)
 set_source_files_properties(lib/Native.cpp PROPERTIES
   COMPILE_DEFINITIONS MLIRPTX_VERSION="${PROJECT_VERSION}")
 set_target_properties(PTXPythonExtension PROPERTIES

@@ -102,8 +102,8 @@ ptx_add_library(PTXMachine
   PTXSemantics
 )
 target_include_directories(PTXMachine PRIVATE .)
-ptx_precompile_headers(PTXMachine
-  <llvm/ADT/StringExtras.h> <llvm/Support/FormatVariadic.h> Schedule/Cluster.h)
+ptx_precompile_headers(PTXMachine Schedule/Cluster.h
+  <llvm/ADT/StringExtras.h> <llvm/Support/FormatVariadic.h>)
 # Results are exact only if each operation rounds where the source says so.
 target_compile_options(PTXMachine PRIVATE -ffp-contract=off -fno-fast-math)
 
