@@ -9,6 +9,7 @@
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Target/LLVMIR/LLVMTranslationInterface.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
@@ -81,6 +82,22 @@ static bool definesLinkedName(Operation *op) {
       .Default(false);
 }
 
+/// The type of more than 64 bits on which the op does floating-point
+/// arithmetic, if any. LLVM would stop with a fatal error that names no place.
+static FloatType findWideArithmetic(Operation *op) {
+  using namespace LLVM;
+  if (!isa<FastmathFlagsInterface, FPExtOp, FPTruncOp, FPToSIOp, FPToUIOp,
+           SIToFPOp, UIToFPOp>(op) ||
+      isa<LLVM::CallOp, CopySignOp, FAbsOp, FNegOp, SelectOp>(op))
+    return nullptr;
+  for (Type type :
+       llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()))
+    if (auto element = dyn_cast<FloatType>(getElementTypeOrSelf(type));
+        element && element.getWidth() > 64)
+      return element;
+  return nullptr;
+}
+
 /// Checks what LLVM would not, of one op of its own dialect.
 static LogicalResult checkLLVMOp(Operation *op) {
   if (definesLinkedName(op) && !isIdentifier(getName(op)))
@@ -91,6 +108,8 @@ static LogicalResult checkLLVMOp(Operation *op) {
     return emitError(
         op->getLoc(),
         "a variable in shared memory cannot have an initial value");
+  if (FloatType type = findWideArithmetic(op))
+    return emitError(op->getLoc()) << "a GPU has no arithmetic on " << type;
   return success();
 }
 

@@ -75,3 +75,19 @@ llvm.func @f(%x: i32) -> i32 {
   %1 = llvm.inline_asm "neg.s32 $0, $1;", "=z,r" %0 : (i32) -> i32
   llvm.return %1 : i32
 }
+
+// -----
+
+func.func @f(%at: !llvm.ptr, %x: f64, %pair: vector<2xf80>) -> vector<2xf80> {
+  // Moving such a value, or changing its sign, needs no arithmetic.
+  %0 = llvm.load %at : !llvm.ptr -> f128
+  %1 = arith.negf %0 : f128
+  // expected-error@+1 {{a GPU has no arithmetic on 'f128'}}
+  %2 = arith.extf %x : f64 to f128
+  // expected-error@+1 {{a GPU has no arithmetic on 'f128'}}
+  %3 = arith.addf %1, %2 : f128
+  llvm.store %3, %at : f128, !llvm.ptr
+  // expected-error@+1 {{a GPU has no arithmetic on 'f80'}}
+  %4 = math.sqrt %pair : vector<2xf80>
+  return %4 : vector<2xf80>
+}
