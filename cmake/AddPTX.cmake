@@ -32,6 +32,15 @@ function(ptx_export target public_name)
   endif()
 endfunction()
 
+# MLIR tells traits apart by their names, which GCC and clang spell differently.
+# Libraries agree all the same by sharing a variable for each trait, but MLIR's
+# C API hides some of those from libMLIR, which then refuses valid modules.
+get_target_property(c_api_archive MLIRCAPIIR LOCATION)
+file(STRINGS ${c_api_archive} gcc_spelling REGEX "with DesiredTypeName" LIMIT_COUNT 1)
+string(COMPARE NOTEQUAL "${gcc_spelling}" "" mlir_is_from_gcc)
+string(COMPARE EQUAL "${CMAKE_CXX_COMPILER_ID}" GNU compiler_is_gcc)
+string(COMPARE EQUAL ${mlir_is_from_gcc} ${compiler_is_gcc} MLIRPTX_HAS_SHARED_C_API)
+
 # Links MLIR's and LLVM's libraries in the way that the MLIRPTX_MLIR_LINKAGE of
 # the final program asks for, so that one archive serves each of the ways.
 function(_ptx_link_libraries target)
@@ -39,7 +48,11 @@ function(_ptx_link_libraries target)
   set(if_shared "$<STREQUAL:$<TARGET_PROPERTY:MLIRPTX_MLIR_LINKAGE>,SHARED>")
   get_property(c_api GLOBAL PROPERTY MLIR_UPSTREAM_CAPI_LIBS)
   foreach(library IN LISTS ARGN)
-    if(library IN_LIST c_api)
+    if(library IN_LIST c_api AND NOT MLIRPTX_HAS_SHARED_C_API)
+      # CMake refuses a target that does not exist, and shows its name.
+      set(items "$<${if_static}:${library}>"
+        "$<${if_shared}:MLIRPTX::C_API_needs_static_MLIR_if_their_compilers_differ>")
+    elseif(library IN_LIST c_api)
       # libMLIR lacks these, and their targets would bring the static MLIR.
       set(items "$<${if_static}:${library}>" "$<${if_shared}:$<TARGET_FILE:${library}>>"
         "$<${if_shared}:MLIR>" "$<${if_shared}:LLVM>")

@@ -48,8 +48,8 @@ if config.package_python:
     config.available_features.add("numpy")
 if config.mlir_version >= 22:
     config.available_features.add("mlir22")
-if Path(config.llvm_library_dir).with_name("conda-meta").is_dir():
-    config.available_features.add("conda")
+if config.has_shared_c_api == "1":
+    config.available_features.add("shared-c-api")
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")
 if (shared / "ptx").is_dir():
