@@ -23,6 +23,10 @@ extern "C" {
 /// Makes all of the project's passes and pipelines available by name.
 MLIR_CAPI_EXPORTED void mlirRegisterPTXPasses(void);
 
+/// Makes the names of upstream's passes that are wrong on GPU code stand for
+/// versions that are right. Call it after registering those passes.
+MLIR_CAPI_EXPORTED void mlirPTXGuardUpstreamPasses(void);
+
 /// Adds the passes of `--ptx-lower-to-nvvm`.
 MLIR_CAPI_EXPORTED void
 mlirPTXBuildLowerToNVVMPipeline(MlirOpPassManager manager);

@@ -21,6 +21,8 @@ using namespace mlir::ptx;
 
 void mlirRegisterPTXPasses() { registerPTXPasses(); }
 
+void mlirPTXGuardUpstreamPasses() { guardUpstreamPasses(); }
+
 void mlirPTXBuildLowerToNVVMPipeline(MlirOpPassManager manager) {
   buildLowerToNVVMPipeline(*unwrap(manager));
 }

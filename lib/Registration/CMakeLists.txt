@@ -1,7 +1,7 @@
 ptx_add_library(MLIRPTXRegistration
   DeadValues.cpp
+  Guards.cpp
   IntRanges.cpp
-  LoopGuards.cpp
   LoopHazards.cpp
   LoopPeeling.cpp
   Registration.cpp

@@ -1,12 +1,12 @@
-//===- IntRanges.cpp - A reliable --int-range-optimizations ---------------===//
+//===- IntRanges.cpp - Reliable passes on integer ranges ------------------===//
 //
 // Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// MLIR 22's pass also simplifies regions, which erases and creates block
-// arguments without a word to its listener. A new argument can then get the
+// MLIR 22's passes also simplify regions, which erases and creates block
+// arguments without a word to their listener. A new argument can then get the
 // range of an erased one, and become a wrong constant.
 //
 //===----------------------------------------------------------------------===//
@@ -20,8 +20,29 @@
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
+using dataflow::IntegerValueRangeLattice;
 
 namespace {
+/// MLIR's analysis widens only the ranges that a terminator takes directly. It
+/// follows a counter that first passes through a call one step at a time.
+struct BoundedRangeAnalysis : dataflow::IntegerRangeAnalysis {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(BoundedRangeAnalysis)
+  using IntegerRangeAnalysis::IntegerRangeAnalysis;
+
+  LogicalResult
+  visitOperation(Operation *op,
+                 ArrayRef<const IntegerValueRangeLattice *> operands,
+                 ArrayRef<IntegerValueRangeLattice *> results) override {
+    constexpr unsigned maxVisits = 100;
+    if (++visits[op] <= maxVisits)
+      return IntegerRangeAnalysis::visitOperation(op, operands, results);
+    setAllToEntryStates(results);
+    return success();
+  }
+
+  DenseMap<Operation *, unsigned> visits;
+};
+
 /// A new value may get the address of an erased one, and must not get its
 /// range.
 struct RangeEraser : RewriterBase::Listener {
@@ -40,16 +61,12 @@ struct RangeEraser : RewriterBase::Listener {
   DataFlowSolver &solver;
 };
 
-struct ReliableIntRangeOptimizations
-    : PassWrapper<ReliableIntRangeOptimizations, OperationPass<>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ReliableIntRangeOptimizations)
+struct RangePass : OperationPass<> {
+  using OperationPass::OperationPass;
 
-  StringRef getArgument() const override {
-    return "ptx-int-range-optimizations";
-  }
-  StringRef getDescription() const override {
-    return "Apply MLIR's int-range-optimizations, but merge no blocks";
-  }
+  virtual void populate(RewritePatternSet &patterns,
+                        DataFlowSolver &solver) = 0;
+
   void getDependentDialects(DialectRegistry &registry) const override {
     registry.insert<arith::ArithDialect>();
   }
@@ -57,11 +74,11 @@ struct ReliableIntRangeOptimizations
   void runOnOperation() override {
     DataFlowSolver solver;
     dataflow::loadBaselineAnalyses(solver);
-    solver.load<dataflow::IntegerRangeAnalysis>();
+    solver.load<BoundedRangeAnalysis>();
     if (failed(solver.initializeAndRun(getOperation())))
       return signalPassFailure();
     RewritePatternSet patterns(&getContext());
-    arith::populateIntRangeOptimizationsPatterns(patterns, solver);
+    populate(patterns, solver);
     RangeEraser listener(solver);
     GreedyRewriteConfig config;
     config.setListener(&listener).setRegionSimplificationLevel(
@@ -71,8 +88,61 @@ struct ReliableIntRangeOptimizations
       signalPassFailure();
   }
 };
+
+struct Optimizations : PassWrapper<Optimizations, RangePass> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Optimizations)
+
+  StringRef getArgument() const override {
+    return "ptx-int-range-optimizations";
+  }
+  StringRef getDescription() const override {
+    return "Replace the integers that their ranges show to be constant";
+  }
+  void populate(RewritePatternSet &patterns, DataFlowSolver &solver) override {
+    arith::populateIntRangeOptimizationsPatterns(patterns, solver);
+  }
+};
+
+struct Narrowing : PassWrapper<Narrowing, RangePass> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Narrowing)
+  Narrowing() = default;
+  Narrowing(const Narrowing &other) : PassWrapper(other) {}
+
+  StringRef getArgument() const override { return "ptx-int-range-narrowing"; }
+  StringRef getDescription() const override {
+    return "Give arith ops the least width that holds their ranges";
+  }
+  void populate(RewritePatternSet &patterns, DataFlowSolver &solver) override {
+    arith::populateIntRangeNarrowingPatterns(patterns, solver, widths);
+  }
+
+  ListOption<unsigned> widths{*this, "int-bitwidths-supported",
+                              llvm::cl::desc("The widths to choose from")};
+};
+
+struct UnsignedWhenEquivalent : PassWrapper<UnsignedWhenEquivalent, RangePass> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(UnsignedWhenEquivalent)
+
+  StringRef getArgument() const override {
+    return "ptx-unsigned-when-equivalent";
+  }
+  StringRef getDescription() const override {
+    return "Make arith ops unsigned if their ranges hold nothing negative";
+  }
+  void populate(RewritePatternSet &patterns, DataFlowSolver &solver) override {
+    arith::populateUnsignedWhenEquivalentPatterns(patterns, solver);
+  }
+};
 } // namespace
 
 std::unique_ptr<Pass> ptx::createReliableIntRangeOptimizations() {
-  return std::make_unique<ReliableIntRangeOptimizations>();
+  return std::make_unique<Optimizations>();
+}
+
+std::unique_ptr<Pass> ptx::createReliableIntRangeNarrowing() {
+  return std::make_unique<Narrowing>();
+}
+
+std::unique_ptr<Pass> ptx::createReliableUnsignedWhenEquivalent() {
+  return std::make_unique<UnsignedWhenEquivalent>();
 }

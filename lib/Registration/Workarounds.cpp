@@ -34,22 +34,34 @@ void ptx::redirectPass(StringRef name, const PassAllocatorFunction &create) {
   });
 }
 
-void ptx::registerWorkaroundPasses() {
-  registerPass(createGuardLoops);
-  registerPass(createReliableIntRangeOptimizations);
-  registerPass(createReliableLoopPeeling);
+namespace {
+struct Replacement {
+  StringLiteral upstreamName;
+  std::unique_ptr<Pass> (*create)();
+};
+} // namespace
+
+static constexpr Replacement replacements[] = {
+    {"arith-int-range-narrowing", ptx::createReliableIntRangeNarrowing},
+    {"arith-unsigned-when-equivalent",
+     ptx::createReliableUnsignedWhenEquivalent},
+    {"int-range-optimizations", ptx::createReliableIntRangeOptimizations},
 #if PTX_HAS_REMOVE_DEAD_VALUES
-  registerPass(createReliableRemoveDeadValues);
+    {"remove-dead-values", ptx::createReliableRemoveDeadValues},
 #endif
+    {"scf-for-loop-peeling", ptx::createReliableLoopPeeling}};
+
+void ptx::registerWorkaroundPasses() {
+  registerPass(createGuardPass);
+  for (const Replacement &replacement : replacements)
+    registerPass(replacement.create);
 }
 
 void ptx::guardUpstreamPasses() {
-  guardLoopPasses();
-  redirectPass("int-range-optimizations", createReliableIntRangeOptimizations);
-  redirectPass("scf-for-loop-peeling", createReliableLoopPeeling);
-#if PTX_HAS_REMOVE_DEAD_VALUES
-  redirectPass("remove-dead-values", createReliableRemoveDeadValues);
-#else
+  installGuards();
+  for (const Replacement &replacement : replacements)
+    redirectPass(replacement.upstreamName, replacement.create);
+#if !PTX_HAS_REMOVE_DEAD_VALUES
   replacePass("remove-dead-values", [](OpPassManager &, StringRef, auto fail) {
     return fail("'remove-dead-values' needs a build with MLIR 22 or later");
   });

@@ -26,13 +26,15 @@ void redirectPass(StringRef name, const PassAllocatorFunction &create);
 void registerWorkaroundPasses();
 
 std::unique_ptr<Pass> createReliableIntRangeOptimizations();
+std::unique_ptr<Pass> createReliableIntRangeNarrowing();
+std::unique_ptr<Pass> createReliableUnsignedWhenEquivalent();
 std::unique_ptr<Pass> createReliableLoopPeeling();
 /// Only if `PTX_HAS_REMOVE_DEAD_VALUES`.
 std::unique_ptr<Pass> createReliableRemoveDeadValues();
-std::unique_ptr<Pass> createGuardLoops();
+std::unique_ptr<Pass> createGuardPass();
 
-/// Makes upstream's loop passes run inside `createGuardLoops`.
-void guardLoopPasses();
+/// Makes the passes that overlook instructions run inside `createGuardPass`.
+void installGuards();
 
 } // namespace mlir::ptx
 

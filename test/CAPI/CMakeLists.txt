@@ -8,6 +8,7 @@ ptx_add_tool(ptx-capi-test
   main.c
 
   LINK_LIBS
+  MLIRCAPITransforms
   MLIRPTXCAPIDevice
 )
 set_target_properties(ptx-capi-test PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check.h"
+#include "mlir-c/Transforms.h"
 #include "ptx-c/Attributes.h"
 #include "ptx-c/Dialect.h"
 #include "ptx-c/Passes.h"
@@ -161,6 +162,19 @@ void testPasses(MlirContext context) {
   text = exported(module, 0);
   CHECK(contains(&text, ".target sm_90"));
   mlirModuleDestroy(module);
+
+  // The name then stands for our pass, or with MLIR 21 for an error.
+  mlirRegisterTransformsPasses();
+  mlirPTXGuardUpstreamPasses();
+  manager = mlirPassManagerCreate(context);
+  MlirOpPassManager passes = mlirPassManagerGetAsOpPassManager(manager);
+  Text pipeline = {0};
+  mlirOpPassManagerAddPipeline(passes, ref("remove-dead-values"), append,
+                               &pipeline);
+  mlirPrintPassPipeline(passes, append, &pipeline);
+  CHECK(contains(&pipeline, "ptx-remove-dead-values") ||
+        contains(&pipeline, "needs a build with MLIR 22"));
+  mlirPassManagerDestroy(manager);
 }
 
 static Text compiled(MlirModule module, MlirPTXCompileOutput output,

@@ -40,7 +40,9 @@ static constexpr StringLiteral generalPasses[] = {
     "topological-sort"};
 
 static constexpr StringLiteral passesBeforeLowering[] = {
-    "arith-expand", "arith-unsigned-when-equivalent", "convert-ptx-to-nvvm",
+    "arith-expand",
+    "arith-int-range-narrowing{int-bitwidths-supported=<16|8,32>}",
+    "arith-unsigned-when-equivalent", "convert-ptx-to-nvvm",
     "convert-scf-to-cf", "convert-scf-to-cf", "duplicate-function-elimination",
     "expand-strided-metadata", "fold-memref-alias-ops",
     "int-range-optimizations",

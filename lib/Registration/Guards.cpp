@@ -1,21 +1,26 @@
-//===- LoopGuards.cpp - Keeping loop passes from code they misread --------===//
+//===- Guards.cpp - Keeping passes from code that they misread ------------===//
 //
 // Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// Some of upstream's loop passes never ask an op for its effects, and none
-// knows of collectives. No op can defend itself against those, so they are kept
-// from the functions that they would get wrong.
+// Some of upstream's passes never ask an op for its effects, and none knows of
+// collectives. No op can defend itself against those, so they are kept from the
+// functions that they would get wrong.
 //
 //===----------------------------------------------------------------------===//
 
 #include "LoopHazards.h"
 #include "Workarounds.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "ptx/Dialect/PTX/IR/CompositeOps.h"
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -30,6 +35,17 @@ static Operation *findInstruction(Operation *op) {
 
 static Operation *findEffect(Operation *op) {
   return isMemoryEffectFree(op) ? nullptr : findInstruction(op);
+}
+
+/// An op that may reach a memref through an address, where upstream's analyses
+/// lose track of it.
+static Operation *findAddressUser(Operation *op) {
+  bool isOurs = isa<InstructionOpInterface, LLVM::InlineAsmOp>(op) ||
+                op->hasTrait<Composite>();
+  auto address = dyn_cast<AddressOp>(op);
+  return (isOurs && !isMemoryEffectFree(op)) || (address && address.getMemRef())
+             ? op
+             : nullptr;
 }
 
 template <typename Loop, Operation *find(Operation *)>
@@ -53,11 +69,18 @@ static Operation *findSpecializedCollective(Operation *op) {
                                                     : nullptr;
 }
 
+template <typename Op>
+static bool isA(Operation *op) {
+  return isa<Op>(op);
+}
+
 namespace {
-struct LoopGuard {
+struct PassGuard {
   StringLiteral pass;
   Operation *(*findOpAtRisk)(Operation *);
   StringLiteral risk;
+  /// Without such an op the pass has nothing to do, and needs no guard.
+  bool (*isSubject)(Operation *) = isA<LoopLikeOpInterface>;
 };
 } // namespace
 
@@ -65,7 +88,7 @@ static constexpr StringLiteral overlooks = "would overlook this op's effects";
 static constexpr StringLiteral parts =
     "could part the lanes that run this op together";
 
-static constexpr LoopGuard guards[] = {
+static constexpr PassGuard guards[] = {
     {"affine-data-copy-generate", findEffect, overlooks},
     {"affine-loop-coalescing", findCollectiveOf<AffineForOp, scf::ForOp>,
      parts},
@@ -79,6 +102,9 @@ static constexpr LoopGuard guards[] = {
      overlooks},
     {"affine-super-vectorize", findInside<AffineForOp, findInstruction>,
      "would give this op vectors for its scalars"},
+    {"gpu-eliminate-barriers", findAddressUser, overlooks, isA<gpu::BarrierOp>},
+    {"nvgpu-optimize-shared-memory", findAddressUser, overlooks,
+     isA<memref::AllocOp>},
     {"scf-for-loop-specialization", findSpecializedCollective<scf::ForOp>,
      parts},
     {"scf-parallel-loop-fusion", findInside<scf::ParallelOp, findEffect>,
@@ -87,28 +113,28 @@ static constexpr LoopGuard guards[] = {
      findSpecializedCollective<scf::ParallelOp>, parts}};
 
 /// Whether the guard's pass may run on the function. If not, a remark says why.
-static bool admits(const LoopGuard &guard, FunctionOpInterface function) {
+static bool admits(const PassGuard &guard, FunctionOpInterface function) {
   Operation *atRisk = nullptr;
-  bool hasLoop = false;
+  bool hasSubject = false;
   function->walk([&](Operation *op) {
-    hasLoop |= isa<LoopLikeOpInterface>(op);
+    hasSubject |= guard.isSubject(op);
     if (!atRisk)
       atRisk = guard.findOpAtRisk(op);
   });
-  if (atRisk && hasLoop)
-    emitRemark(atRisk->getLoc())
-        << "'" << guard.pass << "' skips '" << function.getName() << "': it "
-        << guard.risk;
-  return !atRisk;
+  if (!hasSubject || !atRisk)
+    return true;
+  emitRemark(atRisk->getLoc()) << "'" << guard.pass << "' skips '"
+                               << function.getName() << "': it " << guard.risk;
+  return false;
 }
 
 namespace {
-struct GuardLoops : PassWrapper<GuardLoops, OperationPass<>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(GuardLoops)
-  GuardLoops() = default;
-  GuardLoops(const GuardLoops &other)
+struct GuardPass : PassWrapper<GuardPass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(GuardPass)
+  GuardPass() = default;
+  GuardPass(const GuardPass &other)
       : PassWrapper(other), pipeline(other.pipeline) {}
-  explicit GuardLoops(OpPassManager passes) : pipeline(std::move(passes)) {
+  explicit GuardPass(OpPassManager passes) : pipeline(std::move(passes)) {
     std::string text;
     llvm::raw_string_ostream os(text);
     for (Pass &pass : pipeline.getPasses())
@@ -116,9 +142,9 @@ struct GuardLoops : PassWrapper<GuardLoops, OperationPass<>> {
     pipelineText = text;
   }
 
-  StringRef getArgument() const override { return "ptx-guard-loops"; }
+  StringRef getArgument() const override { return "ptx-guard"; }
   StringRef getDescription() const override {
-    return "Run loop passes on the functions that they cannot get wrong";
+    return "Run passes on the functions that they cannot get wrong";
   }
   void getDependentDialects(DialectRegistry &registry) const override {
     pipeline.getDependentDialects(registry);
@@ -137,7 +163,7 @@ struct GuardLoops : PassWrapper<GuardLoops, OperationPass<>> {
 
   bool isSafe(FunctionOpInterface function) {
     for (Pass &pass : pipeline.getPasses())
-      for (const LoopGuard &guard : guards)
+      for (const PassGuard &guard : guards)
         if (guard.pass == pass.getArgument() && !admits(guard, function))
           return false;
     return true;
@@ -159,8 +185,8 @@ struct GuardLoops : PassWrapper<GuardLoops, OperationPass<>> {
 };
 } // namespace
 
-std::unique_ptr<Pass> ptx::createGuardLoops() {
-  return std::make_unique<GuardLoops>();
+std::unique_ptr<Pass> ptx::createGuardPass() {
+  return std::make_unique<GuardPass>();
 }
 
 /// Adds upstream's pass, inside ours, where it would have gone itself.
@@ -171,7 +197,7 @@ addGuarded(const PassInfo &upstream, OpPassManager &manager, StringRef options,
   if (failed(upstream.addToPipeline(pipeline, options, onError)))
     return failure();
   std::optional<StringRef> anchor = pipeline.begin()->getOpName();
-  auto pass = std::make_unique<GuardLoops>(std::move(pipeline));
+  auto pass = std::make_unique<GuardPass>(std::move(pipeline));
   if (anchor && manager.getOpName() && manager.getOpName() != anchor)
     manager.nest(*anchor).addPass(std::move(pass));
   else
@@ -179,8 +205,8 @@ addGuarded(const PassInfo &upstream, OpPassManager &manager, StringRef options,
   return success();
 }
 
-void ptx::guardLoopPasses() {
-  for (const LoopGuard &guard : guards)
+void ptx::installGuards() {
+  for (const PassGuard &guard : guards)
     if (const PassInfo *upstream = PassInfo::lookup(guard.pass))
       replacePass(guard.pass, [upstream = *upstream](auto &&...arguments) {
         return addGuarded(upstream, arguments...);
