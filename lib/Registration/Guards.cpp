@@ -48,6 +48,20 @@ static Operation *findAddressUser(Operation *op) {
              : nullptr;
 }
 
+/// Two loads that never run count as dominating, and so replace, each other.
+static Operation *findUnreachableLoad(Operation *op) {
+  if (!isa<affine::AffineReadOpInterface>(op))
+    return nullptr;
+  for (Operation *outer = op; !isa<FunctionOpInterface>(outer);
+       outer = outer->getParentOp()) {
+    Block *block = outer->getBlock();
+    if (!block->isEntryBlock() &&
+        !block->getParent()->front().isReachable(block))
+      return op;
+  }
+  return nullptr;
+}
+
 template <typename Loop, Operation *find(Operation *)>
 static Operation *findInside(Operation *op) {
   return op->getParentOfType<Loop>() ? find(op) : nullptr;
@@ -100,6 +114,9 @@ static constexpr PassGuard guards[] = {
     {"affine-loop-unroll-jam", findInside<AffineForOp, findEffect>, overlooks},
     {"affine-pipeline-data-transfer", findInside<AffineForOp, findEffect>,
      overlooks},
+    {"affine-scalrep", findUnreachableLoad,
+     "could crash on this load, which is never reached",
+     isA<affine::AffineReadOpInterface>},
     {"affine-super-vectorize", findInside<AffineForOp, findInstruction>,
      "would give this op vectors for its scalars"},
     {"gpu-eliminate-barriers", findAddressUser, overlooks, isA<gpu::BarrierOp>},
