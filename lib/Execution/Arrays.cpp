@@ -8,6 +8,7 @@
 #include "ptx/Execution/Arrays.h"
 
 #include "ptx/Support/Demangle.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/MathExtras.h"

@@ -22,6 +22,28 @@
 using namespace mlir;
 using dataflow::IntegerValueRangeLattice;
 
+/// Whether the low bits of the op's result depend only on those of its
+/// operands, or the op is one that narrowing leaves alone.
+static bool survivesTruncation(Operation *op) {
+  using namespace arith;
+  if (auto flagged = dyn_cast<ArithIntegerOverflowFlagsInterface>(op);
+      flagged && (flagged.hasNoSignedWrap() || flagged.hasNoUnsignedWrap()))
+    return false;
+  return !isa<CeilDivSIOp, CeilDivUIOp, CmpIOp, DivSIOp, DivUIOp, FloorDivSIOp,
+              MaxSIOp, MaxUIOp, MinSIOp, MinUIOp, RemSIOp, RemUIOp, ShLIOp,
+              ShRSIOp, ShRUIOp>(op);
+}
+
+/// MLIR's patterns narrow any op whose values fit, even if one then looks
+/// negative, or is a shift by the whole width or more.
+static bool misleadsNarrowing(OpOperand &operand,
+                              const ConstantIntRanges &range, unsigned width) {
+  if (operand.getOperandNumber() == 1 &&
+      isa<arith::ShLIOp, arith::ShRSIOp, arith::ShRUIOp>(operand.getOwner()))
+    return range.umax().uge(width);
+  return range.smin().isNegative() || range.umax().getActiveBits() == width;
+}
+
 namespace {
 /// MLIR's analysis widens only the ranges that a terminator takes directly. It
 /// follows a counter that first passes through a call one step at a time.
@@ -113,7 +135,23 @@ struct Narrowing : PassWrapper<Narrowing, RangePass> {
     return "Give arith ops the least width that holds their ranges";
   }
   void populate(RewritePatternSet &patterns, DataFlowSolver &solver) override {
+    getOperation()->walk([&](Operation *op) {
+      if (!survivesTruncation(op))
+        for (OpOperand &operand : op->getOpOperands())
+          hideMisleadingRange(operand, solver);
+    });
     arith::populateIntRangeNarrowingPatterns(patterns, solver, widths);
+  }
+
+  void hideMisleadingRange(OpOperand &operand, DataFlowSolver &solver) {
+    const auto *state =
+        solver.lookupState<IntegerValueRangeLattice>(operand.get());
+    if (state && !state->getValue().isUninitialized() &&
+        llvm::any_of(widths, [&](unsigned width) {
+          return misleadsNarrowing(operand, state->getValue().getValue(),
+                                   width);
+        }))
+      solver.eraseState(operand.get());
   }
 
   ListOption<unsigned> widths{*this, "int-bitwidths-supported",
