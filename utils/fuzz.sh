@@ -9,7 +9,7 @@ case ${1-} in
   options)
     target=$1 seeds=$1
     # An argument may ask for any amount of memory.
-    export ASAN_OPTIONS=max_allocation_size_mb=16
+    export ASAN_OPTIONS=max_allocation_size_mb=32
     ;;
   text | bytecode) target=mlir seeds=$1 ;;
   *)

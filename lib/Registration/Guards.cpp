@@ -40,12 +40,11 @@ static Operation *findEffect(Operation *op) {
 /// An op that may reach a memref through an address, where upstream's analyses
 /// lose track of it.
 static Operation *findAddressUser(Operation *op) {
-  bool isOurs = isa<InstructionOpInterface, LLVM::InlineAsmOp>(op) ||
-                op->hasTrait<Composite>();
+  if (isa<CallOpInterface, InstructionOpInterface, LLVM::InlineAsmOp>(op) ||
+      op->hasTrait<Composite>())
+    return findEffect(op);
   auto address = dyn_cast<AddressOp>(op);
-  return (isOurs && !isMemoryEffectFree(op)) || (address && address.getMemRef())
-             ? op
-             : nullptr;
+  return address && address.getMemRef() ? op : nullptr;
 }
 
 /// Two loads that never run count as dominating, and so replace, each other.

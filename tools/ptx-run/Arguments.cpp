@@ -10,6 +10,7 @@
 #include "NumPy.h"
 #include "ptx/Semantics/Numbers.h"
 #include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 

@@ -16,6 +16,7 @@
 #include "ptx/Tools/Driver.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace mlir;

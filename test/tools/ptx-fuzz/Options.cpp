@@ -9,6 +9,7 @@
 #include "NumPy.h"
 #include "Targets.h"
 #include "ptx/Interpreter/Check.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
 using namespace mlir;
