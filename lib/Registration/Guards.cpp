@@ -19,6 +19,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Interfaces/VectorInterfaces.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
@@ -59,6 +60,11 @@ static Operation *findUnreachableLoad(Operation *op) {
       return op;
   }
   return nullptr;
+}
+
+static Operation *findTileTransfer(Operation *op) {
+  auto transfer = dyn_cast<VectorTransferOpInterface>(op);
+  return transfer && transfer.getVectorType().getRank() > 1 ? op : nullptr;
 }
 
 template <typename Loop, Operation *find(Operation *)>
@@ -118,6 +124,9 @@ static constexpr PassGuard guards[] = {
      isA<affine::AffineReadOpInterface>},
     {"affine-super-vectorize", findInside<AffineForOp, findInstruction>,
      "would give this op vectors for its scalars"},
+    {"flatten-memref", findTileTransfer,
+     "would make this transfer of several dimensions invalid",
+     isA<VectorTransferOpInterface>},
     {"gpu-eliminate-barriers", findAddressUser, overlooks, isA<gpu::BarrierOp>},
     {"nvgpu-optimize-shared-memory", findAddressUser, overlooks,
      isA<memref::AllocOp>},

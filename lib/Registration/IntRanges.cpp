@@ -17,6 +17,7 @@
 #include "mlir/Analysis/DataFlow/Utils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
@@ -45,12 +46,12 @@ static bool misleadsNarrowing(OpOperand &operand,
 }
 
 namespace {
-/// MLIR's analysis widens only the ranges that a terminator takes directly. It
-/// follows a counter that first passes through a call one step at a time.
-struct BoundedRangeAnalysis : dataflow::IntegerRangeAnalysis {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(BoundedRangeAnalysis)
+struct ReliableRangeAnalysis : dataflow::IntegerRangeAnalysis {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ReliableRangeAnalysis)
   using IntegerRangeAnalysis::IntegerRangeAnalysis;
 
+  /// MLIR's analysis widens only the ranges that a terminator takes directly.
+  /// It follows a counter that first passes through a call one step at a time.
   LogicalResult
   visitOperation(Operation *op,
                  ArrayRef<const IntegerValueRangeLattice *> operands,
@@ -60,6 +61,20 @@ struct BoundedRangeAnalysis : dataflow::IntegerRangeAnalysis {
       return IntegerRangeAnalysis::visitOperation(op, operands, results);
     setAllToEntryStates(results);
     return success();
+  }
+
+  /// MLIR's analysis crashes on an `affine.for` whose bounds are not constant.
+  void
+  visitNonControlFlowArguments(Operation *op, const RegionSuccessor &successor,
+                               ArrayRef<IntegerValueRangeLattice *> arguments,
+                               unsigned firstIndex) override {
+    auto loop = dyn_cast<LoopLikeOpInterface>(op);
+    if (loop && !(loop.getLoopLowerBounds() && loop.getLoopUpperBounds() &&
+                  loop.getLoopSteps()))
+      return SparseForwardDataFlowAnalysis::visitNonControlFlowArguments(
+          op, successor, arguments, firstIndex);
+    IntegerRangeAnalysis::visitNonControlFlowArguments(op, successor, arguments,
+                                                       firstIndex);
   }
 
   DenseMap<Operation *, unsigned> visits;
@@ -96,7 +111,7 @@ struct RangePass : OperationPass<> {
   void runOnOperation() override {
     DataFlowSolver solver;
     dataflow::loadBaselineAnalyses(solver);
-    solver.load<BoundedRangeAnalysis>();
+    solver.load<ReliableRangeAnalysis>();
     if (failed(solver.initializeAndRun(getOperation())))
       return signalPassFailure();
     RewritePatternSet patterns(&getContext());

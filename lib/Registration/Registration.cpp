@@ -68,6 +68,11 @@ static void registerAnalysisInterfaces(DialectRegistry &registry) {
   vector::registerValueBoundsOpInterfaceExternalModels(registry);
   memref::registerMemorySlotExternalModels(registry);
   memref::registerRuntimeVerifiableOpInterfaceExternalModels(registry);
+  // The checks of a subview are `scf` ops, whose dialect upstream does not
+  // load.
+  registry.addExtension(+[](MLIRContext *context, memref::MemRefDialect *) {
+    context->loadDialect<scf::SCFDialect>();
+  });
   vector::registerSubsetOpInterfaceExternalModels(registry);
 }
 

@@ -8,6 +8,8 @@
 // RUN: %{both}
 // REDEFINE: %{pass} = --scf-for-loop-peeling=peel-front
 // RUN: %{both}
+// REDEFINE: %{pass} = --int-range-optimizations
+// RUN: %{both}
 // REDEFINE: %{pass} = --scf-for-loop-specialization
 // RUN: %{both}
 // REDEFINE: %{pass} = --convert-to-llvm=filter-dialects=ptx --scf-for-loop-peeling --scf-for-loop-specialization
