@@ -71,6 +71,7 @@ struct ReliableRangeAnalysis : dataflow::IntegerRangeAnalysis {
     auto loop = dyn_cast<LoopLikeOpInterface>(op);
     if (loop && !(loop.getLoopLowerBounds() && loop.getLoopUpperBounds() &&
                   loop.getLoopSteps()))
+      // NOLINTNEXTLINE(bugprone-parent-virtual-call)
       return SparseForwardDataFlowAnalysis::visitNonControlFlowArguments(
           op, successor, arguments, firstIndex);
     IntegerRangeAnalysis::visitNonControlFlowArguments(op, successor, arguments,
