@@ -23,4 +23,6 @@ def stop(script, number):
 
 
 assert stop("trap 'exit 5' TERM; echo ready; while :; do sleep 0.05; done", signal.SIGTERM) == 5
+# Under nohup, the program would inherit that this signal is ignored.
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 assert stop("echo ready; exec sleep 1000", signal.SIGHUP) == -signal.SIGHUP
