@@ -4,6 +4,7 @@ ptx_add_library(MLIRPTXRegistration
   IntRanges.cpp
   LoopHazards.cpp
   LoopPeeling.cpp
+  Refusals.cpp
   Registration.cpp
   Workarounds.cpp
 

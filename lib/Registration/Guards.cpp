@@ -14,6 +14,7 @@
 #include "LoopHazards.h"
 #include "Workarounds.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -22,6 +23,7 @@
 #include "mlir/Interfaces/VectorInterfaces.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "llvm/Support/Regex.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -67,6 +69,10 @@ static Operation *findTileTransfer(Operation *op) {
   return transfer && transfer.getVectorType().getRank() > 1 ? op : nullptr;
 }
 
+static Operation *findForeignFunction(Operation *op) {
+  return isa<FunctionOpInterface>(op) && !isa<func::FuncOp>(op) ? op : nullptr;
+}
+
 template <typename Loop, Operation *find(Operation *)>
 static Operation *findInside(Operation *op) {
   return op->getParentOfType<Loop>() ? find(op) : nullptr;
@@ -106,6 +112,7 @@ struct PassGuard {
 static constexpr StringLiteral overlooks = "would overlook this op's effects";
 static constexpr StringLiteral parts =
     "could part the lanes that run this op together";
+static constexpr StringLiteral funcOnly = "can handle only a 'func.func'";
 
 static constexpr PassGuard guards[] = {
     {"affine-data-copy-generate", findEffect, overlooks},
@@ -128,6 +135,8 @@ static constexpr PassGuard guards[] = {
      "would make this transfer of several dimensions invalid",
      isA<VectorTransferOpInterface>},
     {"gpu-eliminate-barriers", findAddressUser, overlooks, isA<gpu::BarrierOp>},
+    {"linalg-detensorize", findForeignFunction, funcOnly,
+     isA<FunctionOpInterface>},
     {"nvgpu-optimize-shared-memory", findAddressUser, overlooks,
      isA<memref::AllocOp>},
     {"scf-for-loop-specialization", findSpecializedCollective<scf::ForOp>,
@@ -135,7 +144,9 @@ static constexpr PassGuard guards[] = {
     {"scf-parallel-loop-fusion", findInside<scf::ParallelOp, findEffect>,
      overlooks},
     {"scf-parallel-loop-specialization",
-     findSpecializedCollective<scf::ParallelOp>, parts}};
+     findSpecializedCollective<scf::ParallelOp>, parts},
+    {"shard-partition", findForeignFunction, funcOnly,
+     isA<FunctionOpInterface>}};
 
 /// Whether the guard's pass may run on the function. If not, a remark says why.
 static bool admits(const PassGuard &guard, FunctionOpInterface function) {
@@ -160,11 +171,7 @@ struct GuardPass : PassWrapper<GuardPass, OperationPass<>> {
   GuardPass(const GuardPass &other)
       : PassWrapper(other), pipeline(other.pipeline) {}
   explicit GuardPass(OpPassManager passes) : pipeline(std::move(passes)) {
-    std::string text;
-    llvm::raw_string_ostream os(text);
-    for (Pass &pass : pipeline.getPasses())
-      pass.printAsTextualPipeline(os);
-    pipelineText = text;
+    pipelineText = printPasses(pipeline);
   }
 
   StringRef getArgument() const override { return "ptx-guard"; }
@@ -221,6 +228,11 @@ addGuarded(const PassInfo &upstream, OpPassManager &manager, StringRef options,
   OpPassManager pipeline;
   if (failed(upstream.addToPipeline(pipeline, options, onError)))
     return failure();
+  // Upstream divides by these without looking.
+  if (llvm::Regex("(tile-sizes|unroll-jam-factor)=([^ ]*[{,])?0")
+          .match(printPasses(pipeline)))
+    return onError("'" + upstream.getPassArgument() +
+                   "' cannot split a loop into parts of size 0");
   std::optional<StringRef> anchor = pipeline.begin()->getOpName();
   auto pass = std::make_unique<GuardPass>(std::move(pipeline));
   if (anchor && manager.getOpName() && manager.getOpName() != anchor)
@@ -232,8 +244,5 @@ addGuarded(const PassInfo &upstream, OpPassManager &manager, StringRef options,
 
 void ptx::installGuards() {
   for (const PassGuard &guard : guards)
-    if (const PassInfo *upstream = PassInfo::lookup(guard.pass))
-      replacePass(guard.pass, [upstream = *upstream](auto &&...arguments) {
-        return addGuarded(upstream, arguments...);
-      });
+    wrapPass(guard.pass, addGuarded);
 }

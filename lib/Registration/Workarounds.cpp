@@ -13,25 +13,45 @@
 
 using namespace mlir;
 
-void ptx::replacePass(StringRef name, const PassRegistryFunction &builder) {
+static void overwriteEntry(StringRef name,
+                           function_ref<PassRegistryEntry(StringRef)> make) {
   static llvm::StringSet<> replaced;
   const PassRegistryEntry *entry = PassInfo::lookup(name);
   if (!entry || !replaced.insert(name).second)
     return;
-  const PassPipelineInfo replacement(
-      name, entry->getPassDescription(), builder,
-      [](auto describe) { describe(EmptyPipelineOptions()); });
+  const PassRegistryEntry replacement = make(entry->getPassDescription());
   // MLIR cannot unregister a pass, and a plugin's host already has flags that
   // point to the entry and its strings. So those must stay where they are.
   const_cast<PassRegistryEntry &>(*entry) = replacement;
 }
 
-void ptx::redirectPass(StringRef name, const PassAllocatorFunction &create) {
-  replacePass(name, [ours = PassInfo(name, "", create)](
-                        OpPassManager &manager, StringRef options,
-                        function_ref<LogicalResult(const Twine &)> onError) {
-    return ours.addToPipeline(manager, options, onError);
+void ptx::replacePass(StringRef name, const PassRegistryFunction &builder) {
+  overwriteEntry(name, [&](StringRef description) {
+    return PassPipelineInfo(name, description, builder, [](auto describe) {
+      describe(EmptyPipelineOptions());
+    });
   });
+}
+
+void ptx::redirectPass(StringRef name, const PassAllocatorFunction &create) {
+  overwriteEntry(name, [&](StringRef description) {
+    return PassInfo(name, description, create);
+  });
+}
+
+void ptx::wrapPass(StringRef name, PassWrapperFunction add) {
+  if (const PassInfo *upstream = PassInfo::lookup(name))
+    replacePass(name, [add, upstream = *upstream](auto &&...arguments) {
+      return add(upstream, arguments...);
+    });
+}
+
+std::string ptx::printPasses(OpPassManager &manager) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  for (Pass &pass : manager.getPasses())
+    pass.printAsTextualPipeline(os);
+  return text;
 }
 
 namespace {
@@ -53,12 +73,14 @@ static constexpr Replacement replacements[] = {
 
 void ptx::registerWorkaroundPasses() {
   registerPass(createGuardPass);
+  registerPass(createCheckPlacement);
   for (const Replacement &replacement : replacements)
     registerPass(replacement.create);
 }
 
 void ptx::guardUpstreamPasses() {
   installGuards();
+  installRefusals();
   for (const Replacement &replacement : replacements)
     redirectPass(replacement.upstreamName, replacement.create);
 #if !PTX_HAS_REMOVE_DEAD_VALUES

@@ -22,6 +22,17 @@ void replacePass(StringRef name, const PassRegistryFunction &builder);
 /// Makes the name stand for one other pass, which gets the options.
 void redirectPass(StringRef name, const PassAllocatorFunction &create);
 
+/// Adds upstream's pass to a pipeline, with whatever it needs around it.
+using PassWrapperFunction = LogicalResult (*)(
+    const PassInfo &upstream, OpPassManager &manager, StringRef options,
+    function_ref<LogicalResult(const Twine &)> onError);
+
+/// Makes the name stand for what `add` makes of the pass that has it now.
+void wrapPass(StringRef name, PassWrapperFunction add);
+
+/// The passes with all their options, in the one spelling that MLIR prints.
+std::string printPasses(OpPassManager &manager);
+
 /// Registers the passes below, under their own names.
 void registerWorkaroundPasses();
 
@@ -32,9 +43,13 @@ std::unique_ptr<Pass> createReliableLoopPeeling();
 /// Only if `PTX_HAS_REMOVE_DEAD_VALUES`.
 std::unique_ptr<Pass> createReliableRemoveDeadValues();
 std::unique_ptr<Pass> createGuardPass();
+std::unique_ptr<Pass> createCheckPlacement();
 
 /// Makes the passes that overlook instructions run inside `createGuardPass`.
 void installGuards();
+
+/// Puts `createCheckPlacement` before the passes that need it.
+void installRefusals();
 
 } // namespace mlir::ptx
 

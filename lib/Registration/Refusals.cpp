@@ -1,0 +1,185 @@
+//===- Refusals.cpp - Stopping passes that are out of place ---------------===//
+//
+// Part of mlir-ptx, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Some of upstream's passes crash or leave invalid IR when they are nested on
+// the wrong op, or meet code for another target than theirs. A check before
+// each turns that into an error, while the module is still whole.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Workarounds.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
+#include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/PTXOps.h"
+
+using namespace mlir;
+using namespace mlir::ptx;
+
+static bool hasType(Operation *op, function_ref<bool(Type)> matches) {
+  return llvm::any_of(op->getOperandTypes(), matches) ||
+         llvm::any_of(op->getResultTypes(), matches);
+}
+
+static bool isForNVIDIA(Operation *op) {
+  if (isa<FunctionOpInterface>(op) && findPlatformOwner(op))
+    return isInDeviceCode(op);
+  return isa_and_nonnull<PTXDialect, NVVM::NVVMDialect, nvgpu::NVGPUDialect>(
+             op->getDialect()) ||
+         hasType(op,
+                 [](Type type) { return isa<PTXDialect>(type.getDialect()); });
+}
+
+static bool isFloatMathOnDevice(Operation *op) {
+  auto isFloat = [](Type type) {
+    return isa<FloatType>(getElementTypeOrSelf(type));
+  };
+  return isa_and_nonnull<arith::ArithDialect, math::MathDialect>(
+             op->getDialect()) &&
+         !isa<arith::ConstantOp>(op) && hasType(op, isFloat) &&
+         isInDeviceCode(op);
+}
+
+static bool passesMemRefWithDescriptor(Operation *op) {
+  return isa<func::CallOp>(op) && hasType(op, [](Type type) {
+           auto memref = dyn_cast<BaseMemRefType>(type);
+           return memref && !LLVMTypeConverter::canConvertToBarePtr(memref);
+         });
+}
+
+// Each of these looks at the op that a pass is about to run on, and gives the
+// op that the pass must be refused for if there is one.
+
+static Operation *findFunctionAsRoot(Operation *root) {
+  return isa<func::FuncOp>(root) ? root : nullptr;
+}
+
+template <bool matches(Operation *)>
+static Operation *findFirst(Operation *root) {
+  Operation *found = nullptr;
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    found = matches(op) ? op : nullptr;
+    return found ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return found;
+}
+
+// Each of these reads a pass with its options, as `printPasses` spells them.
+
+static bool convertsFunctions(StringRef pass) {
+  StringRef filter = pass.split("filter-dialects={").second;
+  return filter.empty() || filter.contains("func");
+}
+
+static bool usesBarePointers(StringRef pass) {
+  return pass.contains("use-bare-ptr-memref-call-conv=true") ||
+         pass.contains("use-bare-pointers-for-host=true");
+}
+
+namespace {
+struct Refusal {
+  ArrayRef<StringLiteral> passes;
+  Operation *(*findRefusedOp)(Operation *root);
+  StringLiteral reason;
+  bool (*appliesTo)(StringRef pass) = [](StringRef) { return true; };
+};
+} // namespace
+
+static constexpr StringLiteral functionConversions[] = {
+    "convert-func-to-spirv", "convert-scf-to-spirv", "convert-tensor-to-spirv",
+    "convert-to-emitc", "convert-to-llvm"};
+
+static constexpr StringLiteral otherTargetPasses[] = {
+    "convert-arith-to-emitc",
+    "convert-func-to-emitc",
+    "convert-scf-to-spirv",
+    "convert-to-emitc",
+    "lower-host-to-llvm",
+    "xegpu-propagate-layout",
+    "map-memref-spirv-storage-class"};
+
+static constexpr StringLiteral hostLibraryPasses[] = {
+    "convert-arith-to-apfloat", "convert-math-to-apfloat"};
+
+static constexpr StringLiteral callConversions[] = {"convert-func-to-llvm",
+                                                    "gpu-to-llvm"};
+
+static constexpr Refusal refusals[] = {
+    {functionConversions, findFunctionAsRoot,
+     "replaces functions, so it must run on the module around this one",
+     convertsFunctions},
+    {otherTargetPasses, findFirst<isForNVIDIA>,
+     "is for another target, and cannot handle this code for NVIDIA's GPUs"},
+    {hostLibraryPasses, findFirst<isFloatMathOnDevice>,
+     "calls a library of the host, which this device code cannot reach"},
+    {callConversions, findFirst<passesMemRefWithDescriptor>,
+     "cannot pass this call's memrefs as bare pointers: their sizes and "
+     "strides must be static",
+     usesBarePointers}};
+
+namespace {
+struct CheckPlacement : PassWrapper<CheckPlacement, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CheckPlacement)
+  CheckPlacement() = default;
+  CheckPlacement(const CheckPlacement &other) : PassWrapper(other) {}
+
+  StringRef getArgument() const override { return "ptx-check-placement"; }
+  StringRef getDescription() const override {
+    return "Fail if a pass would crash or leave invalid IR when run here";
+  }
+
+  void runOnOperation() override {
+    markAllAnalysesPreserved();
+    for (const Refusal &refusal : refusals) {
+      if (!llvm::is_contained(refusal.passes, StringRef(passName)))
+        continue;
+      if (Operation *refused = refusal.findRefusedOp(getOperation())) {
+        emitError(refused->getLoc())
+            << "'" << passName.getValue() << "' " << refusal.reason;
+        return signalPassFailure();
+      }
+    }
+  }
+
+  Option<std::string> passName{*this, "pass",
+                               llvm::cl::desc("The pass that runs next")};
+};
+} // namespace
+
+std::unique_ptr<Pass> ptx::createCheckPlacement() {
+  return std::make_unique<CheckPlacement>();
+}
+
+static LogicalResult
+addChecked(const PassInfo &upstream, OpPassManager &manager, StringRef options,
+           function_ref<LogicalResult(const Twine &)> onError) {
+  OpPassManager alone;
+  if (failed(upstream.addToPipeline(alone, options, onError)))
+    return failure();
+  if (llvm::any_of(refusals, [&](const Refusal &refusal) {
+        return llvm::is_contained(refusal.passes, upstream.getPassArgument()) &&
+               refusal.appliesTo(printPasses(alone));
+      })) {
+    auto check = std::make_unique<CheckPlacement>();
+    check->passName = upstream.getPassArgument().str();
+    manager.addPass(std::move(check));
+  }
+  return upstream.addToPipeline(manager, options, onError);
+}
+
+void ptx::installRefusals() {
+  for (const Refusal &refusal : refusals)
+    for (StringRef pass : refusal.passes)
+      wrapPass(pass, addChecked);
+}
