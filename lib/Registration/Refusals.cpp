@@ -15,6 +15,7 @@
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
@@ -61,8 +62,9 @@ static bool passesMemRefWithDescriptor(Operation *op) {
 // Each of these looks at the op that a pass is about to run on, and gives the
 // op that the pass must be refused for if there is one.
 
-static Operation *findFunctionAsRoot(Operation *root) {
-  return isa<func::FuncOp>(root) ? root : nullptr;
+template <typename Op>
+static Operation *findAsRoot(Operation *root) {
+  return isa<Op>(root) ? root : nullptr;
 }
 
 template <bool matches(Operation *)>
@@ -80,6 +82,10 @@ static Operation *findFirst(Operation *root) {
 static bool convertsFunctions(StringRef pass) {
   StringRef filter = pass.split("filter-dialects={").second;
   return filter.empty() || filter.contains("func");
+}
+
+static bool convertsKernels(StringRef pass) {
+  return pass.contains("dynamic=true");
 }
 
 static bool usesBarePointers(StringRef pass) {
@@ -115,10 +121,14 @@ static constexpr StringLiteral hostLibraryPasses[] = {
 static constexpr StringLiteral callConversions[] = {"convert-func-to-llvm",
                                                     "gpu-to-llvm"};
 
+static constexpr StringLiteral replacesRoot =
+    "replaces functions, so it must run on the module around this one";
+
 static constexpr Refusal refusals[] = {
-    {functionConversions, findFunctionAsRoot,
-     "replaces functions, so it must run on the module around this one",
+    {functionConversions, findAsRoot<func::FuncOp>, replacesRoot,
      convertsFunctions},
+    {functionConversions, findAsRoot<gpu::GPUFuncOp>, replacesRoot,
+     convertsKernels},
     {otherTargetPasses, findFirst<isForNVIDIA>,
      "is for another target, and cannot handle this code for NVIDIA's GPUs"},
     {hostLibraryPasses, findFirst<isFloatMathOnDevice>,
@@ -141,19 +151,20 @@ struct CheckPlacement : PassWrapper<CheckPlacement, OperationPass<>> {
 
   void runOnOperation() override {
     markAllAnalysesPreserved();
+    StringRef name = StringRef(pass).split('{').first;
     for (const Refusal &refusal : refusals) {
-      if (!llvm::is_contained(refusal.passes, StringRef(passName)))
+      if (!llvm::is_contained(refusal.passes, name) || !refusal.appliesTo(pass))
         continue;
       if (Operation *refused = refusal.findRefusedOp(getOperation())) {
-        emitError(refused->getLoc())
-            << "'" << passName.getValue() << "' " << refusal.reason;
+        emitError(refused->getLoc()) << "'" << name << "' " << refusal.reason;
         return signalPassFailure();
       }
     }
   }
 
-  Option<std::string> passName{*this, "pass",
-                               llvm::cl::desc("The pass that runs next")};
+  Option<std::string> pass{
+      *this, "pass",
+      llvm::cl::desc("The pass that runs next, with its options")};
 };
 } // namespace
 
@@ -167,14 +178,9 @@ addChecked(const PassInfo &upstream, OpPassManager &manager, StringRef options,
   OpPassManager alone;
   if (failed(upstream.addToPipeline(alone, options, onError)))
     return failure();
-  if (llvm::any_of(refusals, [&](const Refusal &refusal) {
-        return llvm::is_contained(refusal.passes, upstream.getPassArgument()) &&
-               refusal.appliesTo(printPasses(alone));
-      })) {
-    auto check = std::make_unique<CheckPlacement>();
-    check->passName = upstream.getPassArgument().str();
-    manager.addPass(std::move(check));
-  }
+  auto check = std::make_unique<CheckPlacement>();
+  check->pass = printPasses(alone);
+  manager.addPass(std::move(check));
   return upstream.addToPipeline(manager, options, onError);
 }
 
