@@ -7,8 +7,8 @@
 
 debian_packages=(
   ccache clang-22 clang-format-22 clang-tidy-22 cmake graphviz libffi-dev libgmock-dev libgtest-dev
-  liblz4-dev libmlir-22-dev libxml2-dev libz3-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools
-  mlir-22-tools ninja-build python3 python3-dev python3-venv zlib1g-dev
+  libjemalloc-dev liblz4-dev libmlir-22-dev libxml2-dev libz3-dev libzstd-dev lld-22 llvm-22-dev
+  llvm-22-tools mlir-22-tools ninja-build python3 python3-dev python3-venv zlib1g-dev
 )
 
 # Fails if this system does not offer the packages.

@@ -25,3 +25,11 @@ check_linker_flag(CXX "-static-libstdc++;-static-libgcc" MLIRPTX_HAS_STATIC_RUNT
 if(MLIRPTX_STATIC_TOOLS AND MLIRPTX_HAS_STATIC_RUNTIME)
   target_link_options(ptx-opt PRIVATE -static-libstdc++ -static-libgcc)
 endif()
+
+# A thread of a pass erases ops that another thread made. glibc's malloc lets
+# only one of the two work at a time, so a second core gains such a pass little.
+find_library(MLIRPTX_JEMALLOC NAMES libjemalloc.a DOC "jemalloc's archive for ptx-opt, or OFF")
+if(MLIRPTX_JEMALLOC AND MLIRPTX_STATIC_TOOLS AND NOT MLIRPTX_SANITIZERS
+    AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_link_libraries(ptx-opt PRIVATE ${MLIRPTX_JEMALLOC} ${CMAKE_DL_LIBS} pthread)
+endif()

@@ -54,6 +54,7 @@ void PTXDialect::initialize() {
   registerOtherOps();
   addInterfaces<PTXBytecodeInterface>();
   addBindingCache(*this);
+  addPlatformCache(*this);
   addFoldInterface(*this);
   addIdentityInterface(*this);
   addInlinerInterface(*this);

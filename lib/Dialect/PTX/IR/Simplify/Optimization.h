@@ -14,6 +14,8 @@ namespace mlir::ptx {
 
 /// In Binding.cpp.
 void addBindingCache(PTXDialect &dialect);
+/// In Verify/Platform.cpp.
+void addPlatformCache(PTXDialect &dialect);
 /// In Fold.cpp.
 void addFoldInterface(PTXDialect &dialect);
 /// In Convergence.cpp.

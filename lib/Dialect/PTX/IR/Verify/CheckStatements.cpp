@@ -25,8 +25,8 @@ void OpChecker::check(Operation *op) {
     return checkOp(address);
   if (auto data = dyn_cast<DataOp>(op))
     return checkOp(data);
-  if (auto instruction = dyn_cast<InstructionOpInterface>(op))
-    return checkInstruction(instruction);
+  if (auto *model = op->getName().getInterface<InstructionOpInterface>())
+    return checkInstruction({op, model});
   if (std::optional<Storage> storage = Storage::of(op))
     checkStorage(op, *storage);
   else if (std::optional<Signature> signature = Signature::of(op))
@@ -129,7 +129,7 @@ void OpChecker::checkInstruction(InstructionOpInterface op) {
             "a call has a 'callee' if, and only if, it is direct");
     checkPassedAddresses(op);
   }
-  if (!op->hasTrait<OpTrait::IsTerminator>())
+  if (!isa<BraOp, BrxIdxOp, RetOp>(*op))
     return;
 
   size_t taken = op->getNumSuccessors() - syntax.isGuarded();

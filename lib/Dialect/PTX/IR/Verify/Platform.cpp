@@ -7,6 +7,9 @@
 
 #include "ptx/Dialect/PTX/IR/NVVMTarget.h"
 
+#include "../Simplify/Optimization.h"
+#include "mlir/IR/DialectInterface.h"
+#include "mlir/Support/ThreadLocalCache.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 
@@ -58,17 +61,55 @@ std::optional<ISA::Version> ptx::getStatedVersion(StringRef features,
   return version;
 }
 
-ISA::Platform ptx::getPlatform(Operation *op) {
-  ISA::Platform platform;
-  platform.inKernel = !op->getParentOfType<FuncOp>();
-  Operation *owner = findPlatformOwner(op);
-  if (auto module = dyn_cast_or_null<ptx::ModuleOp>(owner)) {
+namespace {
+/// The verifier asks for the platform of each op, so each thread remembers what
+/// the last header that it read says.
+struct PlatformCache : DialectInterface::Base<PlatformCache> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PlatformCache)
+  explicit PlatformCache(Dialect *dialect) : Base(dialect) {}
+
+  struct Entry {
+    ptx::ModuleOp::Properties header;
+    ISA::Platform platform;
+  };
+  ThreadLocalCache<Entry> last;
+};
+} // namespace
+
+void ptx::addPlatformCache(PTXDialect &dialect) {
+  dialect.addInterfaces<PlatformCache>();
+}
+
+static ISA::Platform readHeader(ptx::ModuleOp module) {
+  auto &[header, platform] =
+      *module->getDialect()->getRegisteredInterface<PlatformCache>()->last;
+  if (header != module.getProperties()) {
+    header = module.getProperties();
     platform.version = ISA::Version::parse(module.getVersion());
     platform.target = ISA::Target::lookup(module.getTarget());
     platform.addressSize = module.getAddressSize().value_or(0);
     platform.independentTextures = module.hasOption("texmode_independent");
-    return platform;
   }
+  return platform;
+}
+
+ISA::Platform ptx::getPlatform(Operation *op) {
+  Operation *parent = op->getParentOp();
+  // Most ops stand in a function or section, and that in the module.
+  if (isa_and_nonnull<KernelOp, FuncOp, SectionOp>(parent) &&
+      op->getNumRegions() == 0) {
+    if (auto module = dyn_cast_or_null<ptx::ModuleOp>(parent->getParentOp())) {
+      ISA::Platform platform = readHeader(module);
+      platform.inKernel = !isa<FuncOp>(parent);
+      return platform;
+    }
+  }
+  Operation *owner = findPlatformOwner(op);
+  auto module = dyn_cast_or_null<ptx::ModuleOp>(owner);
+  ISA::Platform platform = module ? readHeader(module) : ISA::Platform();
+  platform.inKernel = !op->getParentOfType<FuncOp>();
+  if (module)
+    return platform;
 
   // An inner module may state only one of the two.
   for (; owner; owner = findPlatformOwner(owner->getParentOp())) {

@@ -10,13 +10,32 @@
 
 #include "BlockArguments.h"
 #include "Steps.h"
-#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/Allocator.h"
 
 namespace mlir::ptx::to_ssa {
+
+/// Most instructions are plain: each register is one scalar, which is either
+/// read or written, and nothing is hidden. Those with one binding all convert
+/// alike.
+struct PlainForm {
+  /// The syntax in value form; null if the instructions are not plain.
+  SyntaxAttr syntax;
+  /// A bit for each operand that is written.
+  uint32_t written = 0;
+
+  static PlainForm of(InstructionOpInterface op, const ISA::Binding &binding);
+  explicit operator bool() const { return bool(syntax); }
+  bool writes(size_t operand) const {
+    return operand < 32 && written >> operand & 1;
+  }
+};
 
 struct BoundInstruction {
   InstructionOpInterface op;
   const ISA::Binding *binding;
+  PlainForm plain;
+  /// If it is plain, the slot of each operand, or `Slots::none`.
+  ArrayRef<Slot> operandSlots;
 };
 
 class BodyConverter {
@@ -32,14 +51,15 @@ public:
 private:
   LogicalResult checkConvertible();
   void makeReturnsPlain();
+  BoundInstruction bind(InstructionOpInterface op,
+                        const ISA::Platform &platform);
   void findInstructions();
   std::vector<SlotBlocks> findAccesses();
   void convertArguments();
   LogicalResult convertBlock(Block &block);
   Value convertAddress(AddressOp address, Slot base);
   LogicalResult convert(InstructionOpInterface op, const ISA::Binding &binding);
-  void convertLike(InstructionOpInterface op, const ISA::Binding &binding,
-                   SyntaxAttr syntax);
+  void convertPlain(const BoundInstruction &instruction);
   LogicalResult finish(InstructionParts &parts, InstructionOpInterface old,
                        const ISA::Binding &binding, ArrayRef<Slot> written);
   LogicalResult passArguments(Operation *terminator);
@@ -60,10 +80,11 @@ private:
   Signature signature;
   Slots slots;
   /// The instructions that the body had at the start, by block.
-  llvm::MapVector<Block *, SmallVector<BoundInstruction, 8>> instructions;
+  DenseMap<Block *, ArrayRef<BoundInstruction>> instructions;
+  llvm::BumpPtrAllocator allocator;
+  bool hasAsync = false;
   PassedSlots passed;
-  /// The syntax that plain instructions with this binding have in value form.
-  DenseMap<const ISA::Binding *, SyntaxAttr> plainSyntaxes;
+  DenseMap<const ISA::Binding *, PlainForm> plainForms;
   DenseMap<Block *, SmallVector<Slot, 2>> arguments;
   DenseMap<Type, Value> undefs;
   /// The value of each slot at the op that is being converted.

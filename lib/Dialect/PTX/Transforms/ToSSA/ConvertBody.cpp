@@ -73,19 +73,33 @@ void BodyConverter::makeReturnsPlain() {
   }
 }
 
+BoundInstruction BodyConverter::bind(InstructionOpInterface op,
+                                     const ISA::Platform &platform) {
+  const ISA::Binding *binding = findBinding(op, platform);
+  assert(binding && "expected a valid instruction");
+  auto [form, isNew] = plainForms.try_emplace(binding);
+  if (isNew) {
+    form->second = PlainForm::of(op, *binding);
+    hasAsync |= !ISA::Instruction::get(op.getOpcode()).asyncFamily.empty();
+  }
+  if (!form->second)
+    return {op, binding, {}, {}};
+  unsigned count = op->getNumOperands();
+  Slot *operandSlots = allocator.Allocate<Slot>(count);
+  for (unsigned index = 0; index < count; ++index)
+    operandSlots[index] = slots.getFirst(op->getOperand(index));
+  return {op, binding, form->second, ArrayRef(operandSlots, count)};
+}
+
 void BodyConverter::findInstructions() {
   ISA::Platform platform = getPlatform(body.front().getTerminator());
-  bool hasAsync = false;
+  SmallVector<BoundInstruction> list;
   for (Block &block : body) {
-    SmallVectorImpl<BoundInstruction> &list = instructions[&block];
-    for (Operation &op : block) {
-      if (auto instruction = dyn_cast<InstructionOpInterface>(op)) {
-        list.push_back({instruction, findBinding(instruction, platform)});
-        assert(list.back().binding && "expected a valid instruction");
-        hasAsync |=
-            !ISA::Instruction::get(instruction.getOpcode()).asyncFamily.empty();
-      }
-    }
+    list.clear();
+    for (Operation &op : block)
+      if (auto *model = op.getName().getInterface<InstructionOpInterface>())
+        list.push_back(bind({&op, model}, platform));
+    instructions[&block] = ArrayRef(list).copy(allocator);
   }
   if (hasAsync)
     passed = findPassedSlots(body, slots);
@@ -93,32 +107,39 @@ void BodyConverter::findInstructions() {
 
 std::vector<SlotBlocks> BodyConverter::findAccesses() {
   std::vector<SlotBlocks> found(slots.size());
-  auto endsWith = [](ArrayRef<Block *> blocks, Block *block) {
+  Block *block = &body.front();
+  auto endsWithBlock = [&](ArrayRef<Block *> blocks) {
     return !blocks.empty() && blocks.back() == block;
   };
-  auto isInteger = [&](Slot slot) {
-    return isa<IntegerType>(slots.getType(slot));
+  bool hasFloat = false;
+  auto note = [&](Slot slot, bool isWrite) {
+    hasFloat |= !isa<IntegerType>(slots.getType(slot));
+    auto &[writers, readers] = found[slot];
+    if (!endsWithBlock(writers) && (isWrite || !endsWithBlock(readers)))
+      (isWrite ? writers : readers).push_back(block);
   };
   for (Value argument : body.getArguments())
     for (Slot slot : slots.get(argument))
-      found[slot].writers.push_back(&body.front());
-  for (const auto &[block, list] : instructions) {
-    for (auto [op, binding] : list) {
-      Accesses accesses = slots.getAccesses(op, *binding);
-      if (!llvm::all_of(accesses.reads, isInteger) ||
-          !llvm::all_of(accesses.writes, isInteger))
-        slots.relaxTypes(op, *binding);
-      if (auto through = passed.find(op); through != passed.end()) {
-        accesses.reads.append(through->second);
-        accesses.writes.append(through->second);
+      note(slot, /*isWrite=*/true);
+  for (; block; block = block->getNextNode()) {
+    for (const auto &[op, binding, plain, operandSlots] : instructions[block]) {
+      hasFloat = false;
+      if (plain) {
+        for (bool isWrite : {false, true})
+          for (size_t index = 0; index < operandSlots.size(); ++index)
+            if (operandSlots[index] != Slots::none &&
+                plain.writes(index) == isWrite)
+              note(operandSlots[index], isWrite);
+      } else {
+        Accesses accesses = slots.getAccesses(op, *binding);
+        SmallVector<Slot, 0> through = passed.lookup(op);
+        for (Slot slot : llvm::concat<Slot>(accesses.reads, through))
+          note(slot, /*isWrite=*/false);
+        for (Slot slot : llvm::concat<Slot>(accesses.writes, through))
+          note(slot, /*isWrite=*/true);
       }
-      for (Slot slot : accesses.reads)
-        if (!endsWith(found[slot].writers, block) &&
-            !endsWith(found[slot].readers, block))
-          found[slot].readers.push_back(block);
-      for (Slot slot : accesses.writes)
-        if (!endsWith(found[slot].writers, block))
-          found[slot].writers.push_back(block);
+      if (hasFloat)
+        slots.relaxTypes(op, *binding);
     }
   }
   return found;
@@ -186,11 +207,15 @@ LogicalResult BodyConverter::passArguments(Operation *terminator) {
 LogicalResult BodyConverter::convertBlock(Block &block) {
   for (Slot slot : arguments.lookup(&block))
     write(slot, block.addArgument(slots.getType(slot), block.front().getLoc()));
-  for (auto [op, binding] : instructions[&block])
-    if ((llvm::any_of(op->getOperands(), isRegister) || passed.contains(op) ||
-         isa<RetOp>(*op)) &&
-        failed(convert(op, *binding)))
+  for (const BoundInstruction &instruction : instructions[&block]) {
+    InstructionOpInterface op = instruction.op;
+    if (instruction.plain)
+      convertPlain(instruction);
+    else if ((llvm::any_of(op->getOperands(), isRegister) ||
+              passed.contains(op) || isa<RetOp>(*op)) &&
+             failed(convert(op, *instruction.binding)))
       return failure();
+  }
   return passArguments(block.getTerminator());
 }
 

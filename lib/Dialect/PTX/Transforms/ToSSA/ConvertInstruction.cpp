@@ -26,52 +26,63 @@ Value BodyConverter::convertAddress(AddressOp address, Slot base) {
   return address;
 }
 
-/// Whether the op only reads or writes scalars, one for each term.
-static bool isPlain(InstructionOpInterface op, const ISA::Binding &binding) {
+PlainForm PlainForm::of(InstructionOpInterface op,
+                        const ISA::Binding &binding) {
   auto isVector = [](Type type) {
     auto reg = dyn_cast<RegisterType>(type);
     return reg && reg.getLanes() > 1;
   };
   SyntaxAttr syntax = op.getSyntaxAttr();
-  return op->getNumResults() == 0 && !syntax.isGuarded() &&
-         !op->hasTrait<OpTrait::IsTerminator>() &&
-         !binding.variant->hasEffect(
-             Effects::ReadsCarry | Effects::WritesCarry |
-             Effects::AwaitsResults | Effects::FencesRegisters) &&
-         llvm::none_of(op->getOperandTypes(), isVector) &&
-         llvm::none_of(syntax.getTerms(), std::mem_fn(&Term::isGroup)) &&
-         llvm::none_of(binding.operands, [](const ISA::Operand *operand) {
-           return operand->spec->registerAccess == ISA::Access::Update;
-         });
+  if (op->getNumResults() > 0 || isa<RetOp>(*op) ||
+      binding.variant->hasEffect(Effects::ReadsCarry | Effects::WritesCarry |
+                                 Effects::AwaitsResults |
+                                 Effects::FencesRegisters) ||
+      llvm::any_of(op->getOperandTypes(), isVector))
+    return {};
+  uint32_t written = 0;
+  SmallVector<Term, 8> terms(syntax.getTerms());
+  for (auto [term, operand] : llvm::zip(terms, binding.operands)) {
+    if (term.isGroup() || operand->spec->registerAccess == ISA::Access::Update)
+      return {};
+    if (term.kind != Kind::Input || !operand->isWritten() ||
+        !isa<RegisterType>(op->getOperand(term.index).getType()))
+      continue;
+    // If the guard fails, the old value stays.
+    if (syntax.isGuarded())
+      return {};
+    written |= 1u << term.index;
+    term.kind = Kind::Result;
+  }
+  if (!written)
+    return {syntax};
+  ISA::numberTerms(terms);
+  return {SyntaxAttr::get(op.getContext(), terms, Guard::None), written};
 }
 
-/// A short cut for a plain instruction that is like one converted before.
-void BodyConverter::convertLike(InstructionOpInterface op,
-                                const ISA::Binding &binding,
-                                SyntaxAttr syntax) {
+void BodyConverter::convertPlain(const BoundInstruction &instruction) {
+  InstructionOpInterface op = instruction.op;
+  const PlainForm &form = instruction.plain;
+  builder.setInsertionPoint(op);
   SmallVector<Value> inputs;
   SmallVector<Type> types;
   SmallVector<Slot> written;
-  for (auto [term, operand] :
-       llvm::zip(op.getSyntaxAttr().getTerms(), binding.operands)) {
-    if (term.kind != Kind::Input)
-      continue;
-    Value input = op->getOperand(term.index);
-    SlotRange lanes = slots.get(input);
-    if (lanes.empty()) {
+  for (size_t index = 0; index < instruction.operandSlots.size(); ++index) {
+    Slot slot = instruction.operandSlots[index];
+    Value input = op->getOperand(index);
+    if (slot == Slots::none) {
       inputs.push_back(input);
-    } else if (Slot slot = *lanes.begin(); isa<AddressType>(input.getType())) {
-      inputs.push_back(convertAddress(input.getDefiningOp<AddressOp>(), slot));
-    } else if (operand->spec->registerAccess == ISA::Access::Write) {
+    } else if (form.writes(index)) {
       written.push_back(slot);
       types.push_back(slots.getType(slot));
+    } else if (isa<AddressType>(input.getType())) {
+      inputs.push_back(convertAddress(input.getDefiningOp<AddressOp>(), slot));
     } else {
       inputs.push_back(read(slot));
     }
   }
-  op.setSyntaxAttr(syntax);
   if (written.empty())
     return op->setOperands(inputs);
+  op.setSyntaxAttr(form.syntax);
   Operation *created = builder.insert(Operation::create(
       op.getLoc(), op->getName(), types, inputs, op->getRawDictionaryAttrs(),
       op->getPropertiesStorage(), /*successors=*/{}, /*numRegions=*/0));
@@ -83,10 +94,6 @@ void BodyConverter::convertLike(InstructionOpInterface op,
 LogicalResult BodyConverter::convert(InstructionOpInterface op,
                                      const ISA::Binding &binding) {
   builder.setInsertionPoint(op);
-  if (SyntaxAttr syntax = plainSyntaxes.lookup(&binding)) {
-    convertLike(op, binding, syntax);
-    return success();
-  }
   ArrayRef<Term> terms = op.getSyntaxAttr().getTerms();
   InstructionParts parts = withoutOperands(op);
   // The results of a value-form op stay in front of those that it gains.
@@ -181,8 +188,6 @@ LogicalResult BodyConverter::finish(InstructionParts &parts,
                               << last << "' from '"
                               << rebound->operands.back()->spec->name << "'";
   }
-  if (isPlain(old, binding))
-    plainSyntaxes[&binding] = created.getSyntaxAttr();
   for (auto [slot, result] :
        llvm::zip(written, created->getResults().take_back(written.size())))
     write(slot, result);

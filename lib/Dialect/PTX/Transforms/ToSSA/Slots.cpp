@@ -35,18 +35,30 @@ void Slots::add(Value first, unsigned count) {
                getValueType(first.getContext(), type.getDataType()));
 }
 
-SlotRange Slots::get(Value value, ISA::Modifier selector) const {
+/// The register that a value is, or has as its base if it is an address.
+static TypedValue<RegisterType> getRegister(Value value) {
   if (isa<AddressType>(value.getType()))
     if (auto address = value.getDefiningOp<AddressOp>())
       value = address.getBase();
-  auto type = value ? dyn_cast<RegisterType>(value.getType()) : nullptr;
-  if (!type)
+  return dyn_cast_or_null<TypedValue<RegisterType>>(value);
+}
+
+Slot Slots::getFirst(Value value) const {
+  TypedValue<RegisterType> reg = getRegister(value);
+  if (!reg)
+    return none;
+  auto member = dyn_cast<OpResult>(Value(reg));
+  return member ? firstSlots.lookup(member.getOwner()->getResult(0)) +
+                      member.getResultNumber() * reg.getType().getLanes()
+                : firstSlots.lookup(reg);
+}
+
+SlotRange Slots::get(Value value, ISA::Modifier selector) const {
+  TypedValue<RegisterType> reg = getRegister(value);
+  if (!reg)
     return llvm::seq<Slot>(0);
-  unsigned lanes = type.getLanes();
-  auto member = dyn_cast<OpResult>(value);
-  Slot first = member ? firstSlots.lookup(member.getOwner()->getResult(0)) +
-                            member.getResultNumber() * lanes
-                      : firstSlots.lookup(value);
+  unsigned lanes = reg.getType().getLanes();
+  Slot first = getFirst(reg);
   if (lanes == 1 || selector == ISA::Modifier::None)
     return llvm::seq(first, first + lanes);
   first += ISA::getVectorLane(selector).value_or(0);

@@ -24,7 +24,7 @@ struct Accesses {
 /// Numbers the slots of a function, and gives each the one type of its values.
 class Slots {
 public:
-  static constexpr Slot carry = 0;
+  static constexpr Slot carry = 0, none = ~Slot(0);
 
   explicit Slots(FunctionOpInterface function);
 
@@ -35,6 +35,8 @@ public:
   /// address. Empty for all else.
   SlotRange get(Value value,
                 ISA::Modifier selector = ISA::Modifier::None) const;
+  /// The first of those, or `none`.
+  Slot getFirst(Value value) const;
   /// The slots of the return parameters.
   ArrayRef<Slot> getReturned() const { return returned; }
 
