@@ -64,8 +64,9 @@ ptx::getAllSuccessorOperands(Operation *terminator) {
 }
 
 /// MLIR asks for these before the op's own verifier has refused wrong sizes.
-static SuccessorOperands getPassed(InstructionOpInterface op, unsigned index) {
-  DenseI32ArrayAttr sizes = getSuccessorSizes(op);
+template <typename Branch>
+static SuccessorOperands getPassed(Branch op, unsigned index) {
+  DenseI32ArrayAttr sizes = op.getSuccessorSizesAttr();
   if (!sizes)
     sizes = DenseI32ArrayAttr::get(
         op.getContext(), SmallVector<int32_t>(op->getNumSuccessors(), 0));
@@ -82,7 +83,7 @@ static SuccessorOperands getPassed(InstructionOpInterface op, unsigned index) {
   return SuccessorOperands(MutableOperandRange(
       op, start, all[index],
       MutableOperandRange::OperandSegment(
-          index, NamedAttribute(successorSizesName, sizes))));
+          index, NamedAttribute(op.getSuccessorSizesAttrName(), sizes))));
 }
 
 std::optional<bool> ptx::evaluateGuard(SyntaxAttr syntax,

@@ -217,9 +217,9 @@ Lexer::Lexer(StringRef text)
 
 void Lexer::advance(size_t length) {
   StringRef passed(position, length);
-  for (size_t at = 0; (at = passed.find('\n', at)) != StringRef::npos;) {
-    ++line;
-    lineStart = position + ++at;
+  if (size_t last = passed.rfind('\n'); last != StringRef::npos) {
+    line += passed.count('\n');
+    lineStart = position + last + 1;
   }
   position += length;
 }
