@@ -223,7 +223,8 @@ std::unique_ptr<Pass> ptx::createGuardPass() {
 
 /// Adds upstream's pass, inside ours, where it would have gone itself.
 static LogicalResult
-addGuarded(const PassInfo &upstream, OpPassManager &manager, StringRef options,
+addGuarded(const PassRegistryEntry &upstream, OpPassManager &manager,
+           StringRef options,
            function_ref<LogicalResult(const Twine &)> onError) {
   OpPassManager pipeline;
   if (failed(upstream.addToPipeline(pipeline, options, onError)))

@@ -5,9 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Some of upstream's passes crash or leave invalid IR when they are nested on
-// the wrong op, or meet code for another target than theirs. A check before
-// each turns that into an error, while the module is still whole.
+// Some of upstream's passes crash or leave wrong IR when they are nested on the
+// wrong op, or meet code that they were not made for. A check before each turns
+// that into an error, while the module is still whole.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,6 +18,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -77,6 +78,28 @@ static Operation *findFirst(Operation *root) {
   return found;
 }
 
+/// Deallocation frees a buffer at the end of the last block that has a memref
+/// of it, and does not see an address that lasts longer.
+static bool isAddressLeavingBlock(Operation *op) {
+  auto address = dyn_cast<AddressOp>(op);
+  return address && address.getMemRef() &&
+         llvm::any_of(op->getUsers(), [&](Operation *user) {
+           return !isa<InstructionOpInterface>(user) ||
+                  user->hasTrait<OpTrait::IsTerminator>() ||
+                  !op->getBlock()->findAncestorOpInBlock(*user);
+         });
+}
+
+static bool givesBuffer(Operation *op) {
+  return isa<memref::AllocOp, memref::ReallocOp, CallOpInterface>(op) &&
+         llvm::any_of(op->getResultTypes(), llvm::IsaPred<BaseMemRefType>);
+}
+
+static Operation *findAddressOutlivingBuffer(Operation *root) {
+  return findFirst<givesBuffer>(root) ? findFirst<isAddressLeavingBlock>(root)
+                                      : nullptr;
+}
+
 // Each of these reads a pass with its options, as `printPasses` spells them.
 
 static bool convertsFunctions(StringRef pass) {
@@ -121,6 +144,9 @@ static constexpr StringLiteral hostLibraryPasses[] = {
 static constexpr StringLiteral callConversions[] = {"convert-func-to-llvm",
                                                     "gpu-to-llvm"};
 
+static constexpr StringLiteral deallocations[] = {
+    "buffer-deallocation-pipeline", "ownership-based-buffer-deallocation"};
+
 static constexpr StringLiteral replacesRoot =
     "replaces functions, so it must run on the module around this one";
 
@@ -136,7 +162,10 @@ static constexpr Refusal refusals[] = {
     {callConversions, findFirst<passesMemRefWithDescriptor>,
      "cannot pass this call's memrefs as bare pointers: their sizes and "
      "strides must be static",
-     usesBarePointers}};
+     usesBarePointers},
+    {deallocations, findAddressOutlivingBuffer,
+     "could free a buffer while this address is in use; pass the memref on, "
+     "and take the address where it is used"}};
 
 namespace {
 struct CheckPlacement : PassWrapper<CheckPlacement, OperationPass<>> {
@@ -146,14 +175,15 @@ struct CheckPlacement : PassWrapper<CheckPlacement, OperationPass<>> {
 
   StringRef getArgument() const override { return "ptx-check-placement"; }
   StringRef getDescription() const override {
-    return "Fail if a pass would crash or leave invalid IR when run here";
+    return "Fail if a pass would crash or leave wrong IR when run here";
   }
 
   void runOnOperation() override {
     markAllAnalysesPreserved();
-    StringRef name = StringRef(pass).split('{').first;
+    StringRef name = pass;
     for (const Refusal &refusal : refusals) {
-      if (!llvm::is_contained(refusal.passes, name) || !refusal.appliesTo(pass))
+      if (!llvm::is_contained(refusal.passes, name) ||
+          !refusal.appliesTo(options))
         continue;
       if (Operation *refused = refusal.findRefusedOp(getOperation())) {
         emitError(refused->getLoc()) << "'" << name << "' " << refusal.reason;
@@ -162,9 +192,11 @@ struct CheckPlacement : PassWrapper<CheckPlacement, OperationPass<>> {
     }
   }
 
-  Option<std::string> pass{
-      *this, "pass",
-      llvm::cl::desc("The pass that runs next, with its options")};
+  Option<std::string> pass{*this, "pass",
+                           llvm::cl::desc("The pass that runs next")};
+  Option<std::string> options{
+      *this, "options",
+      llvm::cl::desc("That pass with its options, as a pipeline")};
 };
 } // namespace
 
@@ -173,13 +205,15 @@ std::unique_ptr<Pass> ptx::createCheckPlacement() {
 }
 
 static LogicalResult
-addChecked(const PassInfo &upstream, OpPassManager &manager, StringRef options,
+addChecked(const PassRegistryEntry &upstream, OpPassManager &manager,
+           StringRef options,
            function_ref<LogicalResult(const Twine &)> onError) {
   OpPassManager alone;
   if (failed(upstream.addToPipeline(alone, options, onError)))
     return failure();
   auto check = std::make_unique<CheckPlacement>();
-  check->pass = printPasses(alone);
+  check->pass = upstream.getPassArgument().str();
+  check->options = printPasses(alone);
   manager.addPass(std::move(check));
   return upstream.addToPipeline(manager, options, onError);
 }

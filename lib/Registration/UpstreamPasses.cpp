@@ -59,13 +59,14 @@ static void registerConversions() {
 
 static void replaceQuadraticPasses() {
   ptx::redirectPass("cse", [] { return ptx::createLinearCSE(); });
-  ptx::wrapPass("inline", [](const PassInfo &upstream, OpPassManager &manager,
-                             StringRef options, auto onError) {
-    // An option may forbid what the first pass would do.
-    if (options.empty())
-      manager.addPass(ptx::createInlineChains());
-    return upstream.addToPipeline(manager, options, onError);
-  });
+  ptx::wrapPass("inline",
+                [](const PassRegistryEntry &upstream, OpPassManager &manager,
+                   StringRef options, auto onError) {
+                  // An option may forbid what the first pass would do.
+                  if (options.empty())
+                    manager.addPass(ptx::createInlineChains());
+                  return upstream.addToPipeline(manager, options, onError);
+                });
 }
 
 void ptx::registerUpstreamPasses() {

@@ -13,10 +13,16 @@
 
 using namespace mlir;
 
+static const PassRegistryEntry *findEntry(StringRef name) {
+  if (const PassInfo *pass = PassInfo::lookup(name))
+    return pass;
+  return PassPipelineInfo::lookup(name);
+}
+
 static void overwriteEntry(StringRef name,
                            function_ref<PassRegistryEntry(StringRef)> make) {
   static llvm::StringSet<> replaced;
-  const PassRegistryEntry *entry = PassInfo::lookup(name);
+  const PassRegistryEntry *entry = findEntry(name);
   if (!entry || !replaced.insert(name).second)
     return;
   const PassRegistryEntry replacement = make(entry->getPassDescription());
@@ -40,7 +46,7 @@ void ptx::redirectPass(StringRef name, const PassAllocatorFunction &create) {
 }
 
 void ptx::wrapPass(StringRef name, PassWrapperFunction add) {
-  if (const PassInfo *upstream = PassInfo::lookup(name))
+  if (const PassRegistryEntry *upstream = findEntry(name))
     replacePass(name, [add, upstream = *upstream](auto &&...arguments) {
       return add(upstream, arguments...);
     });

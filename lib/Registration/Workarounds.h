@@ -14,9 +14,9 @@
 
 namespace mlir::ptx {
 
-/// Makes the name of a registered pass stand for what `builder` adds, in flags
-/// and in pipelines. Does nothing if no pass has the name, or after the first
-/// time.
+/// Makes the name of a registered pass or pipeline stand for what `builder`
+/// adds, in flags and in pipelines. Does nothing if no pass has the name, or
+/// after the first time.
 void replacePass(StringRef name, const PassRegistryFunction &builder);
 
 /// Makes the name stand for one other pass, which gets the options.
@@ -24,8 +24,8 @@ void redirectPass(StringRef name, const PassAllocatorFunction &create);
 
 /// Adds upstream's pass to a pipeline, with whatever it needs around it.
 using PassWrapperFunction = LogicalResult (*)(
-    const PassInfo &upstream, OpPassManager &manager, StringRef options,
-    function_ref<LogicalResult(const Twine &)> onError);
+    const PassRegistryEntry &upstream, OpPassManager &manager,
+    StringRef options, function_ref<LogicalResult(const Twine &)> onError);
 
 /// Makes the name stand for what `add` makes of the pass that has it now.
 void wrapPass(StringRef name, PassWrapperFunction add);
