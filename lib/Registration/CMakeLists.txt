@@ -6,6 +6,7 @@ ptx_add_library(MLIRPTXRegistration
   LoopPeeling.cpp
   Refusals.cpp
   Registration.cpp
+  UnreachableBlocks.cpp
   Workarounds.cpp
 
   LINK_LIBS

@@ -14,6 +14,7 @@
 #include "Workarounds.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
@@ -60,6 +61,23 @@ static bool passesMemRefWithDescriptor(Operation *op) {
          });
 }
 
+static bool branchesTwiceBeforeLowering(Operation *op) {
+  SmallPtrSet<Block *, 4> seen;
+  return !isa_and_nonnull<LLVM::LLVMDialect>(op->getDialect()) &&
+         llvm::any_of(op->getSuccessors(), [&](Block *successor) {
+           return successor->getNumArguments() > 0 &&
+                  !seen.insert(successor).second;
+         });
+}
+
+/// Lifting stops at such a branch, when it has already taken the function
+/// apart.
+static bool isUnliftableBranch(Operation *op) {
+  return op->getNumSuccessors() > 1 &&
+         !isa<cf::CondBranchOp, cf::SwitchOp>(op) &&
+         op->getParentOfType<func::FuncOp>();
+}
+
 // Each of these looks at the op that a pass is about to run on, and gives the
 // op that the pass must be refused for if there is one.
 
@@ -87,6 +105,14 @@ static bool isAddressLeavingBlock(Operation *op) {
            return !isa<InstructionOpInterface>(user) ||
                   user->hasTrait<OpTrait::IsTerminator>() ||
                   !op->getBlock()->findAncestorOpInBlock(*user);
+         });
+}
+
+/// Deallocation makes such an op anew, and then reads the old one's results.
+static bool isRegionResultLeavingBlock(Operation *op) {
+  return isa<RegionBranchOpInterface>(op) &&
+         llvm::any_of(op->getUsers(), [&](Operation *user) {
+           return !op->getBlock()->findAncestorOpInBlock(*user);
          });
 }
 
@@ -130,13 +156,17 @@ static constexpr StringLiteral functionConversions[] = {
     "convert-to-emitc", "convert-to-llvm"};
 
 static constexpr StringLiteral otherTargetPasses[] = {
-    "convert-arith-to-emitc",
-    "convert-func-to-emitc",
-    "convert-scf-to-spirv",
-    "convert-to-emitc",
-    "lower-host-to-llvm",
-    "xegpu-propagate-layout",
-    "map-memref-spirv-storage-class"};
+    "convert-arith-to-emitc",  "convert-arith-to-spirv",
+    "convert-cf-to-spirv",     "convert-complex-to-spirv",
+    "convert-func-to-emitc",   "convert-func-to-spirv",
+    "convert-gpu-to-llvm-spv", "convert-index-to-spirv",
+    "convert-math-to-emitc",   "convert-math-to-spirv",
+    "convert-memref-to-emitc", "convert-memref-to-spirv",
+    "convert-scf-to-emitc",    "convert-scf-to-spirv",
+    "convert-tensor-to-spirv", "convert-to-emitc",
+    "convert-ub-to-spirv",     "convert-vector-to-spirv",
+    "lower-host-to-llvm",      "map-memref-spirv-storage-class",
+    "xegpu-propagate-layout",  "xegpu-subgroup-distribute"};
 
 static constexpr StringLiteral hostLibraryPasses[] = {
     "convert-arith-to-apfloat", "convert-math-to-apfloat"};
@@ -146,6 +176,10 @@ static constexpr StringLiteral callConversions[] = {"convert-func-to-llvm",
 
 static constexpr StringLiteral deallocations[] = {
     "buffer-deallocation-pipeline", "ownership-based-buffer-deallocation"};
+
+static constexpr StringLiteral exportPasses[] = {"llvm-legalize-for-export"};
+
+static constexpr StringLiteral liftingPasses[] = {"lift-cf-to-scf"};
 
 static constexpr StringLiteral replacesRoot =
     "replaces functions, so it must run on the module around this one";
@@ -163,6 +197,13 @@ static constexpr Refusal refusals[] = {
      "cannot pass this call's memrefs as bare pointers: their sizes and "
      "strides must be static",
      usesBarePointers},
+    {exportPasses, findFirst<branchesTwiceBeforeLowering>,
+     "would send this branch through an 'llvm.br'; lower it first"},
+    {liftingPasses, findFirst<isUnliftableBranch>,
+     "can lift only the branches of 'cf'"},
+    {deallocations, findFirst<isRegionResultLeavingBlock>,
+     "would crash, since a result of this op is used in another block; run "
+     "'--lift-cf-to-scf' first"},
     {deallocations, findAddressOutlivingBuffer,
      "could free a buffer while this address is in use; pass the memref on, "
      "and take the address where it is used"}};

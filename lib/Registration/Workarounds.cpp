@@ -9,45 +9,52 @@
 
 #include "ptx/Registration.h"
 #include "ptx/Support/LLVMVersion.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace mlir;
 
-static const PassRegistryEntry *findEntry(StringRef name) {
-  if (const PassInfo *pass = PassInfo::lookup(name))
-    return pass;
-  return PassPipelineInfo::lookup(name);
+/// The name's entry, or null if it has none or has had this change before.
+/// `wrapper` is null for a replacement.
+static const PassRegistryEntry *
+findUnchanged(StringRef name, ptx::PassWrapperFunction wrapper) {
+  static llvm::StringMap<SmallVector<ptx::PassWrapperFunction, 2>> changes;
+  const PassRegistryEntry *entry = PassInfo::lookup(name);
+  if (!entry)
+    entry = PassPipelineInfo::lookup(name);
+  if (!entry || llvm::is_contained(changes[name], wrapper))
+    return nullptr;
+  changes[name].push_back(wrapper);
+  return entry;
 }
 
-static void overwriteEntry(StringRef name,
-                           function_ref<PassRegistryEntry(StringRef)> make) {
-  static llvm::StringSet<> replaced;
-  const PassRegistryEntry *entry = findEntry(name);
-  if (!entry || !replaced.insert(name).second)
-    return;
-  const PassRegistryEntry replacement = make(entry->getPassDescription());
+static void overwrite(const PassRegistryEntry &entry,
+                      const PassRegistryEntry &replacement) {
   // MLIR cannot unregister a pass, and a plugin's host already has flags that
   // point to the entry and its strings. So those must stay where they are.
-  const_cast<PassRegistryEntry &>(*entry) = replacement;
+  const_cast<PassRegistryEntry &>(entry) = replacement;
+}
+
+static void overwrite(const PassRegistryEntry &entry,
+                      const PassRegistryFunction &builder) {
+  overwrite(entry,
+            PassPipelineInfo(
+                entry.getPassArgument(), entry.getPassDescription(), builder,
+                [](auto describe) { describe(EmptyPipelineOptions()); }));
 }
 
 void ptx::replacePass(StringRef name, const PassRegistryFunction &builder) {
-  overwriteEntry(name, [&](StringRef description) {
-    return PassPipelineInfo(name, description, builder, [](auto describe) {
-      describe(EmptyPipelineOptions());
-    });
-  });
+  if (const PassRegistryEntry *entry = findUnchanged(name, nullptr))
+    overwrite(*entry, builder);
 }
 
 void ptx::redirectPass(StringRef name, const PassAllocatorFunction &create) {
-  overwriteEntry(name, [&](StringRef description) {
-    return PassInfo(name, description, create);
-  });
+  if (const PassRegistryEntry *entry = findUnchanged(name, nullptr))
+    overwrite(*entry, PassInfo(name, entry->getPassDescription(), create));
 }
 
 void ptx::wrapPass(StringRef name, PassWrapperFunction add) {
-  if (const PassRegistryEntry *upstream = findEntry(name))
-    replacePass(name, [add, upstream = *upstream](auto &&...arguments) {
+  if (const PassRegistryEntry *entry = findUnchanged(name, add))
+    overwrite(*entry, [add, upstream = *entry](auto &&...arguments) {
       return add(upstream, arguments...);
     });
 }
@@ -55,8 +62,9 @@ void ptx::wrapPass(StringRef name, PassWrapperFunction add) {
 std::string ptx::printPasses(OpPassManager &manager) {
   std::string text;
   llvm::raw_string_ostream os(text);
-  for (Pass &pass : manager.getPasses())
-    pass.printAsTextualPipeline(os);
+  llvm::interleave(
+      manager.getPasses(), os,
+      [&](Pass &pass) { pass.printAsTextualPipeline(os); }, ",");
   return text;
 }
 
@@ -80,12 +88,15 @@ static constexpr Replacement replacements[] = {
 void ptx::registerWorkaroundPasses() {
   registerPass(createGuardPass);
   registerPass(createCheckPlacement);
+  registerPass(createEraseUnreachableBlocks);
   for (const Replacement &replacement : replacements)
     registerPass(replacement.create);
 }
 
 void ptx::guardUpstreamPasses() {
   installGuards();
+  // The refusals come last, so that their check runs before any change.
+  eraseUnreachableBlocksBeforeConversions();
   installRefusals();
   for (const Replacement &replacement : replacements)
     redirectPass(replacement.upstreamName, replacement.create);

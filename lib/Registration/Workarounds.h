@@ -27,7 +27,8 @@ using PassWrapperFunction = LogicalResult (*)(
     const PassRegistryEntry &upstream, OpPassManager &manager,
     StringRef options, function_ref<LogicalResult(const Twine &)> onError);
 
-/// Makes the name stand for what `add` makes of the pass that has it now.
+/// Makes the name stand for what `add` makes of the pass that has it now,
+/// unless `add` has wrapped it before.
 void wrapPass(StringRef name, PassWrapperFunction add);
 
 /// The passes with all their options, in the one spelling that MLIR prints.
@@ -44,12 +45,15 @@ std::unique_ptr<Pass> createReliableLoopPeeling();
 std::unique_ptr<Pass> createReliableRemoveDeadValues();
 std::unique_ptr<Pass> createGuardPass();
 std::unique_ptr<Pass> createCheckPlacement();
+std::unique_ptr<Pass> createEraseUnreachableBlocks();
 
 /// Makes the passes that overlook instructions run inside `createGuardPass`.
 void installGuards();
 
 /// Puts `createCheckPlacement` before the passes that need it.
 void installRefusals();
+
+void eraseUnreachableBlocksBeforeConversions();
 
 } // namespace mlir::ptx
 

@@ -15,9 +15,11 @@
 #include "HostCode.h"
 #include "Parts.h"
 #include "Steps.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Interfaces/FoldInterfaces.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
@@ -59,6 +61,26 @@ static bool needsIdentity(Operation *op) {
          isInDeviceCode(op);
 }
 
+/// Merging two blocks makes arguments of the operands in which they differ. In
+/// code that is half lowered, a branch of `llvm` may be unable to pass those.
+static bool endsHalfLoweredBlock(Operation *op) {
+  Block *block = op->getBlock();
+  auto endsInLLVM = [](Block *predecessor) {
+    return isa_and_nonnull<LLVM::LLVMDialect>(predecessor->back().getDialect());
+  };
+  auto cannotBePassed = [&](Value operand) {
+    return operand.getParentBlock() != block &&
+           !LLVM::isCompatibleType(operand.getType());
+  };
+  return block && op == &block->back() &&
+         llvm::any_of(block->getPredecessors(), endsInLLVM) &&
+         llvm::any_of(*block,
+                      [&](Operation &user) {
+                        return llvm::any_of(user.getOperands(), cannotBePassed);
+                      }) &&
+         isInDeviceCode(op);
+}
+
 namespace {
 /// Pattern drivers fold every op before they merge blocks. That makes folding
 /// the one hook from which the ops of other dialects can be protected in time.
@@ -67,7 +89,8 @@ struct IdentityFoldInterface : DialectFoldInterface {
 
   LogicalResult fold(Operation *op, ArrayRef<Attribute>,
                      SmallVectorImpl<OpFoldResult> &) const final {
-    return success(needsIdentity(op) && ensureIdentity(op));
+    return success((needsIdentity(op) || endsHalfLoweredBlock(op)) &&
+                   ensureIdentity(op));
   }
 };
 } // namespace
@@ -79,8 +102,11 @@ static void addIdentityFolding(MLIRContext *, PTXDialect *,
 }
 
 void ptx::registerConvergenceExtensions(DialectRegistry &registry) {
+  registry.addExtension(&addIdentityFolding<cf::ControlFlowDialect>);
   registry.addExtension(&addIdentityFolding<func::FuncDialect>);
+  registry.addExtension(&addIdentityFolding<gpu::GPUDialect>);
   registry.addExtension(&addIdentityFolding<LLVM::LLVMDialect>);
+  registry.addExtension(&addIdentityFolding<scf::SCFDialect>);
 }
 
 //===----------------------------------------------------------------------===//

@@ -11,6 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
 #include "ptx/Dialect/PTX/IR/InstructionParts.h"
@@ -69,6 +70,11 @@ static Type getBitsType(AddressType type, Operation *op) {
                                                  : getBitWidth(type));
 }
 
+static Type withoutAddresses(Type type, Operation *op) {
+  return type.replace(
+      [&](AddressType address) { return getBitsType(address, op); });
+}
+
 /// Gives the ops that pass the address on its bits instead.
 static LogicalResult computeWherePassed(AddressOp address) {
   if (llvm::all_of(address->getUses(), isUsedInBrackets))
@@ -98,6 +104,9 @@ static LogicalResult computeWherePassed(AddressOp address) {
 
 /// Turns an address that no `ptx.address` defines into an integer.
 static void retype(Value value, Operation *near) {
+  // Upstream's conversions return several results as one struct.
+  if (isa<LLVM::LLVMStructType, LLVM::LLVMArrayType>(value.getType()))
+    return value.setType(withoutAddresses(value.getType(), near));
   auto type = dyn_cast<AddressType>(value.getType());
   if (!type)
     return;
@@ -112,15 +121,16 @@ static void retype(Value value, Operation *near) {
   }
 }
 
-static void retypeSignature(Operation *op) {
+static void retypeAttributes(Operation *op) {
   static constexpr StringLiteral name = "function_type";
   auto attribute = isa<FunctionOpInterface, ForwardFuncOp, CallPrototypeOp>(op)
                        ? op->getAttrOfType<TypeAttr>(name)
                        : nullptr;
   if (attribute)
-    op->setAttr(name, attribute.replace([&](AddressType type) {
-      return getBitsType(type, op);
-    }));
+    op->setAttr(name,
+                TypeAttr::get(withoutAddresses(attribute.getValue(), op)));
+  else if (auto alloca = dyn_cast<LLVM::AllocaOp>(op))
+    alloca.setElemType(withoutAddresses(alloca.getElemType(), op));
 }
 
 LogicalResult ptx::convertPassedAddresses(Operation *root) {
@@ -133,7 +143,7 @@ LogicalResult ptx::convertPassedAddresses(Operation *root) {
       for (Block &block : region)
         for (Value argument : block.getArguments())
           retype(argument, op);
-    retypeSignature(op);
+    retypeAttributes(op);
     return WalkResult::advance();
   });
   return failure(result.wasInterrupted());

@@ -51,7 +51,13 @@ static constexpr StringLiteral passesBeforeLowering[] = {
     "scf-for-loop-canonicalization",
     "scf-for-loop-peeling{<skip-partial=true|skip-partial=false|peel-front>}",
     "scf-for-loop-range-folding", "scf-for-loop-specialization",
-    "scf-for-to-while"};
+    "scf-for-to-while",
+    "<flatten-memref|memref-expand|normalize-memrefs|gpu-eliminate-barriers>",
+    "convert-vector-to-scf{full-unroll=<true|false>}",
+    // Parts of a lowering, as in a compiler that has its own order.
+    "convert-<arith|index|math|ub|vector>-to-llvm", "convert-<cf|func>-to-llvm",
+    "<convert-to-llvm|gpu.module(convert-gpu-to-nvvm)>",
+    "expand-strided-metadata,finalize-memref-to-llvm"};
 
 static std::string makeChoices(StringRef pattern, Random &random) {
   std::string pass;
@@ -65,6 +71,12 @@ static std::string makeChoices(StringRef pattern, Random &random) {
   return pass + pattern.str();
 }
 
+static bool lowersBranches(StringRef pass) {
+  return llvm::is_contained({"convert-cf-to-llvm", "convert-to-llvm",
+                             "gpu.module(convert-gpu-to-nvvm)"},
+                            pass);
+}
+
 Route generateRoute(uint64_t seed) {
   // The complement keeps these choices apart from those of the seed's program.
   Random random(~seed);
@@ -74,6 +86,13 @@ Route generateRoute(uint64_t seed) {
                                            ? random.pick(generalPasses)
                                            : random.pick(passesBeforeLowering),
                                        random));
+  // Branches of `llvm` cannot be lifted.
+  auto isLifting = [](StringRef pass) {
+    return pass.ends_with("lift-cf-to-scf");
+  };
+  route.before.erase(std::remove_if(llvm::find_if(route.before, lowersBranches),
+                                    route.before.end(), isLifting),
+                     route.before.end());
   route.isUpstream = random.oneIn(3);
   route.optLevel = random.oneIn(2) ? 0 : 3;
   for (unsigned count = route.isUpstream ? 0 : random.below(4); count > 0;
