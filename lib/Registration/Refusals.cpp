@@ -78,24 +78,6 @@ static bool isUnliftableBranch(Operation *op) {
          op->getParentOfType<func::FuncOp>();
 }
 
-// Each of these looks at the op that a pass is about to run on, and gives the
-// op that the pass must be refused for if there is one.
-
-template <typename Op>
-static Operation *findAsRoot(Operation *root) {
-  return isa<Op>(root) ? root : nullptr;
-}
-
-template <bool matches(Operation *)>
-static Operation *findFirst(Operation *root) {
-  Operation *found = nullptr;
-  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    found = matches(op) ? op : nullptr;
-    return found ? WalkResult::interrupt() : WalkResult::advance();
-  });
-  return found;
-}
-
 /// Deallocation frees a buffer at the end of the last block that has a memref
 /// of it, and does not see an address that lasts longer.
 static bool isAddressLeavingBlock(Operation *op) {
@@ -119,6 +101,24 @@ static bool isRegionResultLeavingBlock(Operation *op) {
 static bool givesBuffer(Operation *op) {
   return isa<memref::AllocOp, memref::ReallocOp, CallOpInterface>(op) &&
          llvm::any_of(op->getResultTypes(), llvm::IsaPred<BaseMemRefType>);
+}
+
+// Each of these looks at the op that a pass is about to run on, and gives the
+// op that the pass must be refused for if there is one.
+
+template <typename Op>
+static Operation *findAsRoot(Operation *root) {
+  return isa<Op>(root) ? root : nullptr;
+}
+
+template <bool matches(Operation *)>
+static Operation *findFirst(Operation *root) {
+  Operation *found = nullptr;
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    found = matches(op) ? op : nullptr;
+    return found ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return found;
 }
 
 static Operation *findAddressOutlivingBuffer(Operation *root) {
