@@ -23,6 +23,7 @@
 #include "mlir/Interfaces/VectorInterfaces.h"
 #include "ptx/Dialect/PTX/IR/CompositeOps.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "ptx/Support/LLVMVersion.h"
 #include "llvm/Support/Regex.h"
 
 using namespace mlir;
@@ -145,7 +146,7 @@ static constexpr PassGuard guards[] = {
      overlooks},
     {"scf-parallel-loop-specialization",
      findSpecializedCollective<scf::ParallelOp>, parts},
-    {"shard-partition", findForeignFunction, funcOnly,
+    {compat::shardPartitionPass, findForeignFunction, funcOnly,
      isA<FunctionOpInterface>}};
 
 /// Whether the guard's pass may run on the function. If not, a remark says why.

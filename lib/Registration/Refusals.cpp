@@ -26,6 +26,7 @@
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
+#include "ptx/Support/LLVMVersion.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -59,6 +60,14 @@ static bool passesMemRefWithDescriptor(Operation *op) {
            auto memref = dyn_cast<BaseMemRefType>(type);
            return memref && !LLVMTypeConverter::canConvertToBarePtr(memref);
          });
+}
+
+static bool hasUnconvertibleAddress(Operation *op) {
+  auto function = dyn_cast<func::FuncOp>(op);
+  return !PTX_HAS_FOREIGN_POINTERS && function &&
+         llvm::any_of(llvm::concat<const Type>(function.getArgumentTypes(),
+                                               function.getResultTypes()),
+                      llvm::IsaPred<AddressType>);
 }
 
 static bool branchesTwiceBeforeLowering(Operation *op) {
@@ -174,6 +183,9 @@ static constexpr StringLiteral hostLibraryPasses[] = {
 static constexpr StringLiteral callConversions[] = {"convert-func-to-llvm",
                                                     "gpu-to-llvm"};
 
+static constexpr StringLiteral signatureConversions[] = {
+    "convert-func-to-llvm"};
+
 static constexpr StringLiteral deallocations[] = {
     "buffer-deallocation-pipeline", "ownership-based-buffer-deallocation"};
 
@@ -197,6 +209,9 @@ static constexpr Refusal refusals[] = {
      "cannot pass this call's memrefs as bare pointers: their sizes and "
      "strides must be static",
      usesBarePointers},
+    {signatureConversions, findFirst<hasUnconvertibleAddress>,
+     "cannot convert a function that passes an address with MLIR 21; run "
+     "'--convert-ptx-to-nvvm' first"},
     {exportPasses, findFirst<branchesTwiceBeforeLowering>,
      "would send this branch through an 'llvm.br'; lower it first"},
     {liftingPasses, findFirst<isUnliftableBranch>,

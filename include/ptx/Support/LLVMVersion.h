@@ -56,6 +56,10 @@ constexpr bool translatesModuleAsm = PTX_SINCE_LLVM_22;
 constexpr llvm::StringLiteral moduleAsmAttrName = "llvm.module_asm";
 constexpr llvm::StringLiteral moduleAsmMarkName = "ptx.module_asm";
 
+constexpr llvm::StringLiteral shardPartitionPass =
+    PTX_SINCE_LLVM_22 ? llvm::StringLiteral("shard-partition")
+                      : llvm::StringLiteral("mesh-spmdization");
+
 // The templates below spare this header those of MLIR.
 
 #if PTX_SINCE_LLVM_22

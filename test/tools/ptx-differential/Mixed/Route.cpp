@@ -55,8 +55,11 @@ static constexpr StringLiteral passesBeforeLowering[] = {
     "<flatten-memref|memref-expand|normalize-memrefs|gpu-eliminate-barriers>",
     "convert-vector-to-scf{full-unroll=<true|false>}",
     // Parts of a lowering, as in a compiler that has its own order.
-    "convert-<arith|index|math|ub|vector>-to-llvm", "convert-<cf|func>-to-llvm",
+    "convert-<arith|index|math|ub|vector>-to-llvm",
+#if PTX_HAS_FOREIGN_POINTERS
+    "convert-<cf|func>-to-llvm",
     "<convert-to-llvm|gpu.module(convert-gpu-to-nvvm)>",
+#endif
     "expand-strided-metadata,finalize-memref-to-llvm"};
 
 static std::string makeChoices(StringRef pattern, Random &random) {
