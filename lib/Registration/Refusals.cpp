@@ -165,17 +165,29 @@ static constexpr StringLiteral functionConversions[] = {
     "convert-to-emitc", "convert-to-llvm"};
 
 static constexpr StringLiteral otherTargetPasses[] = {
-    "convert-arith-to-emitc",  "convert-arith-to-spirv",
-    "convert-cf-to-spirv",     "convert-complex-to-spirv",
-    "convert-func-to-emitc",   "convert-func-to-spirv",
-    "convert-gpu-to-llvm-spv", "convert-index-to-spirv",
-    "convert-math-to-emitc",   "convert-math-to-spirv",
-    "convert-memref-to-emitc", "convert-memref-to-spirv",
-    "convert-scf-to-emitc",    "convert-scf-to-spirv",
-    "convert-tensor-to-spirv", "convert-to-emitc",
-    "convert-ub-to-spirv",     "convert-vector-to-spirv",
-    "lower-host-to-llvm",      "map-memref-spirv-storage-class",
-    "xegpu-propagate-layout",  "xegpu-subgroup-distribute"};
+    "convert-arith-to-emitc",
+    "convert-arith-to-spirv",
+    "convert-cf-to-spirv",
+    "convert-complex-to-spirv",
+    "convert-func-to-emitc",
+    "convert-func-to-spirv",
+    "convert-gpu-to-llvm-spv",
+    "convert-index-to-spirv",
+    "convert-math-to-emitc",
+    "convert-math-to-spirv",
+    "convert-memref-to-emitc",
+    "convert-memref-to-spirv",
+    "convert-scf-to-emitc",
+    "convert-scf-to-spirv",
+    "convert-tensor-to-spirv",
+    "convert-to-emitc",
+    "convert-ub-to-spirv",
+    "convert-vector-to-spirv",
+    "gpu-lower-to-xevm-pipeline",
+    "lower-host-to-llvm",
+    "map-memref-spirv-storage-class",
+    "xegpu-propagate-layout",
+    "xegpu-subgroup-distribute"};
 
 static constexpr StringLiteral hostLibraryPasses[] = {
     "convert-arith-to-apfloat", "convert-math-to-apfloat"};
