@@ -98,6 +98,23 @@ static FloatType findWideArithmetic(Operation *op) {
   return nullptr;
 }
 
+/// Whether the op gives a new buffer in a space where it does not lie. LLVM
+/// would use the address of the stack or the heap as one of that space.
+static bool allocatesInWrongSpace(Operation *op) {
+  auto isOutside = [&](ISA::StateSpace space) {
+    auto type = dyn_cast<LLVM::LLVMPointerType>(op->getResult(0).getType());
+    return type && type.getAddressSpace() != 0 &&
+           type.getAddressSpace() != getAddressSpace(space);
+  };
+  if (isa<LLVM::AllocaOp>(op))
+    return isOutside(ISA::StateSpace::Local);
+  if (!isa<LLVM::AddrSpaceCastOp>(op))
+    return false;
+  auto call = op->getOperand(0).getDefiningOp<LLVM::CallOp>();
+  return call && call.getCallee() == "malloc" &&
+         isOutside(ISA::StateSpace::Global);
+}
+
 /// Checks what LLVM would not, of one op of its own dialect.
 static LogicalResult checkLLVMOp(Operation *op) {
   if (definesLinkedName(op) && !isIdentifier(getName(op)))
@@ -108,6 +125,11 @@ static LogicalResult checkLLVMOp(Operation *op) {
     return emitError(
         op->getLoc(),
         "a variable in shared memory cannot have an initial value");
+  if (allocatesInWrongSpace(op))
+    return emitError(op->getLoc(),
+                     "cannot allocate in this memory space: the stack is local "
+                     "memory, and the heap is global; for shared memory, use a "
+                     "global or a 'workgroup' attribution");
   if (FloatType type = findWideArithmetic(op))
     return emitError(op->getLoc()) << "a GPU has no arithmetic on " << type;
   return success();

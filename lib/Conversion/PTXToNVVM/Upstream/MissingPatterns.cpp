@@ -49,6 +49,19 @@ static LogicalResult expandStridedCopy(memref::CopyOp copy,
   return success();
 }
 
+/// Upstream passes the pointer to `free` as it is, which takes a generic one.
+static LogicalResult castBeforeFreeing(memref::DeallocOp op,
+                                       PatternRewriter &rewriter) {
+  auto type = dyn_cast<MemRefType>(op.getMemref().getType());
+  if (!type || !type.getMemorySpace())
+    return failure();
+  MemRefType generic = MemRefType::Builder(type).setMemorySpace({});
+  Value buffer = memref::MemorySpaceCastOp::create(rewriter, op.getLoc(),
+                                                   generic, op.getMemref());
+  rewriter.replaceOpWithNewOp<memref::DeallocOp>(op, buffer);
+  return success();
+}
+
 /// The back end has no code for such an intrinsic, unless it may approximate.
 /// As a `math` op it becomes a call of libdevice.
 template <typename Intrinsic, typename MathOp>
@@ -133,7 +146,7 @@ void lowering::populateMissingScalarPatterns(RewritePatternSet &patterns) {
       .add(expandNumSubgroups)
       .add(widenShuffle)
       .add(splitShuffle);
-  patterns.add(expandStridedCopy);
+  patterns.add(expandStridedCopy).add(castBeforeFreeing);
   patterns.add(raiseToMath<LLVM::CosOp, math::CosOp>);
   patterns.add(raiseToMath<LLVM::ExpOp, math::ExpOp>);
   patterns.add(raiseToMath<LLVM::Log10Op, math::Log10Op>);
