@@ -1,4 +1,5 @@
 ptx_add_library(MLIRPTXRegistration
+  AffineHazards.cpp
   DeadValues.cpp
   Guards.cpp
   IntRanges.cpp
@@ -6,11 +7,14 @@ ptx_add_library(MLIRPTXRegistration
   LoopPeeling.cpp
   Refusals.cpp
   Registration.cpp
+  TransformScripts.cpp
   UnreachableBlocks.cpp
   Workarounds.cpp
 
   LINK_LIBS
+  MLIRAffineAnalysis
   MLIRAffineDialect
+  MLIRAffineToStandard
   MLIRArithToLLVM
   MLIRArithTransforms
   MLIRArithValueBoundsOpInterfaceImpl

@@ -15,6 +15,7 @@
 #include "mlir/Analysis/DataFlow/DeadCodeAnalysis.h"
 #include "mlir/Analysis/DataFlow/LivenessAnalysis.h"
 #include "mlir/Analysis/DataFlow/Utils.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -212,10 +213,14 @@ struct ReliableRemoveDeadValues
     StandIns standIns = hidePublicCallees(root);
     if (failed(neverRun = findBlocksThatNeverRun(root)))
       return signalPassFailure();
-    for (Block *block : *neverRun)
-      if (isa<FunctionOpInterface, RegionBranchOpInterface>(
-              block->getParentOp()))
+    for (Block *block : *neverRun) {
+      Operation *owner = block->getParentOp();
+      // MLIR's pass would erase what such a loop yields, and keep the loop.
+      if (auto loop = dyn_cast<affine::AffineForOp>(owner))
+        rewriter.replaceOp(loop, loop.getInits());
+      else if (isa<FunctionOpInterface, RegionBranchOpInterface>(owner))
         emptyBlock(rewriter, block);
+    }
     (void)eraseUnreachableBlocks(rewriter, root->getRegions());
     poisonUnreadOperands(rewriter, root);
     OpPassManager upstream(root->getName());

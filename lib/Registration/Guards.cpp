@@ -11,6 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "AffineHazards.h"
 #include "LoopHazards.h"
 #include "Workarounds.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -113,18 +114,37 @@ struct PassGuard {
 static constexpr StringLiteral overlooks = "would overlook this op's effects";
 static constexpr StringLiteral parts =
     "could part the lanes that run this op together";
+static constexpr StringLiteral aliases =
+    "would take this view for a buffer of its own";
+static constexpr StringLiteral reorders =
+    "would reorder rounds of these loops that depend on each other";
 static constexpr StringLiteral funcOnly = "can handle only a 'func.func'";
 
 static constexpr PassGuard guards[] = {
-    {"affine-data-copy-generate", findEffect, overlooks},
+    {"affine-data-copy-generate", findEffect, overlooks,
+     isA<affine::AffineMapAccessInterface>},
+    {"affine-data-copy-generate", findSecondView, aliases,
+     isA<affine::AffineMapAccessInterface>},
     {"affine-loop-coalescing", findCollectiveOf<AffineForOp, scf::ForOp>,
      parts},
     {"affine-loop-fusion", findEffect, overlooks},
+    {"affine-loop-fusion", findSecondView, aliases},
     {"affine-loop-invariant-code-motion", findInside<AffineForOp, findEffect>,
      overlooks},
+    {"affine-loop-invariant-code-motion",
+     findInside<AffineForOp, findForeignRegions>,
+     "would overlook what this op's regions use"},
+    {"affine-loop-invariant-code-motion", findSecondView, aliases},
+    {"affine-loop-invariant-code-motion", findStoreThatMayNotRun,
+     "could move this store out of a loop that has no rounds"},
+    {"affine-loop-tile", findOrderedNest, reorders},
+    {"affine-loop-tile", findSecondView, aliases},
     {"affine-loop-tile", findInside<AffineForOp, findEffect>, overlooks},
     {"affine-loop-unroll", findCollectiveOf<AffineForOp>, parts},
     {"affine-loop-unroll-jam", findInside<AffineForOp, findEffect>, overlooks},
+    {"affine-loop-unroll-jam", findOrderedNest, reorders},
+    {"affine-loop-unroll-jam", findSecondView, aliases},
+    {"affine-parallelize", findSecondView, aliases},
     {"affine-pipeline-data-transfer", findInside<AffineForOp, findEffect>,
      overlooks},
     {"affine-scalrep", findUnreachableLoad,
@@ -132,6 +152,8 @@ static constexpr PassGuard guards[] = {
      isA<affine::AffineReadOpInterface>},
     {"affine-super-vectorize", findInside<AffineForOp, findInstruction>,
      "would give this op vectors for its scalars"},
+    {"affine-super-vectorize", findInside<AffineForOp, findDeviceStore>,
+     "could make this store write past the end of its loop"},
     {"flatten-memref", findTileTransfer,
      "would make this transfer of several dimensions invalid",
      isA<VectorTransferOpInterface>},
@@ -149,8 +171,8 @@ static constexpr PassGuard guards[] = {
     {compat::shardPartitionPass, findForeignFunction, funcOnly,
      isA<FunctionOpInterface>}};
 
-/// Whether the guard's pass may run on the function. If not, a remark says why.
-static bool admits(const PassGuard &guard, FunctionOpInterface function) {
+static Operation *findOpAtRisk(const PassGuard &guard,
+                               FunctionOpInterface function) {
   Operation *atRisk = nullptr;
   bool hasSubject = false;
   function->walk([&](Operation *op) {
@@ -158,7 +180,25 @@ static bool admits(const PassGuard &guard, FunctionOpInterface function) {
     if (!atRisk)
       atRisk = guard.findOpAtRisk(op);
   });
-  if (!hasSubject || !atRisk)
+  return hasSubject ? atRisk : nullptr;
+}
+
+Operation *ptx::findGuardedOp(StringRef pass, Operation *root) {
+  const PassGuard *guard = llvm::find_if(
+      guards, [&](const PassGuard &guard) { return guard.pass == pass; });
+  assert(guard != std::end(guards) && "the pass has no guard");
+  Operation *atRisk = nullptr;
+  root->walk([&](FunctionOpInterface function) {
+    if (!atRisk)
+      atRisk = findOpAtRisk(*guard, function);
+  });
+  return atRisk;
+}
+
+/// Whether the guard's pass may run on the function. If not, a remark says why.
+static bool admits(const PassGuard &guard, FunctionOpInterface function) {
+  Operation *atRisk = findOpAtRisk(guard, function);
+  if (!atRisk)
     return true;
   emitRemark(atRisk->getLoc()) << "'" << guard.pass << "' skips '"
                                << function.getName() << "': it " << guard.risk;

@@ -11,6 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "AffineHazards.h"
 #include "Workarounds.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -21,10 +22,12 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "ptx/Conversion/PTXToNVVM/PTXToNVVM.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Dialect/PTX/IR/MemRefs.h"
 #include "ptx/Dialect/PTX/IR/PTXOps.h"
 #include "ptx/Support/LLVMVersion.h"
 
@@ -87,6 +90,15 @@ static bool isUnliftableBranch(Operation *op) {
          op->getParentOfType<func::FuncOp>();
 }
 
+static bool needsBlocksInSingleBlock(Operation *op) {
+  auto isSCF = [](Operation *op) {
+    return isa_and_nonnull<scf::SCFDialect>(op->getDialect());
+  };
+  Operation *parent = op->getParentOp();
+  return isSCF(op) && op->getNumRegions() > 0 && parent && !isSCF(parent) &&
+         parent->hasTrait<OpTrait::SingleBlock>();
+}
+
 /// Deallocation frees a buffer at the end of the last block that has a memref
 /// of it, and does not see an address that lasts longer.
 static bool isAddressLeavingBlock(Operation *op) {
@@ -105,6 +117,24 @@ static bool isRegionResultLeavingBlock(Operation *op) {
          llvm::any_of(op->getUsers(), [&](Operation *user) {
            return !op->getBlock()->findAncestorOpInBlock(*user);
          });
+}
+
+/// The stack is local memory, the heap is global, and `free` takes a generic
+/// pointer. Upstream's conversions know none of that.
+static bool isBufferInOtherSpace(Operation *op) {
+  if (!isa<memref::AllocaOp, memref::AllocOp, memref::DeallocOp>(op) ||
+      !isInDeviceCode(op))
+    return false;
+  using ISA::StateSpace;
+  StateSpace own = isa<memref::AllocaOp>(op)  ? StateSpace::Local
+                   : isa<memref::AllocOp>(op) ? StateSpace::Global
+                                              : StateSpace::Generic;
+  return hasType(op, [&](Type type) {
+    auto memref = dyn_cast<MemRefType>(type);
+    std::optional<StateSpace> space =
+        memref ? getStateSpace(memref) : std::nullopt;
+    return space && space != StateSpace::Generic && space != own;
+  });
 }
 
 static bool givesBuffer(Operation *op) {
@@ -137,9 +167,17 @@ static Operation *findAddressOutlivingBuffer(Operation *root) {
 
 // Each of these reads a pass with its options, as `printPasses` spells them.
 
-static bool convertsFunctions(StringRef pass) {
+static bool convertsDialect(StringRef pass, StringRef dialect) {
   StringRef filter = pass.split("filter-dialects={").second;
-  return filter.empty() || filter.contains("func");
+  return filter.empty() || filter.contains(dialect);
+}
+
+static bool convertsFunctions(StringRef pass) {
+  return convertsDialect(pass, "func");
+}
+
+static bool convertsMemRefs(StringRef pass) {
+  return convertsDialect(pass, "memref");
 }
 
 static bool convertsKernels(StringRef pass) {
@@ -205,6 +243,14 @@ static constexpr StringLiteral exportPasses[] = {"llvm-legalize-for-export"};
 
 static constexpr StringLiteral liftingPasses[] = {"lift-cf-to-scf"};
 
+static constexpr StringLiteral memRefConversions[] = {
+    "convert-gpu-to-nvvm", "convert-to-llvm", "finalize-memref-to-llvm",
+    "gpu-lower-to-nvvm-pipeline", "gpu-to-llvm"};
+
+static constexpr StringLiteral regionConversions[] = {"convert-scf-to-cf"};
+
+static constexpr StringLiteral scriptPasses[] = {"transform-interpreter"};
+
 static constexpr StringLiteral replacesRoot =
     "replaces functions, so it must run on the module around this one";
 
@@ -228,12 +274,28 @@ static constexpr Refusal refusals[] = {
      "would send this branch through an 'llvm.br'; lower it first"},
     {liftingPasses, findFirst<isUnliftableBranch>,
      "can lift only the branches of 'cf'"},
+    {liftingPasses, findSymbolLostByLifting,
+     "would move an index of this op into a region, where it is no affine "
+     "symbol; run '--lower-affine' first"},
+    {memRefConversions, findFirst<isBufferInOtherSpace>,
+     "cannot allocate or free a buffer in this memory space; leave the space "
+     "out, or use a global or a 'workgroup' attribution",
+     convertsMemRefs},
+    {regionConversions, findFirst<needsBlocksInSingleBlock>,
+     "would turn this op into several blocks, and the op around it can hold "
+     "only one; lower that first"},
     {deallocations, findFirst<isRegionResultLeavingBlock>,
      "would crash, since a result of this op is used in another block; run "
      "'--lift-cf-to-scf' first"},
     {deallocations, findAddressOutlivingBuffer,
      "could free a buffer while this address is in use; pass the memref on, "
-     "and take the address where it is used"}};
+     "and take the address where it is used"},
+    {scriptPasses, findCollectiveSplitByScript,
+     "has a script that splits loops, which could part the lanes that run this "
+     "op together; give its loop the same bounds in all lanes"},
+    {scriptPasses, findEffectOverlookedByScript,
+     "has a script that eliminates barriers, which would overlook this op's "
+     "effects; use '--gpu-eliminate-barriers'"}};
 
 namespace {
 struct CheckPlacement : PassWrapper<CheckPlacement, OperationPass<>> {

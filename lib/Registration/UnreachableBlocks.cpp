@@ -6,7 +6,8 @@
 //===----------------------------------------------------------------------===//
 //
 // MLIR's conversions skip the blocks that cannot be reached. A branch or call
-// there is then invalid, since its target has changed.
+// there is then invalid, since its target has changed. Lifting to `scf` gives
+// up halfway at such a block.
 //
 //===----------------------------------------------------------------------===//
 
@@ -49,8 +50,8 @@ addAfterErasing(const PassRegistryEntry &upstream, OpPassManager &manager,
 }
 
 void ptx::eraseUnreachableBlocksBeforeConversions() {
-  for (StringRef pass :
-       {"convert-cf-to-llvm", "convert-func-to-llvm", "convert-gpu-to-nvvm",
-        "convert-openmp-to-llvm", "convert-to-llvm", "gpu-to-llvm"})
+  for (StringRef pass : {"convert-cf-to-llvm", "convert-func-to-llvm",
+                         "convert-gpu-to-nvvm", "convert-openmp-to-llvm",
+                         "convert-to-llvm", "gpu-to-llvm", "lift-cf-to-scf"})
     wrapPass(pass, addAfterErasing);
 }

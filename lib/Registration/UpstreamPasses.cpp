@@ -82,9 +82,9 @@ void ptx::registerUpstreamPasses() {
   registerSCFPasses();
   vector::registerVectorPasses();
   registerConversions();
-  guardUpstreamPasses();
-  replaceQuadraticPasses();
   // A pipeline, unlike a pass, may be registered only once.
   static std::once_flag once;
   std::call_once(once, gpu::registerGPUToNVVMPipeline);
+  guardUpstreamPasses();
+  replaceQuadraticPasses();
 }

@@ -7,6 +7,8 @@
 
 #include "Workarounds.h"
 
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Dialect/GPU/Pipelines/Passes.h"
 #include "ptx/Registration.h"
 #include "ptx/Support/LLVMVersion.h"
 #include "llvm/ADT/StringMap.h"
@@ -34,17 +36,18 @@ static void overwrite(const PassRegistryEntry &entry,
   const_cast<PassRegistryEntry &>(entry) = replacement;
 }
 
-static void overwrite(const PassRegistryEntry &entry,
-                      const PassRegistryFunction &builder) {
-  overwrite(entry,
-            PassPipelineInfo(
-                entry.getPassArgument(), entry.getPassDescription(), builder,
-                [](auto describe) { describe(EmptyPipelineOptions()); }));
+/// `--help` lists the `Options`.
+template <typename Options = EmptyPipelineOptions>
+static void overwriteBuilder(const PassRegistryEntry &entry,
+                             const PassRegistryFunction &builder) {
+  overwrite(entry, PassPipelineInfo(
+                       entry.getPassArgument(), entry.getPassDescription(),
+                       builder, [](auto describe) { describe(Options()); }));
 }
 
 void ptx::replacePass(StringRef name, const PassRegistryFunction &builder) {
   if (const PassRegistryEntry *entry = findUnchanged(name, nullptr))
-    overwrite(*entry, builder);
+    overwriteBuilder(*entry, builder);
 }
 
 void ptx::redirectPass(StringRef name, const PassAllocatorFunction &create) {
@@ -52,11 +55,17 @@ void ptx::redirectPass(StringRef name, const PassAllocatorFunction &create) {
     overwrite(*entry, PassInfo(name, entry->getPassDescription(), create));
 }
 
-void ptx::wrapPass(StringRef name, PassWrapperFunction add) {
+template <typename Options>
+static void wrapPassWithOptions(StringRef name, ptx::PassWrapperFunction add) {
   if (const PassRegistryEntry *entry = findUnchanged(name, add))
-    overwrite(*entry, [add, upstream = *entry](auto &&...arguments) {
-      return add(upstream, arguments...);
-    });
+    overwriteBuilder<Options>(*entry,
+                              [add, upstream = *entry](auto &&...arguments) {
+                                return add(upstream, arguments...);
+                              });
+}
+
+void ptx::wrapPass(StringRef name, PassWrapperFunction add) {
+  wrapPassWithOptions<EmptyPipelineOptions>(name, add);
 }
 
 std::string ptx::printPasses(OpPassManager &manager) {
@@ -93,11 +102,25 @@ void ptx::registerWorkaroundPasses() {
     registerPass(replacement.create);
 }
 
+/// The pipeline lowers `affine` after `scf`, so the `scf` loops that this gives
+/// would stay.
+static LogicalResult
+addAfterLoweringAffine(const PassRegistryEntry &upstream,
+                       OpPassManager &manager, StringRef options,
+                       function_ref<LogicalResult(const Twine &)> onError) {
+  manager.addPass(ptx::createEraseUnreachableBlocks());
+  manager.addPass(createLowerAffinePass());
+  return upstream.addToPipeline(manager, options, onError);
+}
+
 void ptx::guardUpstreamPasses() {
   installGuards();
-  // The refusals come last, so that their check runs before any change.
+  // The refusals come later, so that their check runs before the erasing.
   eraseUnreachableBlocksBeforeConversions();
   installRefusals();
+  // `--help` shows the options of the outermost wrapper.
+  wrapPassWithOptions<gpu::GPUToNVVMPipelineOptions>(
+      "gpu-lower-to-nvvm-pipeline", addAfterLoweringAffine);
   for (const Replacement &replacement : replacements)
     redirectPass(replacement.upstreamName, replacement.create);
 #if !PTX_HAS_REMOVE_DEAD_VALUES

@@ -50,6 +50,13 @@ std::unique_ptr<Pass> createEraseUnreachableBlocks();
 /// Makes the passes that overlook instructions run inside `createGuardPass`.
 void installGuards();
 
+/// An op for which the guard of `pass` would skip a function in `root`.
+Operation *findGuardedOp(StringRef pass, Operation *root);
+
+/// The op that is at risk if a transform script runs on `root`, or null.
+Operation *findCollectiveSplitByScript(Operation *root);
+Operation *findEffectOverlookedByScript(Operation *root);
+
 /// Puts `createCheckPlacement` before the passes that need it.
 void installRefusals();
 
