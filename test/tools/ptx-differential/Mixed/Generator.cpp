@@ -195,6 +195,12 @@ Statement Generator::makeLoop(Place place, unsigned size) {
   loop.operands = {makeCondition('w')};
   loop.results = {pickVariable('w')};
   loop.step = random.oneIn(3) ? 3 : 1;
+  if (random.oneIn(3)) {
+    loop.style = Style::Affine;
+    // A computed bound is an affine symbol only at the top of a function.
+    if (place.depth > 1 || loop.isWrapped)
+      loop.operands = {makeOperand('#')};
+  }
   place.known.isWhole &= loop.operands[0].isUniform();
   place.known.isTogether = false;
   loop.regions.push_back(makeStatements(place, size));

@@ -134,23 +134,30 @@ void Printer::printRound(const Statement &loop, VariableSet carried,
 
 void Printer::printFor(const Statement &loop, VariableSet carried,
                        const string &bound) {
-  string from = constant(0, "index");
-  string to = op("arith.index_cast " + bound + " : i32 to index");
-  string step = constant(loop.step, "index"), index = makeName('%');
+  bool isAffine = loop.style == Style::Affine;
+  string dialect = isAffine ? "affine" : "scf";
+  auto number = [&](uint32_t value) {
+    return isAffine ? std::to_string(value) : constant(value, "index");
+  };
+  string from = number(0);
+  string to = isAffine && !loop.operands[0].variable
+                  ? number(loop.operands[0].constant & loop.getBoundMask())
+                  : op("arith.index_cast " + bound + " : i32 to index");
+  string step = number(loop.step), index = makeName('%');
   auto before = names;
   rename(carried);
   auto inside = names;
   string arguments = join(carried, [&](Variable variable) {
     return inside[variable] + " = " + before[variable];
   });
-  line(define(carried) + "scf.for " + index + " = " + from + " to " + to +
-       " step " + step + " iter_args(" + arguments + ") -> (" +
+  line(define(carried) + dialect + ".for " + index + " = " + from + " to " +
+       to + " step " + step + " iter_args(" + arguments + ") -> (" +
        getTypes(carried) + ") {");
   printRegion(/*isSingleBlock=*/true, [&] {
     names = inside;
     names[Counter] = op("arith.index_cast " + index + " : index to i32");
     printRound(loop, carried, bound);
-    line("scf.yield " + getTypedNames(carried));
+    line(dialect + ".yield " + getTypedNames(carried));
   });
   line("}");
 }
@@ -169,7 +176,7 @@ void Printer::printLoop(const Statement &loop, VariableSet carried) {
     carried.set(Members);
     names[Members] = ballot(test());
   }
-  if (loop.style == Style::Structured)
+  if (loop.style == Style::Structured || loop.style == Style::Affine)
     return printFor(loop, carried, bound);
 
   carried.set(Counter);

@@ -40,14 +40,22 @@ static constexpr StringLiteral generalPasses[] = {
     "topological-sort"};
 
 static constexpr StringLiteral passesBeforeLowering[] = {
-    "arith-expand",
+    "affine-loop-fusion",
+    ("gpu.module(<func.func|gpu.func>(affine-loop-unroll{unroll-factor=<2|4> "
+     "cleanup-unroll=<true|false>}))"),
+    // These take only a `func.func`.
+    ("gpu.module(func.func(affine-loop-<coalescing|invariant-code-motion|tile|"
+     "unroll-jam|normalize|normalize{promote-single-iter}>))"),
+    ("gpu.module(func.func(affine-<parallelize|raise-from-memref|scalrep|"
+     "simplify-structures>))"),
+    "lower-affine", "arith-expand",
     "arith-int-range-narrowing{int-bitwidths-supported=<16|8,32>}",
     "arith-unsigned-when-equivalent", "convert-ptx-to-nvvm",
-    "convert-scf-to-cf", "convert-scf-to-cf", "duplicate-function-elimination",
-    "expand-strided-metadata", "fold-memref-alias-ops",
-    "int-range-optimizations",
-    // The lifting refuses blocks that cannot be reached.
-    "canonicalize,lift-cf-to-scf", "loop-invariant-subset-hoisting",
+    "lower-affine,convert-scf-to-cf", "lower-affine,convert-scf-to-cf",
+    "duplicate-function-elimination", "expand-strided-metadata",
+    "fold-memref-alias-ops", "int-range-optimizations",
+    // The lifting refuses some affine loops.
+    "lower-affine,lift-cf-to-scf", "loop-invariant-subset-hoisting",
     "scf-for-loop-canonicalization",
     "scf-for-loop-peeling{<skip-partial=true|skip-partial=false|peel-front>}",
     "scf-for-loop-range-folding", "scf-for-loop-specialization",

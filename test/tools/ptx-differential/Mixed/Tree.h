@@ -126,8 +126,9 @@ struct Statement {
     /// Runs its region and leaves the function, if the operand holds.
     Return
   };
-  /// How control flow is written. Only loops tell `While` from `Structured`.
-  enum class Style : uint8_t { Structured, While, Blocks };
+  /// How control flow is written. Only loops tell `While` and `Affine` from
+  /// `Structured`.
+  enum class Style : uint8_t { Structured, While, Blocks, Affine };
   /// Numbers of regions; the one after the last ends the graph. Only `ifTrue`
   /// may lead backwards, and a lane does so at most `maxBackwardJumps` times.
   struct Jump {
