@@ -22,6 +22,7 @@
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Transforms/Passes.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "ptx/Dialect/PTX/Transforms/ForwardFolds.h"
 #include "ptx/Support/LLVMVersion.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -206,6 +207,8 @@ struct ReliableRemoveDeadValues
     }
     IRRewriter rewriter(&getContext());
     (void)eraseUnreachableBlocks(rewriter, root->getRegions());
+    if (failed(ptx::forwardFolds(root)))
+      return signalPassFailure();
     FailureOr<SetVector<Block *>> neverRun = findBlocksThatNeverRun(root);
     if (failed(neverRun))
       return signalPassFailure();

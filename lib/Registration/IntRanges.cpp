@@ -19,6 +19,7 @@
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "ptx/Dialect/PTX/Transforms/ForwardFolds.h"
 
 using namespace mlir;
 using dataflow::IntegerValueRangeLattice;
@@ -110,6 +111,8 @@ struct RangePass : OperationPass<> {
   }
 
   void runOnOperation() override {
+    if (failed(ptx::forwardFolds(getOperation())))
+      return signalPassFailure();
     DataFlowSolver solver;
     dataflow::loadBaselineAnalyses(solver);
     solver.load<ReliableRangeAnalysis>();

@@ -9,6 +9,7 @@
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/GPU/Pipelines/Passes.h"
+#include "ptx/Dialect/PTX/Transforms/ForwardFolds.h"
 #include "ptx/Registration.h"
 #include "ptx/Support/LLVMVersion.h"
 #include "llvm/ADT/StringMap.h"
@@ -113,7 +114,16 @@ addAfterLoweringAffine(const PassRegistryEntry &upstream,
   return upstream.addToPipeline(manager, options, onError);
 }
 
+static LogicalResult
+addAfterForwarding(const PassRegistryEntry &upstream, OpPassManager &manager,
+                   StringRef options,
+                   function_ref<LogicalResult(const Twine &)> onError) {
+  manager.addPass(ptx::createForwardFolds());
+  return upstream.addToPipeline(manager, options, onError);
+}
+
 void ptx::guardUpstreamPasses() {
+  wrapPass("sccp", addAfterForwarding);
   installGuards();
   // The refusals come later, so that their check runs before the erasing.
   eraseUnreachableBlocksBeforeConversions();

@@ -2,6 +2,7 @@ ptx_add_library(MLIRPTXTransforms
   EliminateLoads.cpp
   Expand.cpp
   Extract.cpp
+  ForwardFolds.cpp
   InFlight.cpp
   LinearTime.cpp
   ModuleNeeds.cpp

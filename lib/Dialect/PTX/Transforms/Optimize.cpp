@@ -10,6 +10,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
+#include "ptx/Dialect/PTX/Transforms/ForwardFolds.h"
 #include "ptx/Dialect/PTX/Transforms/LinearTime.h"
 #include "ptx/Dialect/PTX/Transforms/Passes.h"
 
@@ -28,6 +29,7 @@ void ptx::buildOptimizePipeline(OpPassManager &manager) {
   manager.addPass(createCanonicalizerPass());
   manager.addPass(createSROA());
   manager.addPass(createMem2Reg());
+  manager.addPass(createForwardFolds());
   manager.addPass(createSCCPPass());
   // Loads are compared by their bases, so equal bases must be one value.
   addCleanup(manager);
@@ -37,6 +39,7 @@ void ptx::buildOptimizePipeline(OpPassManager &manager) {
 }
 
 void ptx::registerOptimizePipeline() {
+  registerPass(createForwardFolds);
   registerPass(createInlineChains);
   registerPass(createLinearCSE);
   // A pipeline, unlike a pass, may be registered only once.
