@@ -50,8 +50,9 @@ addAfterErasing(const PassRegistryEntry &upstream, OpPassManager &manager,
 }
 
 void ptx::eraseUnreachableBlocksBeforeConversions() {
-  for (StringRef pass : {"convert-cf-to-llvm", "convert-func-to-llvm",
-                         "convert-gpu-to-nvvm", "convert-openmp-to-llvm",
-                         "convert-to-llvm", "gpu-to-llvm", "lift-cf-to-scf"})
+  for (StringRef pass :
+       {"convert-cf-to-llvm", "convert-func-to-llvm", "convert-gpu-to-nvvm",
+        "convert-openmp-to-llvm", "convert-to-llvm", "gpu-to-llvm",
+        "lift-cf-to-scf", "lower-affine"})
     wrapPass(pass, addAfterErasing);
 }

@@ -16,9 +16,9 @@
 // CHECK: 5 5 1
 
 // MLIR's own pass stores the first value of the counter.
-// RUN: ptx-opt %s --convert-to-llvm=filter-dialects=ptx | mlir-opt --sccp | ptx-opt --emit=nvptx -o %t.ptx
+// RUN: mlir-opt %s --sccp | ptx-opt --emit=nvptx -o %t.ptx
 // RUN: ptx-run %t.ptx --arg=u32:5 --arg=zeros:12:- | %words | FileCheck %s --check-prefix=STALE
-// STALE: {{^0 }}
+// STALE: 0 0 0
 
 gpu.module @m {
   gpu.func @k(%n: i32, %first: !llvm.ptr<1>) kernel {
@@ -29,24 +29,24 @@ gpu.module @m {
     %start = arith.constant 0 : index
     cf.br ^round(%zero, %start : i32, index)
   ^round(%i: i32, %position: index):
-    %again = arith.cmpi ult, %i, %n : i32
-    cf.cond_br %again, ^next, ^exit
+    %is_done = arith.cmpi uge, %i, %n : i32
+    cf.cond_br %is_done, ^exit, ^next
   ^next:
     %j = arith.addi %i, %one : i32
     cf.br ^round(%j, %position : i32, index)
   ^exit:
     %sum = arith.addi %i, %n : i32
     %difference = arith.subi %sum, %n : i32
-    ptx.st "global.u32" %first, %difference : (!llvm.ptr<1>, i32)
+    llvm.store %difference, %first : i32, !llvm.ptr<1>
 
     // This folds only once the position is known to be constant.
     %pair = vector.from_elements %i, %n : vector<2xi32>
     %element = vector.extract %pair[%position] : i32 from vector<2xi32>
-    ptx.st "global.u32" %second, %element : (!llvm.ptr<1>, i32)
+    llvm.store %element, %second : i32, !llvm.ptr<1>
 
     %has_run = arith.cmpi ne, %difference, %zero : i32
     scf.if %has_run {
-      ptx.st "global.u32" %third, %one : (!llvm.ptr<1>, i32)
+      llvm.store %one, %third : i32, !llvm.ptr<1>
     }
     gpu.return
   }
