@@ -137,6 +137,19 @@ static bool isBufferInOtherSpace(Operation *op) {
   });
 }
 
+template <typename Op>
+static bool hasAttributionInOtherSpace(Operation *op) {
+  auto areIn = [](ArrayRef<BlockArgument> buffers, ISA::StateSpace space) {
+    return llvm::all_of(buffers, [&](Value buffer) {
+      return getStateSpace(cast<MemRefType>(buffer.getType())) == space;
+    });
+  };
+  auto owner = dyn_cast<Op>(op);
+  return owner &&
+         !(areIn(owner.getWorkgroupAttributions(), ISA::StateSpace::Shared) &&
+           areIn(owner.getPrivateAttributions(), ISA::StateSpace::Generic));
+}
+
 static bool givesBuffer(Operation *op) {
   return isa<memref::AllocOp, memref::ReallocOp, CallOpInterface>(op) &&
          llvm::any_of(op->getResultTypes(), llvm::IsaPred<BaseMemRefType>);
@@ -247,12 +260,22 @@ static constexpr StringLiteral memRefConversions[] = {
     "convert-gpu-to-nvvm", "convert-to-llvm", "finalize-memref-to-llvm",
     "gpu-lower-to-nvvm-pipeline", "gpu-to-llvm"};
 
+static constexpr StringLiteral kernelConversions[] = {
+    "convert-gpu-to-nvvm", "gpu-lower-to-nvvm-pipeline"};
+
+static constexpr StringLiteral outliningPipelines[] = {
+    "gpu-lower-to-nvvm-pipeline"};
+
 static constexpr StringLiteral regionConversions[] = {"convert-scf-to-cf"};
 
 static constexpr StringLiteral scriptPasses[] = {"transform-interpreter"};
 
 static constexpr StringLiteral replacesRoot =
     "replaces functions, so it must run on the module around this one";
+
+static constexpr StringLiteral needsNamedSpace =
+    "cannot lower an attribution in this memory space; use "
+    "'#gpu.address_space'";
 
 static constexpr Refusal refusals[] = {
     {functionConversions, findAsRoot<func::FuncOp>, replacesRoot,
@@ -281,6 +304,10 @@ static constexpr Refusal refusals[] = {
      "cannot allocate or free a buffer in this memory space; leave the space "
      "out, or use a global or a 'workgroup' attribution",
      convertsMemRefs},
+    {kernelConversions, findFirst<hasAttributionInOtherSpace<gpu::GPUFuncOp>>,
+     needsNamedSpace},
+    {outliningPipelines, findFirst<hasAttributionInOtherSpace<gpu::LaunchOp>>,
+     needsNamedSpace},
     {regionConversions, findFirst<needsBlocksInSingleBlock>,
      "would turn this op into several blocks, and the op around it can hold "
      "only one; lower that first"},

@@ -39,6 +39,7 @@ ptx_add_library(MLIRPTXToNVVM
   VectorPhis.cpp
   Vectors.cpp
   WithoutDriver.cpp
+  Upstream/MemorySpaces.cpp
   Upstream/MissingPatterns.cpp
 
   DEPENDS

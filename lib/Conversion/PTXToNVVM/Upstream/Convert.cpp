@@ -124,20 +124,9 @@ static void completeGlobal(LLVM::GlobalOp global, const DataLayout &layout) {
                std::min(llvm::PowerOf2Ceil(size), widestAccess)));
 }
 
-/// LLVM gives an `alloca` a generic address, even if its type says local.
-static void makeGeneric(LLVM::AllocaOp alloca) {
-  auto type = cast<LLVM::LLVMPointerType>(alloca.getType());
-  if (type.getAddressSpace() != getAddressSpace(ISA::StateSpace::Local))
-    return;
-  OpBuilder builder(alloca.getContext());
-  builder.setInsertionPointAfter(alloca);
-  auto local = LLVM::AddrSpaceCastOp::create(builder, alloca.getLoc(), type,
-                                             alloca.getResult());
-  alloca.getResult().replaceAllUsesExcept(local, local);
-  alloca.getResult().setType(LLVM::LLVMPointerType::get(alloca.getContext()));
-}
-
 LogicalResult lowering::convertUpstreamOps(Operation *module) {
+  if (failed(prepareMemorySpaces(module)))
+    return failure();
   Block &body = module->getRegion(0).front();
   // Upstream gives every function linkage, which would forbid a new name.
   for (auto function : body.getOps<func::FuncOp>())
@@ -154,6 +143,6 @@ LogicalResult lowering::convertUpstreamOps(Operation *module) {
     return failure();
   for (auto global : body.getOps<LLVM::GlobalOp>())
     completeGlobal(global, layout);
-  module->walk(makeGeneric);
+  mendLocalAllocas(module);
   return success();
 }
