@@ -84,14 +84,18 @@ Operation *ptx::findSecondView(Operation *op) {
 }
 
 Operation *ptx::findStoreThatMayNotRun(Operation *op) {
-  auto loop = op->getParentOfType<AffineForOp>();
-  if (!loop || !findDeviceStore(op))
+  if (!findDeviceStore(op))
     return nullptr;
-  bool hasRounds = loop.hasConstantBounds() &&
-                   loop.getConstantLowerBound() < loop.getConstantUpperBound();
-  bool usesCounter =
-      llvm::is_contained(op->getOperands(), loop.getInductionVar());
-  return hasRounds || usesCounter ? nullptr : op;
+  for (auto loop = op->getParentOfType<AffineForOp>(); loop;
+       loop = loop->getParentOfType<AffineForOp>()) {
+    bool hasRounds =
+        loop.hasConstantBounds() &&
+        loop.getConstantLowerBound() < loop.getConstantUpperBound();
+    if (!hasRounds &&
+        !llvm::is_contained(op->getOperands(), loop.getInductionVar()))
+      return op;
+  }
+  return nullptr;
 }
 
 Operation *ptx::findOrderedNest(Operation *op) {

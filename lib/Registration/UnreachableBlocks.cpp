@@ -41,18 +41,10 @@ std::unique_ptr<Pass> ptx::createEraseUnreachableBlocks() {
   return std::make_unique<EraseUnreachableBlocks>();
 }
 
-static LogicalResult
-addAfterErasing(const PassRegistryEntry &upstream, OpPassManager &manager,
-                StringRef options,
-                function_ref<LogicalResult(const Twine &)> onError) {
-  manager.addPass(ptx::createEraseUnreachableBlocks());
-  return upstream.addToPipeline(manager, options, onError);
-}
-
 void ptx::eraseUnreachableBlocksBeforeConversions() {
   for (StringRef pass :
        {"convert-cf-to-llvm", "convert-func-to-llvm", "convert-gpu-to-nvvm",
         "convert-openmp-to-llvm", "convert-to-llvm", "gpu-to-llvm",
         "lift-cf-to-scf", "lower-affine"})
-    wrapPass(pass, addAfterErasing);
+    wrapPass(pass, addAfter<createEraseUnreachableBlocks>);
 }

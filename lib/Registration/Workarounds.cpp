@@ -103,34 +103,17 @@ void ptx::registerWorkaroundPasses() {
     registerPass(replacement.create);
 }
 
-/// The pipeline lowers `affine` after `scf`, so the `scf` loops that this gives
-/// would stay.
-static LogicalResult
-addAfterLoweringAffine(const PassRegistryEntry &upstream,
-                       OpPassManager &manager, StringRef options,
-                       function_ref<LogicalResult(const Twine &)> onError) {
-  manager.addPass(ptx::createEraseUnreachableBlocks());
-  manager.addPass(createLowerAffinePass());
-  return upstream.addToPipeline(manager, options, onError);
-}
-
-static LogicalResult
-addAfterForwarding(const PassRegistryEntry &upstream, OpPassManager &manager,
-                   StringRef options,
-                   function_ref<LogicalResult(const Twine &)> onError) {
-  manager.addPass(ptx::createForwardFolds());
-  return upstream.addToPipeline(manager, options, onError);
-}
-
 void ptx::guardUpstreamPasses() {
-  wrapPass("sccp", addAfterForwarding);
+  wrapPass("sccp", addAfter<createForwardFolds>);
   installGuards();
   // The refusals come later, so that their check runs before the erasing.
   eraseUnreachableBlocksBeforeConversions();
   installRefusals();
-  // `--help` shows the options of the outermost wrapper.
+  // This pipeline lowers `affine` after `scf`, too late for loops. It is
+  // wrapped last, since `--help` shows the options of the outermost wrapper.
   wrapPassWithOptions<gpu::GPUToNVVMPipelineOptions>(
-      "gpu-lower-to-nvvm-pipeline", addAfterLoweringAffine);
+      "gpu-lower-to-nvvm-pipeline",
+      addAfter<createEraseUnreachableBlocks, createLowerAffinePass>);
   for (const Replacement &replacement : replacements)
     redirectPass(replacement.upstreamName, replacement.create);
 #if !PTX_HAS_REMOVE_DEAD_VALUES

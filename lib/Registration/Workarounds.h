@@ -31,6 +31,15 @@ using PassWrapperFunction = LogicalResult (*)(
 /// unless `add` has wrapped it before.
 void wrapPass(StringRef name, PassWrapperFunction add);
 
+/// A wrapper that runs other passes first.
+template <auto... create>
+LogicalResult addAfter(const PassRegistryEntry &upstream,
+                       OpPassManager &manager, StringRef options,
+                       function_ref<LogicalResult(const Twine &)> onError) {
+  (manager.addPass(create()), ...);
+  return upstream.addToPipeline(manager, options, onError);
+}
+
 /// The passes with all their options, in the one spelling that MLIR prints.
 std::string printPasses(OpPassManager &manager);
 
