@@ -56,6 +56,10 @@ constexpr bool translatesModuleAsm = PTX_SINCE_LLVM_22;
 constexpr llvm::StringLiteral moduleAsmAttrName = "llvm.module_asm";
 constexpr llvm::StringLiteral moduleAsmMarkName = "ptx.module_asm";
 
+/// Whether lowering `memref.dealloc` declares `free` in the `gpu.module` around
+/// it, and not further out.
+constexpr bool declaresFreeInGPUModule = PTX_SINCE_LLVM_22;
+
 constexpr llvm::StringLiteral shardPartitionPass =
     PTX_SINCE_LLVM_22 ? llvm::StringLiteral("shard-partition")
                       : llvm::StringLiteral("mesh-spmdization");

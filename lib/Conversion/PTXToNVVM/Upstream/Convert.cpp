@@ -14,12 +14,15 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/FunctionCallUtils.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Transforms/DialectConversion.h"
 #include "ptx/Dialect/PTX/IR/Checks.h"
+#include "ptx/Support/LLVMVersion.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -135,6 +138,14 @@ LogicalResult lowering::convertUpstreamOps(Operation *module) {
       function->setAttr("llvm.linkage",
                         LLVM::LinkageAttr::get(module->getContext(),
                                                LLVM::Linkage::Internal));
+
+  if (!compat::declaresFreeInGPUModule &&
+      module->walk([](memref::DeallocOp) { return WalkResult::interrupt(); })
+          .wasInterrupted()) {
+    OpBuilder builder(module);
+    if (failed(LLVM::lookupOrCreateFreeFn(builder, module)))
+      return failure();
+  }
 
   DataLayout layout = DataLayout::closest(module);
   auto builtin = dyn_cast<mlir::ModuleOp>(module);
