@@ -217,6 +217,8 @@ Operation *ModulePrinter::printOp(Operation *op) {
 
   if (std::optional<Signature> signature = Signature::of(op);
       signature && !isa<CallPrototypeOp>(op)) {
+    if (!signature->directives.empty())
+      checkPragmas(op);
     Operation *symbol = symbols.lookup(signature->name);
     auto definition = functions.find(op);
     if (definition != functions.end()) {

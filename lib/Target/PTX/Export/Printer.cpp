@@ -8,6 +8,7 @@
 #include "Printer.h"
 
 #include "../Syntax/Layout.h"
+#include "ptx/Dialect/PTX/IR/Checks.h"
 
 using namespace mlir;
 using namespace mlir::ptx;
@@ -41,7 +42,13 @@ void Printer::statement(Operation *op, Margin margin,
   writer.statement(layout.getPart(0), margin, write);
 }
 
+void Printer::checkPragmas(Operation *op) {
+  if (ISA::MaybeFault fault = checkWithPragmas(op))
+    fail(op, fault->message);
+}
+
 void Printer::printPragma(PragmaOp op, Margin margin) {
+  checkPragmas(op);
   statement(op, margin, [&] {
     writer.token(".pragma");
     llvm::interleave(

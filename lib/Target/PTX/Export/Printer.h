@@ -35,6 +35,7 @@ protected:
       failures.emplace_back(op, why.str());
   }
 
+  void checkPragmas(Operation *op);
   void printPragma(PragmaOp op, Margin margin);
   void printTarget(StringRef target, ArrayAttr options, Gap gap);
   /// Prints one declaration for `op` and those of the ops after it that were

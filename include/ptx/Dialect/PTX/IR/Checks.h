@@ -29,6 +29,10 @@ ISA::Platform getPlatform(Operation *op);
 /// Checks one op of the dialect, without its regions or the symbols it uses.
 ISA::MaybeFault checkOp(Operation *op, const ISA::Platform &platform);
 
+/// Checks an op as its verifier does, and also its pragmas, which the verifier
+/// lets pass.
+ISA::MaybeFault checkWithPragmas(Operation *op);
+
 /// The versions and targets on which a valid op is valid.
 ISA::Support getSupport(Operation *op);
 

@@ -113,11 +113,11 @@ static const ISA::Target *findLaterTarget(Operation *op) {
   return target;
 }
 
-LogicalResult ptx::verifyOp(Operation *op) {
+static ISA::MaybeFault checkInPlace(Operation *op, bool checksPragmas) {
   ISA::Platform platform = getPlatform(op);
   auto check = [&] {
     OpChecker checker(platform, nullptr);
-    checker.checksPragmas = false;
+    checker.checksPragmas = checksPragmas;
     checker.sharesBindings = true;
     checker.check(op);
     return std::move(checker.fault);
@@ -127,6 +127,15 @@ LogicalResult ptx::verifyOp(Operation *op) {
   if (fault && fault->conflict == ISA::Fault::Conflict::Target &&
       (platform.target = findLaterTarget(op)))
     fault = check();
+  return fault;
+}
+
+ISA::MaybeFault ptx::checkWithPragmas(Operation *op) {
+  return checkInPlace(op, /*checksPragmas=*/true);
+}
+
+LogicalResult ptx::verifyOp(Operation *op) {
+  ISA::MaybeFault fault = checkInPlace(op, /*checksPragmas=*/false);
   return fault ? emitFault(op, *fault) : success();
 }
 

@@ -68,7 +68,8 @@ public:
 
   ISA::MaybeFault fault;
   /// Stored MLIR may hold a pragma that its module cannot have, and must still
-  /// open. So the verifier leaves pragmas to import, inference and retargeting.
+  /// open. So the verifier leaves pragmas to import, export, inference and
+  /// retargeting.
   bool checksPragmas = true;
   /// Whether to look among the context's bindings first, and to add to them.
   bool sharesBindings = false;
