@@ -11,6 +11,7 @@
 #include "mlir/Dialect/Affine/Analysis/Utils.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
@@ -74,11 +75,24 @@ Operation *ptx::findForeignRegions(Operation *op) {
              : nullptr;
 }
 
-Operation *ptx::findSecondView(Operation *op) {
+static bool isSecondView(Operation *op) {
   auto view = dyn_cast<ViewLikeOpInterface>(op);
   Value source = view ? view.getViewSource() : Value();
-  return source && isa<BaseMemRefType>(source.getType()) &&
-                 !source.hasOneUse() && isInDeviceCode(op)
+  return source && isa<BaseMemRefType>(source.getType()) && !source.hasOneUse();
+}
+
+static bool mayTakeOneBufferTwice(Operation *op) {
+  auto function = dyn_cast<FunctionOpInterface>(op);
+  auto mayOverlap = [&](BlockArgument argument) {
+    return isa<BaseMemRefType>(argument.getType()) && !argument.use_empty() &&
+           !function.getArgAttr(argument.getArgNumber(),
+                                LLVM::LLVMDialect::getNoAliasAttrName());
+  };
+  return function && llvm::count_if(function.getArguments(), mayOverlap) > 1;
+}
+
+Operation *ptx::findOverlap(Operation *op) {
+  return (isSecondView(op) || mayTakeOneBufferTwice(op)) && isInDeviceCode(op)
              ? op
              : nullptr;
 }

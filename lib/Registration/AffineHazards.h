@@ -21,9 +21,10 @@ Operation *findSymbolLostByLifting(Operation *root);
 /// An op of another dialect with regions. Hoisting looks only at its operands.
 Operation *findForeignRegions(Operation *op);
 
-/// In device code, a view of a memref that has other uses. The affine passes
-/// take different memrefs for different buffers.
-Operation *findSecondView(Operation *op);
+/// In device code, a view of a memref that has other uses, or a function that
+/// uses several memref arguments without `llvm.noalias`. The affine passes take
+/// different memrefs for different buffers.
+Operation *findOverlap(Operation *op);
 
 /// In device code, a store that could be hoisted, in a loop that may have no
 /// rounds.

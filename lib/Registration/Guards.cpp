@@ -115,7 +115,8 @@ static constexpr StringLiteral overlooks = "would overlook this op's effects";
 static constexpr StringLiteral parts =
     "could part the lanes that run this op together";
 static constexpr StringLiteral aliases =
-    "would take this view for a buffer of its own";
+    "would take memrefs for different buffers that may be views of one, or "
+    "arguments without 'llvm.noalias'";
 static constexpr StringLiteral reorders =
     "would reorder rounds of these loops that depend on each other";
 static constexpr StringLiteral funcOnly = "can handle only a 'func.func'";
@@ -123,28 +124,28 @@ static constexpr StringLiteral funcOnly = "can handle only a 'func.func'";
 static constexpr PassGuard guards[] = {
     {"affine-data-copy-generate", findEffect, overlooks,
      isA<affine::AffineMapAccessInterface>},
-    {"affine-data-copy-generate", findSecondView, aliases,
+    {"affine-data-copy-generate", findOverlap, aliases,
      isA<affine::AffineMapAccessInterface>},
     {"affine-loop-coalescing", findCollectiveOf<AffineForOp, scf::ForOp>,
      parts},
     {"affine-loop-fusion", findEffect, overlooks},
-    {"affine-loop-fusion", findSecondView, aliases},
+    {"affine-loop-fusion", findOverlap, aliases},
     {"affine-loop-invariant-code-motion", findInside<AffineForOp, findEffect>,
      overlooks},
     {"affine-loop-invariant-code-motion",
      findInside<AffineForOp, findForeignRegions>,
      "would overlook what this op's regions use"},
-    {"affine-loop-invariant-code-motion", findSecondView, aliases},
+    {"affine-loop-invariant-code-motion", findOverlap, aliases},
     {"affine-loop-invariant-code-motion", findStoreThatMayNotRun,
      "could move this store out of a loop that has no rounds"},
     {"affine-loop-tile", findOrderedNest, reorders},
-    {"affine-loop-tile", findSecondView, aliases},
+    {"affine-loop-tile", findOverlap, aliases},
     {"affine-loop-tile", findInside<AffineForOp, findEffect>, overlooks},
     {"affine-loop-unroll", findCollectiveOf<AffineForOp>, parts},
     {"affine-loop-unroll-jam", findInside<AffineForOp, findEffect>, overlooks},
     {"affine-loop-unroll-jam", findOrderedNest, reorders},
-    {"affine-loop-unroll-jam", findSecondView, aliases},
-    {"affine-parallelize", findSecondView, aliases},
+    {"affine-loop-unroll-jam", findOverlap, aliases},
+    {"affine-parallelize", findOverlap, aliases},
     {"affine-pipeline-data-transfer", findInside<AffineForOp, findEffect>,
      overlooks},
     {"affine-scalrep", findUnreachableLoad,

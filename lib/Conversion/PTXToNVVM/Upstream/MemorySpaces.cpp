@@ -5,7 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Upstream's patterns put a buffer where its op says, whatever its type says.
+// Upstream's patterns choose a buffer's memory by the op that declares it, and
+// ignore the memory space in its type. This reconciles the two, or refuses.
 //
 //===----------------------------------------------------------------------===//
 
